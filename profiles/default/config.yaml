@@ -1,0 +1,2 @@
+# Snakemake applies these to every run of this workflow.
+rerun-incomplete: true

@@ -1,0 +1,120 @@
+"""EoM curves of the methods on one dataset, and their means over a suite."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from clustune.analysis.eom import expected_max
+from clustune.analysis.intervals import mean_band, random_band, suite_band
+from clustune.metric import Metric
+from clustune.space import Space, space_size
+from clustune.tables import combine
+
+Curve = tuple[np.ndarray, np.ndarray, np.ndarray]  # estimate, low, high
+
+
+@dataclass(frozen=True)
+class Axes:
+    """How far the curves reach: random tries, and a Bayesian run's random and guided ones."""
+
+    max_t: int
+    initial: int
+    steps: int
+
+
+def dataset_curves(
+    trials: pd.DataFrame, spaces: dict[str, Space], metric: Metric, axes: Axes
+) -> pd.DataFrame:
+    parts = (
+        curve.assign(dataset=rows.dataset.iloc[0], method=method)
+        for method, rows in trials.groupby("method", sort=False)
+        for curve in _method_curves(rows, space_size(spaces[method]), metric, axes)
+    )
+    return combine("curves", parts)
+
+
+def _method_curves(
+    trials: pd.DataFrame, settings: float, metric: Metric, axes: Axes
+) -> Iterator[pd.DataFrame]:
+    """One frame per search. A method that never succeeded gets none, not a curve of floors."""
+    if not (trials.status == "ok").any():
+        return
+    trials = trials.assign(gain=metric.sign * trials.score)
+    best = math.inf if metric.best is None else metric.sign * metric.best
+    scores = trials.gain[trials.search == "random"].to_numpy()
+    curves = {"random": random_curve(scores, axes.max_t, settings, best)}
+    runs = [run.gain.to_numpy() for _, run in trials[trials.search == "bayes"].groupby("seed")]
+    if runs:
+        total = axes.initial + axes.steps
+        curves["bayes"] = bayes_curve(runs, axes.initial, total, scores, settings, best)
+        curves["bayes_total"] = bayes_curve(runs, 0, total, scores, settings, best)
+    for search, (estimate, low, high) in curves.items():
+        low, high = (low, high) if metric.maximize else (high, low)
+        columns = {"eom": estimate, "low": low, "high": high}
+        yield pd.DataFrame(
+            {"search": search, "t": np.arange(1, len(estimate) + 1)}
+            | {name: metric.sign * values for name, values in columns.items()}
+        )
+
+
+def random_curve(scores: np.ndarray, max_t: int, settings: float, best: float) -> Curve:
+    tries = np.arange(1, max_t + 1)
+    if len(scores) == settings:
+        estimate = expected_max(scores, np.minimum(tries, len(scores)))
+        return estimate, estimate, estimate
+    estimate = expected_max(scores, tries)
+    low, high = random_band(scores, tries, best)
+    unseen = math.sqrt(1 - len(scores) / settings)
+    return (
+        estimate,
+        estimate - unseen * np.maximum(estimate - low, 0),
+        estimate + unseen * np.maximum(high - estimate, 0),
+    )
+
+
+def bayes_curve(
+    runs: list[np.ndarray],
+    skipped: int,
+    total: int,
+    random_scores: np.ndarray,
+    settings: float,
+    best: float,
+) -> Curve:
+    """The mean over runs of the running maximum, leaving out each run's first `skipped` tries."""
+    maxima = np.array([_running_max(run, skipped, total, settings) for run in runs])
+    evaluations = np.arange(skipped + 1, total + 1)
+    # Another run might do as well as any trial did, or no better than random search.
+    seen = np.concatenate([random_scores, *runs])
+    unlucky = expected_max(random_scores, np.minimum(evaluations - skipped, len(random_scores)))
+    estimate = maxima.mean(axis=0)
+    low, high = mean_band(maxima, unlucky, seen.max())
+    exhausted = evaluations >= settings
+    return (
+        estimate,
+        np.where(exhausted, estimate, np.clip(low, min(seen.min(), estimate.min()), estimate)),
+        np.where(exhausted, estimate, np.minimum(high, np.maximum(best, estimate))),
+    )
+
+
+def _running_max(run: np.ndarray, skipped: int, total: int, settings: float) -> np.ndarray:
+    if len(run) == settings:
+        # With the last setting tried, the search knows the best one and stays there.
+        run = np.r_[run[:-1], np.full(total - len(run) + 1, run.max())]
+    return np.maximum.accumulate(run[skipped:])
+
+
+def suite_curves(curves: pd.DataFrame, level: float) -> tuple[pd.DataFrame, set[str]]:
+    """Means over the datasets on which every method has a curve, and those datasets."""
+    methods_run = curves.groupby("dataset").method.nunique()
+    shared = methods_run.index[methods_run == curves.method.nunique()]
+    means = []
+    for (method, search), rows in curves[curves.dataset.isin(shared)].groupby(["method", "search"]):
+        values = rows.pivot(index="dataset", columns="t", values="eom")
+        low, high = suite_band(values.to_numpy(), level)
+        columns = {"t": values.columns, "eom": values.mean().to_numpy(), "low": low, "high": high}
+        means.append(pd.DataFrame({"method": method, "search": search, **columns}))
+    combined = pd.concat(means, ignore_index=True) if means else curves.iloc[:0]
+    return combined, set(shared)

@@ -1,0 +1,61 @@
+"""Confidence bands for expected best scores. Higher is better throughout.
+
+A plain bootstrap never looks past the best score seen, and so misses a rare peak. These bands are
+Bayesian bootstraps with one imagined score added beyond the side being bounded, which on scores of
+0 and 1 is the Clopper-Pearson interval. benchmarks/coverage.py measures their coverage.
+"""
+
+import numpy as np
+from scipy.special import stdtrit
+
+_DRAWS = 1000
+_TAIL = 0.025
+Band = tuple[np.ndarray, np.ndarray]
+
+
+def random_band(scores: np.ndarray, tries: np.ndarray, best: float) -> Band:
+    """95% band for the expected maximum of `tries` independent draws."""
+    ranked = np.sort(scores)
+    # The unseen may exceed the top score by as much as that exceeds the top tenth.
+    reach = ranked[-1] - ranked[-1 - min(max(len(ranked) // 10, 3), len(ranked) - 1)]
+    levels = _resampled_levels(len(ranked))
+    low = _expected_maxima(np.r_[ranked[0], ranked], levels, tries)
+    high = _expected_maxima(np.r_[ranked, min(ranked[-1] + reach, best)], levels, tries)
+    return np.quantile(low, _TAIL, axis=1), np.quantile(high, 1 - _TAIL, axis=1)
+
+
+def mean_band(runs: np.ndarray, unlucky: np.ndarray, lucky: float) -> Band:
+    """95% band for the mean of a few runs (rows), given how badly or well another could go.
+
+    Student's interval alone has no width when the runs agree, as a few often do by chance.
+    """
+    count, mean = len(runs), runs.mean(axis=0)
+    if count < 2:
+        return np.full_like(mean, np.nan), np.full_like(mean, np.nan)
+    weights = np.random.default_rng(0).dirichlet(np.ones(count + 1), _DRAWS)
+    low = weights @ np.vstack([runs, np.minimum(unlucky, runs.min(axis=0))])
+    high = weights @ np.vstack([runs, np.full_like(mean, lucky)])
+    student = stdtrit(count - 1, 1 - _TAIL) * runs.std(axis=0, ddof=1) / np.sqrt(count)
+    return (
+        np.minimum(np.quantile(low, _TAIL, axis=0), mean - student),
+        np.maximum(np.quantile(high, 1 - _TAIL, axis=0), mean + student),
+    )
+
+
+def suite_band(curves: np.ndarray, level: float) -> Band:
+    """Bootstrap band for the mean over datasets (rows). Every method gets the same resamples."""
+    count = len(curves)
+    weights = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), _DRAWS)
+    low, high = np.quantile(weights @ curves / count, [(1 - level) / 2, (1 + level) / 2], axis=0)
+    return low, high
+
+
+def _resampled_levels(n: int) -> np.ndarray:
+    """Draws of the distribution function at n ranked scores: sorted uniform numbers."""
+    return np.sort(np.random.default_rng(0).random((_DRAWS, n)), axis=1)
+
+
+def _expected_maxima(ranked: np.ndarray, levels: np.ndarray, tries: np.ndarray) -> np.ndarray:
+    gaps = np.diff(ranked)
+    log_levels, gaps = np.log(levels[:, gaps > 0]), gaps[gaps > 0]
+    return np.array([ranked[-1] - np.exp(t * log_levels) @ gaps for t in tries])

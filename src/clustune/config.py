@@ -1,0 +1,300 @@
+"""A study's settings. Every default is the paper's value; docs/config.md describes each key."""
+
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from clustune import catalogue
+from clustune.errors import InputError, suggest
+from clustune.methods import BUILT_IN, LIBRARIES, Method
+from clustune.metric import METRICS, Metric
+from clustune.plugins import anchor
+from clustune.space import check_space
+
+
+def _folder(info: ValidationInfo) -> Path:
+    return (info.context or {}).get("folder", Path.cwd())
+
+
+def _existing(path: str, info: ValidationInfo) -> str:
+    found = (_folder(info) / Path(path).expanduser()).resolve()
+    if not found.exists():
+        siblings = [p.name for p in found.parent.iterdir()] if found.parent.is_dir() else []
+        hint = suggest(found.name, siblings) if siblings else "paths start at the study file"
+        raise InputError(f"{found} does not exist; {hint}")
+    return str(found)
+
+
+def _printable(name: str) -> str:
+    if not name.strip() or not name.isprintable():
+        raise InputError(f"{name!r} cannot be a name; use one line of visible text")
+    return name
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _known(name: str, valid: Any, what: str) -> str:
+    if name not in valid:
+        raise InputError(f"unknown {what} {name!r}; {suggest(name, valid)}")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_printable)]
+Names = Annotated[list[str], BeforeValidator(_as_list)]
+ExistingPath = Annotated[str, AfterValidator(_existing)]
+Count = Annotated[int, Field(ge=1, strict=True)]
+Whole = Annotated[int, Field(ge=0, strict=True)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        for key in value:
+            _known(key, cls.model_fields, "key")
+        # A key left empty, as when its lines are commented out, takes its default.
+        return {key: item for key, item in value.items() if item is not None}
+
+
+class DatasetEntry(Section):
+    name: Name
+    path: ExistingPath | None = None
+    label: str | None = None
+    drop: Names = []
+    categorical: Literal["one_hot", "codes"] = "one_hot"
+
+    @property
+    def listing(self) -> dict[str, Any]:
+        """What the catalogue knows of it, if it has no source of its own."""
+        return {} if self.path else catalogue.DATASETS[self.name]
+
+    @property
+    def labelled(self) -> bool:
+        return bool(self.label or self.listing)
+
+    @model_validator(mode="after")
+    def _has_source(self) -> "DatasetEntry":
+        if not self.path and self.name not in catalogue.DATASETS:
+            hint = suggest(self.name, [*catalogue.DATASETS, *catalogue.SUITES])
+            raise InputError(f"{self.name!r} has no path and is not in the catalogue; {hint}")
+        return self
+
+
+class MethodEntry(Section):
+    name: Name
+    algorithm: str | None = None
+    space: dict[str, JsonValue] = {}
+    fixed: dict[str, JsonValue] = {}
+
+    @model_validator(mode="after")
+    def _complete(self, info: ValidationInfo) -> "MethodEntry":
+        check_space(self.space)
+        for name in self.space.keys() & self.fixed.keys():
+            raise InputError(f"{name!r} is under both space and fixed; keep one")
+        if self.algorithm is None:
+            base = BUILT_IN[_known(self.name, BUILT_IN, "method")]
+            self.algorithm = base.algorithm
+            self.space = {k: v for k, v in base.space.items() if k not in self.fixed} | self.space
+            self.fixed = {k: v for k, v in base.fixed.items() if k not in self.space} | self.fixed
+        elif ":" in self.algorithm or "." in self.algorithm:
+            self.algorithm = anchor(self.algorithm, _folder(info))
+        else:
+            _known(self.algorithm, LIBRARIES, "algorithm")
+        return self
+
+    def method(self) -> Method:
+        assert self.algorithm
+        return Method(self.name, self.algorithm, self.space, self.fixed)
+
+
+class MetricEntry(Section):
+    name: Name | None = None
+    function: str | None = None
+    needs_labels: bool = True
+    direction: Literal["maximize", "minimize"] = "maximize"
+    floor: float | None = None
+
+    @model_validator(mode="after")
+    def _complete(self, info: ValidationInfo) -> "MetricEntry":
+        if self.function is None:
+            _known(self.name or "", METRICS, "metric")
+            if self.model_fields_set != {"name"}:
+                raise InputError("a built-in metric takes no settings; write only its name")
+        elif self.direction == "minimize" and self.floor is None:
+            raise InputError("a metric to minimize needs a floor: the score of a failed trial")
+        else:
+            self.function = anchor(self.function, _folder(info))
+        return self
+
+    def metric(self) -> Metric:
+        if self.function is None:
+            return METRICS[self.name or ""]
+        name = self.name or self.function.rpartition(":")[2]
+        maximize = self.direction == "maximize"
+        return Metric(
+            name, name, self.floor or 0.0, None, maximize, self.needs_labels, self.function
+        )
+
+
+class RandomSearch(Section):
+    trials: Count = 250
+    max_t: Count | None = None
+
+
+class BayesSearch(Section):
+    seeds: Whole = 5
+    initial: Count = 10
+    steps: Count = 50
+
+
+class Importance(Section):
+    backend: Literal["forest", "fanova"] = "forest"
+    trials: Literal["pooled", "random"] = "pooled"
+
+
+class Figures(Section):
+    suites: dict[str, Names] = {}
+    suite_band: Annotated[float, Field(gt=0, lt=1)] = 0.5
+    panels: Names = []
+    gold: str | None = None
+    table: Names = []
+    colors: dict[str, str] = {}
+    labels: dict[str, Name] = {}
+
+    @field_validator("colors")
+    @classmethod
+    def _hexadecimal(cls, colors: dict[str, str]) -> dict[str, str]:
+        for color in colors.values():
+            if not re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", color):
+                from matplotlib.colors import get_named_colors_mapping
+
+                _known(color, get_named_colors_mapping(), "colour")
+        return colors
+
+
+def expand(names: list[Any]) -> list[Any]:
+    """Replace each suite's name by those of its datasets."""
+    suites = catalogue.SUITES
+    return [m for n in names for m in (suites[n] if isinstance(n, str) and n in suites else [n])]
+
+
+class Study(Section):
+    name: str
+    datasets: Annotated[list[DatasetEntry], Field(min_length=1)]
+    methods: Annotated[list[MethodEntry], Field(min_length=1, validate_default=True)] = list(
+        BUILT_IN  # type: ignore[arg-type]
+    )
+    preprocess: Annotated[list[Any], BeforeValidator(_as_list)] = ["standardize", "unit_norm"]
+    metric: MetricEntry = MetricEntry(name="ari")
+    seed: Whole = 0
+    random: RandomSearch = RandomSearch()
+    bayes: BayesSearch = BayesSearch()
+    engine: Literal["fast", "library"] = "fast"
+    importance: Importance = Importance()
+    figures: Figures = Figures()
+
+    @property
+    def max_t(self) -> int:
+        return self.random.max_t or min(50, self.random.trials)
+
+    def methods_for(self, dataset: DatasetEntry) -> list[Method]:
+        methods = (entry.method() for entry in self.methods)
+        return [method for method in methods if dataset.labelled or not method.needs_classes]
+
+    @field_validator("name")
+    @classmethod
+    def _folder_name(cls, name: str) -> str:
+        if not re.fullmatch(r"\w([\w .+-]{0,80}\w)?", name):
+            raise InputError(f"{name!r} cannot name a folder; use letters, digits, - and _")
+        return name
+
+    @field_validator("datasets", "methods", mode="before")
+    @classmethod
+    def _from_names(cls, entries: Any) -> Any:
+        entries = expand(_as_list(entries))
+        return [{"name": entry} if isinstance(entry, str) else entry for entry in entries]
+
+    @field_validator("datasets", "methods")
+    @classmethod
+    def _distinct(cls, entries: list[Any]) -> list[Any]:
+        for name, count in Counter(entry.name for entry in entries).items():
+            if count > 1:
+                raise InputError(f"{name!r} appears {count} times; give each its own name")
+        return entries
+
+    @field_validator("metric", mode="before")
+    @classmethod
+    def _from_name(cls, metric: Any) -> Any:
+        if not isinstance(metric, str):
+            return metric
+        return {"function" if ":" in metric else "name": metric}
+
+    @field_validator("preprocess")
+    @classmethod
+    def _known_steps(cls, steps: list[Any]) -> list[Any]:
+        for step in steps:
+            _known(str(step), ("standardize", "unit_norm"), "step")
+        return steps
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Study":
+        if self.max_t > self.random.trials:
+            raise InputError("random.max_t exceeds random.trials; lower one or raise the other")
+        self._check_labels()
+        self._check_figures()
+        return self
+
+    def _check_labels(self) -> None:
+        metric = self.metric.metric()
+        chosen = self.methods if "methods" in self.model_fields_set else []
+        for dataset in self.datasets:
+            if dataset.labelled:
+                continue
+            if metric.needs_labels:
+                raise InputError(
+                    f"the metric {metric.name} needs labels and {dataset.name!r} has none; "
+                    "give it a label, or use an internal metric such as silhouette"
+                )
+            for entry in chosen:
+                if entry.method().needs_classes:
+                    raise InputError(
+                        f"{entry.name} needs the number of classes and {dataset.name!r} has no "
+                        "labels to count; give it a label, or leave the method out"
+                    )
+
+    def _check_figures(self) -> None:
+        figures = self.figures
+        datasets = [dataset.name for dataset in self.datasets]
+        methods = [method.name for method in self.methods]
+        members = [name for names in figures.suites.values() for name in names]
+        for key, names, valid in (
+            ("suites", expand(members), datasets),
+            ("panels", expand(figures.panels), datasets),
+            ("table", expand(figures.table), datasets),
+            ("gold", [figures.gold] if figures.gold else [], datasets),
+            ("colors", figures.colors, methods),
+            ("labels", figures.labels, datasets + methods),
+        ):
+            for name in names:
+                if name not in valid:
+                    hint = suggest(name, valid)
+                    raise InputError(f"figures.{key}: {name!r} is not in this study; {hint}")

@@ -1,0 +1,1 @@
+"""From sources and files to matrices ready for clustering."""

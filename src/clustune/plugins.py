@@ -1,0 +1,111 @@
+"""Users' own code, named as `module:name` or `file.py:name`."""
+
+import sys
+from functools import cache
+from importlib import import_module, metadata, util
+from operator import attrgetter
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from clustune.digests import (
+    digest,
+    file_digest,
+    imported_modules,
+    module_file,
+    source_digest,
+    source_files,
+    version,
+)
+from clustune.errors import InputError, describe, suggest
+
+
+def anchor(reference: str, folder: Path) -> str:
+    """Check that a plugin exists without importing it, and pin a local one to its file."""
+    source, _, name = reference.rpartition(":")
+    if not source or not all(part.isidentifier() for part in name.split(".")):
+        raise InputError(f"{reference!r} must have the form module:name or file.py:name")
+    if source.endswith(".py"):
+        path = (folder / Path(source).expanduser()).resolve()
+        if not path.is_file():
+            raise InputError(f"{path} does not exist; paths start at the study file")
+        return f"{path}:{name}"
+    if beside_study := module_file(source, folder):
+        return f"{beside_study.resolve()}:{name}"
+    package = source.partition(".")[0]
+    if not package.isidentifier() or (package not in sys.modules and not util.find_spec(package)):
+        raise InputError(f"there is no module {package!r}; install it, or write file.py:{name}")
+    return reference
+
+
+@cache
+def load(reference: str) -> Any:
+    source, _, name = reference.rpartition(":")
+    try:
+        module = _import_file(Path(source)) if source.endswith(".py") else import_module(source)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"importing {source} failed with {describe(error)}") from error
+    try:
+        plugin = attrgetter(name)(module)
+    except AttributeError:
+        public = [name for name in dir(module) if not name.startswith("_")]
+        raise InputError(f"{source} defines no {name!r}; {suggest(name, public)}") from None
+    if not callable(plugin):
+        raise InputError(f"{reference} must be a class or a function")
+    return plugin
+
+
+def _import_root(path: Path) -> Path:
+    """The folder that must be on `sys.path` for the file's own imports to work."""
+    return next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+
+
+def _import_file(path: Path) -> ModuleType:
+    root = _import_root(path)
+    if str(root) not in sys.path:
+        sys.path.append(str(root))
+    if root != path.parent:
+        parts = path.relative_to(root).with_suffix("").parts
+        return import_module(".".join(parts).removesuffix(".__init__"))
+    # Compiled afresh: Python's bytecode cache misses an edit made within the same second.
+    module = ModuleType(f"_clustune_plugin_{digest(str(path))}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(path.read_bytes(), str(path), "exec"), module.__dict__)
+    return module
+
+
+def plugin_identity(reference: str) -> dict[str, Any]:
+    """The plugin's source, the local modules it imports, and the versions of the rest."""
+    source, _, name = reference.rpartition(":")
+    path = Path(source) if source.endswith(".py") else _installed_file(source)
+    packages = {source.partition(".")[0]} if str(path) != source else set()
+    if path is None:
+        code = None
+    elif packages & _distributions().keys() and "site-packages" in path.parts:
+        code = file_digest(path)
+    else:
+        root = _import_root(path)
+        try:
+            code = source_digest(path, root)
+        except SyntaxError as error:
+            raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}") from None
+        for file in source_files(path, root):
+            packages |= {module.partition(".")[0] for module in imported_modules(file, root)}
+    owners = {owner for package in packages for owner in _distributions().get(package, [])}
+    return {
+        "name": f"{Path(source).name}:{name}",
+        "source": code,
+        "versions": {owner: version(owner) for owner in owners},
+    }
+
+
+def _installed_file(module: str) -> Path | None:
+    package, _, _ = module.partition(".")
+    spec = util.find_spec(package)
+    if spec and spec.submodule_search_locations:
+        return module_file(module, Path(next(iter(spec.submodule_search_locations))).parent)
+    return Path(spec.origin) if spec and spec.origin and spec.origin.endswith(".py") else None
+
+
+_distributions = cache(metadata.packages_distributions)

@@ -1,0 +1,95 @@
+"""Figures 1 to 3: EoM curves under random search beside those under Bayesian search."""
+
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from clustune.storage import atomic
+
+STYLE: dict[Any, Any] = {
+    **sns.axes_style("whitegrid"),
+    **sns.plotting_context("paper"),
+    "font.family": "DejaVu Sans",
+    "grid.color": "#e8e8e8",
+    "pdf.fonttype": 42,  # Publishers refuse the default Type 3 fonts.
+    "text.parse_math": False,  # A $ in a user's name is a dollar sign.
+    "text.usetex": False,
+}
+_SEARCHES = {"random": r"$\mathrm{EoM_R}$, random", "bayes": r"$\mathrm{EoM_B}$, Bayesian"}
+
+
+def draw(layout: dict[str, Any], panels: list[pd.DataFrame]) -> Figure:
+    """One panel for each frame of curves, titled and styled as `layout` says."""
+    searches = [s for s in _SEARCHES if any((p.search == s).any() for p in panels)] or ["random"]
+    across = 2 if len(panels) > 2 or (len(panels) == 2 and len(searches) == 1) else 1
+    down = -(-len(panels) // across)
+    width = max(across * len(searches) * 2.8, 7.0)
+    with mpl.rc_context(STYLE):
+        figure = Figure(figsize=(width, 2.9 * down + 0.8), layout="constrained")
+        body, footer = figure.subfigures(2, 1, height_ratios=[2.9 * down, 0.8])
+        cells = body.subfigures(down, across, squeeze=False).flat
+        for index, (panel, curves) in enumerate(zip(layout["panels"], panels, strict=True)):
+            letter = f"({chr(ord('a') + index)}) " if 1 < len(panels) <= 26 else ""
+            title = textwrap.fill(letter + panel["title"], int(width / across * 10))
+            cells[index].suptitle(title, fontweight="bold")
+            row = cells[index].subplots(1, len(searches), sharey=True, squeeze=False)[0]
+            row[0].set_ylabel(f"Expected best {layout['metric']}")
+            for axes, search in zip(row, searches, strict=True):
+                _draw_search(axes, search, curves[curves.search == search], layout)
+        _draw_footer(footer, layout, {name for curves in panels for name in curves.method})
+    return figure
+
+
+def _line(style: dict[str, Any]) -> dict[str, Any]:
+    return {"color": style["color"], "linestyle": "--" if style["dashed"] else "-", "lw": 1.6}
+
+
+def _draw_search(axes: Axes, search: str, curves: pd.DataFrame, layout: dict[str, Any]) -> None:
+    for style in layout["methods"]:
+        curve = curves[curves.method == style["name"]]
+        axes.plot(curve.t, curve.eom, marker="o" if len(curve) == 1 else "", **_line(style))
+        axes.fill_between(curve.t, curve.low, curve.high, color=style["color"], alpha=0.13, lw=0)
+    axes.set_title(f"{_SEARCHES[search]} search", parse_math=True)
+    guided = f"Guided tries t, after {layout['initial']} random"
+    axes.set_xlabel(guided if search == "bayes" else "Tries t")
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
+    axes.margins(x=0)
+    if curves.empty:
+        axes.text(0.5, 0.5, "No results", ha="center", transform=axes.transAxes)
+
+
+def _draw_footer(footer: Any, layout: dict[str, Any], drawn: set[str]) -> None:
+    styles = [style for style in layout["methods"] if style["name"] in drawn]
+    if styles:
+        paired = sum(style["dashed"] for style in styles) * 2 == len(styles)
+        longest = max(len(style["label"]) for style in styles)
+        legend = footer.legend(
+            [Line2D([], [], **_line(style)) for style in styles],
+            ["-"] * len(styles),
+            loc="upper center",
+            ncols=len(styles) // 2 if paired else min(len(styles), max(90 // (longest + 7), 1)),
+            frameon=False,
+        )
+        # Set afterwards, as matplotlib hides a label that starts with an underscore.
+        for text, style in zip(legend.get_texts(), styles, strict=True):
+            text.set_text(style["label"])
+    level = layout.get("suite_band")
+    notes = [f"Bands: {level:.0%} bootstrap over datasets." if level else "Bands: 95% confidence."]
+    if absent := [style["label"] for style in layout["methods"] if style["name"] not in drawn]:
+        notes.append(f"No results for {', '.join(absent)}.")
+    note = " ".join([*notes, *layout.get("notes", [])])
+    footer.text(0.5, 0.04, note, ha="center", fontsize=7, color="#555555", wrap=True)
+
+
+def save(figure: Figure, path: Path) -> None:
+    undated = {"CreationDate": None} if path.suffix == ".pdf" else {}
+    with mpl.rc_context(STYLE), atomic(path) as scratch:
+        figure.savefig(scratch, dpi=200, metadata=undated)

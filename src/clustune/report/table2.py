@@ -1,0 +1,80 @@
+"""Table 2: each hyperparameter's main effect, in percent."""
+
+import csv
+import io
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import pandas as pd
+
+from clustune.report import escape
+
+_PAPER_LABELS = {
+    "batch_size": "batchSize",
+    "branching_factor": "branch",
+    "cluster_selection_epsilon": "eps",
+    "init_size": "initSize",
+    "linkage": "linkFunc",
+    "max_iter": "maxIter",
+    "max_no_improvement": "maxNoImprv",
+    "min_cluster_size": "minClusterSize",
+    "min_samples": "minPts",
+    "n_clusters": "numClusters",
+    "n_init": "nInit",
+    "reassignment_ratio": "reassign",
+}
+_HEADS = ["Algorithm", "Hyperparameter"]
+
+
+@dataclass(frozen=True)
+class Table2:
+    titles: list[list[str]]
+    rows: list[list[str]]
+
+    @classmethod
+    def build(cls, importance: pd.DataFrame, layout: dict[str, Any]) -> "Table2":
+        shares = importance.set_index(["dataset", "method", "parameters"]).share.to_dict()
+        datasets, rows = layout["datasets"], []
+        for method in layout["methods"]:
+            labels = _PAPER_LABELS if method["built_in"] else {}
+            for label, name in sorted((labels.get(p, p), p) for p in method["parameters"]):
+                cells = [shares.get((d["name"], method["name"], name)) for d in datasets]
+                rows.append([method["label"], label, *map(_percent, cells)])
+        return cls([dataset["title"] for dataset in datasets], rows)
+
+    @property
+    def _header(self) -> list[str]:
+        return [*_HEADS, *(", ".join(title) for title in self.titles)]
+
+    def csv(self) -> str:
+        text = io.StringIO()
+        rows = (map(escape.spreadsheet, row) for row in (self._header, *self.rows))
+        csv.writer(text, lineterminator="\n").writerows(rows)
+        return text.getvalue()
+
+    def md(self) -> str:
+        header, *rows = ([*map(escape.markdown, row)] for row in (self._header, *self.rows))
+        rule = ["---"] * len(_HEADS) + ["--:"] * len(self.titles)
+        return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+
+    def tex(self) -> str:
+        def line(cells: list[str]) -> str:
+            return " & ".join(map(escape.latex, cells)) + r" \\"
+
+        lines = [r"% Needs \usepackage{booktabs}"]
+        lines += [rf"\begin{{tabular}}{{ll{'r' * len(self.titles)}}}", r"\toprule"]
+        if any(len(title) > 1 for title in self.titles):
+            groups = groupby(title[0] if len(title) > 1 else "" for title in self.titles)
+            spans = [rf"\multicolumn{{{len([*g])}}}{{c}}{{{escape.latex(n)}}}" for n, g in groups]
+            lines.append(" & ".join(["", "", *spans]) + r" \\")
+        lines.append(line([*_HEADS, *(title[-1] for title in self.titles)]))
+        for _, (first, *rest) in groupby(self.rows, key=lambda row: row[0]):
+            lines += [r"\midrule", line(first), *(line(["", *row[1:]]) for row in rest)]
+        return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _percent(share: float | None) -> str:
+    if share is None:
+        return "missing"
+    return "undefined" if pd.isna(share) else f"{100 * share:.1f}"

@@ -1,0 +1,1 @@
+"""Choose settings, try them, and keep what came of them."""

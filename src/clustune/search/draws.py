@@ -1,0 +1,27 @@
+"""Random search."""
+
+import random
+from collections.abc import Iterator
+from itertools import count
+
+from clustune.digests import canonical, digest
+from clustune.space import Params, Space, space_size
+
+
+def draws(space: Space, *stream: object) -> Iterator[Params]:
+    """Distinct random settings, until the space is exhausted.
+
+    Each depends on `stream` and its position alone, so a longer search extends a shorter one.
+    """
+    size, seen = space_size(space), set[str]()
+    for trial in count():
+        if trial >= size:
+            return
+        # Python guarantees this sequence across versions; numpy's generators do not.
+        generator = random.Random(int(digest(stream, trial), 16))
+        while True:
+            params = {name: space[name].from_unit(generator.random()) for name in space}
+            if (key := canonical(params)) not in seen:
+                break
+        seen.add(key)
+        yield params

@@ -1,0 +1,66 @@
+"""The result tables: their columns, and Parquet files stamped with a format version."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from clustune.errors import InputError
+from clustune.storage import atomic
+
+FORMAT = 1
+_STAMP = b"clustune.format"
+_NAMES = {"dataset": "object", "method": "object"}
+COLUMNS = {
+    "trials": {
+        **_NAMES,
+        "search": "object",
+        "seed": "int64",
+        "trial": "int64",
+        "params": "object",
+        "status": "object",
+        "score": "float64",
+        "n_clusters": "Int64",
+        "noise": "float64",
+        "seconds": "float64",
+        "random_state": "Int64",
+        "error": "object",
+    },
+    "curves": {
+        **_NAMES,
+        "search": "object",
+        "t": "int64",
+        **dict.fromkeys(["eom", "low", "high"], "float64"),
+    },
+    "importance": {
+        **_NAMES,
+        "parameters": "object",
+        **dict.fromkeys(["share", "spread", "r2"], "float64"),
+    },
+}
+
+
+def table(kind: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame(list(rows), columns=list(COLUMNS[kind])).astype(COLUMNS[kind])
+
+
+def combine(kind: str, parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    filled = [part[list(COLUMNS[kind])].astype(COLUMNS[kind]) for part in parts if len(part)]
+    return pd.concat(filled, ignore_index=True) if filled else table(kind, [])
+
+
+def write_table(path: Path, frame: pd.DataFrame) -> None:
+    arrow = pa.Table.from_pandas(frame, preserve_index=False)
+    arrow = arrow.replace_schema_metadata({**arrow.schema.metadata, _STAMP: str(FORMAT)})
+    with atomic(path) as scratch:
+        pq.write_table(arrow, scratch, compression="zstd", write_page_checksum=True)
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    arrow = pq.ParquetFile(path, page_checksum_verification=True).read()
+    if int((arrow.schema.metadata or {}).get(_STAMP, FORMAT)) > FORMAT:
+        raise InputError(f"{path} was written by a newer clustune; upgrade to read it")
+    return arrow.to_pandas()

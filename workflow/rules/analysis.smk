@@ -1,0 +1,48 @@
+rule curves:
+    """Estimate one dataset's EoM curves and their bands."""
+    input:
+        data=needs("data"),
+        trials=needs("trials"),
+    output:
+        stored("curves", ".parquet"),
+    log:
+        JOB_LOG,
+    conda:
+        ENV
+    params:
+        spec=spec,
+    shell:
+        script_call("curves")
+
+
+rule importance:
+    """Decompose the variance of one dataset's scores by fANOVA."""
+    input:
+        data=needs("data"),
+        trials=needs("trials"),
+    output:
+        stored("importance", ".parquet"),
+    log:
+        JOB_LOG,
+    conda:
+        plan.importance_env
+    params:
+        spec=spec,
+    shell:
+        script_call("importance")
+
+
+rule aggregate:
+    """Join the datasets' tables into the study's."""
+    input:
+        **plan.jobs["aggregate"].inputs,
+    output:
+        **plan.jobs["aggregate"].outputs,
+    log:
+        plan.log("aggregate"),
+    conda:
+        ENV
+    params:
+        spec=spec_of("aggregate"),
+    shell:
+        script_call("aggregate")

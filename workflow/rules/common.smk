@@ -1,0 +1,63 @@
+import os
+import sys
+from pathlib import Path
+
+from snakemake.settings.types import DeploymentMethod
+
+import clustune
+from clustune.errors import InputError
+from clustune.places import ENVS, LOGS, SCRIPTS, STORE
+from clustune.plan import Plan
+from clustune.studyfile import load_study
+
+
+def study_files():
+    """Read here, not by `configfile:`, which would leak config.yaml into other studies."""
+    given = [os.environ.get("CLUSTUNE_STUDY"), *workflow.config_settings.configfiles]
+    return [Path(path) for path in given if path] or [Path("config.yaml")]
+
+
+def make_plan():
+    try:
+        plan = Plan(load_study(study_files(), workflow.config_settings.config))
+        if workflow.is_main_process and not IN_CONDA and plan.has_own_code:
+            from clustune.checks import check_code
+
+            check_code(plan.study)
+    except InputError as error:
+        sys.exit(f"clustune: {error}")
+    return plan
+
+
+def needs(name):
+    """The input of this name, which the plan knows from the job's key."""
+    return lambda wildcards: plan.jobs[wildcards.key].inputs.get(name, [])
+
+
+def spec(wildcards):
+    return plan.jobs[wildcards.key].spec
+
+
+def spec_of(rule):
+    return lambda wildcards: plan.jobs[rule].spec
+
+
+def stored(rule, suffix):
+    return f"{STORE}/{rule}/{{key}}{suffix}"
+
+
+def script_call(name):
+    """Unlike `script:`, this reruns nothing on a reinstall and hides the host from conda jobs."""
+    launch = '"$CLUSTUNE_PYTHON" "$CLUSTUNE_LAUNCH"'
+    return f"{launch} {name} {{threads}} {{log:q}} <<< {{params.spec:q}}"
+
+
+IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
+ENV = str(ENVS / "clustune.yaml")
+JOB_LOG = f"{LOGS}/{{key}}.log"
+os.environ.update(
+    CLUSTUNE_PYTHON="python" if IN_CONDA else sys.executable,
+    CLUSTUNE_LAUNCH=str(SCRIPTS / "launch.py"),
+    CLUSTUNE_PACKAGE=clustune.__file__,
+)
+plan = make_plan()

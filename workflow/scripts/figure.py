@@ -1,0 +1,23 @@
+from clustune.analysis.curves import suite_curves
+from clustune.errors import listed
+from clustune.report.figures import draw, save
+from clustune.tables import read_table
+from clustune.task import Task
+
+
+def main(task: Task) -> None:
+    layout, curves = task.settings, read_table(task.input("curves"))
+    curves = curves[curves.method.isin([style["name"] for style in layout["methods"]])]
+    panels, left_out = [], []
+    for panel in layout["panels"]:
+        rows = curves[curves.dataset.isin(panel["datasets"])]
+        used = set(rows.dataset)
+        if "suite_band" in layout:
+            rows, used = suite_curves(rows, layout["suite_band"])
+            panel["title"] += f" (mean of {len(used)})"
+        panels.append(rows)
+        left_out += [name for name in panel["datasets"] if name not in used]
+    notes = [f"Left out for missing results: {listed(left_out, 6)}."] if left_out else []
+    figure = draw({**layout, "notes": notes}, panels)
+    for kind in task.outputs:
+        save(figure, task.output(kind))
