@@ -1,4 +1,4 @@
-"""A clustune study: data, searches, EoM curves and fANOVA, then the figures and Table 2."""
+# A clustune study: data, searches, EoM curves and fANOVA, then the figures and Table 2.
 
 from snakemake.utils import min_version
 

@@ -69,13 +69,6 @@ class Range:
         low, high = self._ends()
         return ((math.log(value) if self.log else value) - low) / (high - low or 1)
 
-    def mass_below(self, unit: float) -> float:
-        """The chance of drawing a value whose `to_unit` is at most `unit`."""
-        if not self.integer:
-            return min(max(unit, 0.0), 1.0)
-        nearest = self.from_unit(unit)
-        return self.to_unit(nearest + (0.5 if self.to_unit(nearest) <= unit else -0.5))
-
 
 @dataclass(frozen=True)
 class Choice:

@@ -17,7 +17,7 @@ def as_function(reference: str) -> Callable[..., np.ndarray]:
         X = X.copy()  # A plugin that writes to its input must not change later trials.
         if not inspect.isclass(plugin):
             return plugin(X, **params)
-        estimator = plugin(**params)
+        estimator: Any = plugin(**params)
         if hasattr(estimator, "fit_predict"):
             return estimator.fit_predict(X)
         estimator.fit(X)

@@ -66,7 +66,7 @@ def random_curve(scores: np.ndarray, max_t: int, settings: float, best: float) -
         estimate = expected_max(scores, np.minimum(tries, len(scores)))
         return estimate, estimate, estimate
     estimate = expected_max(scores, tries)
-    low, high = random_band(scores, tries, best)
+    low, high = random_band(scores, max_t, best)
     unseen = math.sqrt(1 - len(scores) / settings)
     return (
         estimate,

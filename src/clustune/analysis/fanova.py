@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
-from clustune.space import Choice, Dimension, Space
+from clustune.space import Choice, Dimension, Range, Space
 
 TREES = 64
 Effect = tuple[str, ...]
@@ -113,7 +113,16 @@ def _cells(
     if isinstance(dimension, Choice):
         one_hot = np.eye(len(dimension.values))
         covers = ((lower[:, None] < one_hot) & (one_hot <= upper[:, None])).all(axis=2)
-        return np.full(len(one_hot), 1 / len(one_hot)), covers
+        return np.full(len(one_hot), 1 / len(one_hot)), np.asarray(covers)
     edges = np.unique(np.r_[lower, upper])
-    below = [0.0, *(dimension.mass_below(edge) for edge in edges[1:-1].tolist()), 1.0]
+    below = [0.0, *(_mass_below(dimension, edge) for edge in edges[1:-1].tolist()), 1.0]
     return np.diff(below), (lower <= edges[:-1]) & (edges[1:] <= upper)
+
+
+def _mass_below(dimension: Range, threshold: float) -> float:
+    """The chance of drawing a value that a split at `threshold` sends to the left."""
+    if not dimension.integer:
+        return threshold
+    nearest = dimension.from_unit(threshold)
+    left = float(np.float32(dimension.to_unit(nearest))) <= threshold  # Trees see float32.
+    return dimension.to_unit(nearest + (0.5 if left else -0.5))

@@ -10,17 +10,20 @@ from scipy.special import stdtrit
 
 _DRAWS = 1000
 _TAIL = 0.025
+_FEW_TRIES = 40  # Up to this many, the imagined score is the best that the metric allows.
 Band = tuple[np.ndarray, np.ndarray]
 
 
-def random_band(scores: np.ndarray, tries: np.ndarray, best: float) -> Band:
-    """95% band for the expected maximum of `tries` independent draws."""
+def random_band(scores: np.ndarray, max_t: int, best: float) -> Band:
+    """95% band for the expected maximum of 1 to `max_t` independent draws."""
     ranked = np.sort(scores)
     # The unseen may exceed the top score by as much as that exceeds the top tenth.
     reach = ranked[-1] - ranked[-1 - min(max(len(ranked) // 10, 3), len(ranked) - 1)]
+    if np.isfinite(best):  # A peak may have been missed altogether, the likelier the fewer tries.
+        reach = max(reach, (best - ranked[-1]) * _FEW_TRIES / len(ranked))
     levels = _resampled_levels(len(ranked))
-    low = _expected_maxima(np.r_[ranked[0], ranked], levels, tries)
-    high = _expected_maxima(np.r_[ranked, min(ranked[-1] + reach, best)], levels, tries)
+    low = _expected_maxima(np.r_[ranked[0], ranked], levels, max_t)
+    high = _expected_maxima(np.r_[ranked, min(ranked[-1] + reach, best)], levels, max_t)
     return np.quantile(low, _TAIL, axis=1), np.quantile(high, 1 - _TAIL, axis=1)
 
 
@@ -55,7 +58,11 @@ def _resampled_levels(n: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).random((_DRAWS, n)), axis=1)
 
 
-def _expected_maxima(ranked: np.ndarray, levels: np.ndarray, tries: np.ndarray) -> np.ndarray:
+def _expected_maxima(ranked: np.ndarray, levels: np.ndarray, max_t: int) -> np.ndarray:
     gaps = np.diff(ranked)
-    log_levels, gaps = np.log(levels[:, gaps > 0]), gaps[gaps > 0]
-    return np.array([ranked[-1] - np.exp(t * log_levels) @ gaps for t in tries])
+    levels, gaps = levels[:, gaps > 0], gaps[gaps > 0]
+    all_below, maxima = np.ones_like(levels), []
+    for _ in range(max_t):
+        all_below *= levels
+        maxima.append(ranked[-1] - all_below @ gaps)
+    return np.array(maxima)

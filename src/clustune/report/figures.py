@@ -33,8 +33,8 @@ def draw(layout: dict[str, Any], panels: list[pd.DataFrame]) -> Figure:
     down = -(-len(panels) // across)
     width = max(across * len(searches) * 2.8, 7.0)
     with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(width, 2.9 * down + 0.8), layout="constrained")
-        body, footer = figure.subfigures(2, 1, height_ratios=[2.9 * down, 0.8])
+        figure = Figure(figsize=(width, 2.9 * down + 0.7), layout="constrained")
+        body, footer = figure.subfigures(2, 1, False, height_ratios=[2.9 * down, 0.7]).flat
         cells = body.subfigures(down, across, squeeze=False).flat
         for index, (panel, curves) in enumerate(zip(layout["panels"], panels, strict=True)):
             letter = f"({chr(ord('a') + index)}) " if 1 < len(panels) <= 26 else ""

@@ -60,7 +60,7 @@ class Trials:
         if clustering["status"] != "ok":
             return clustering, None
         scoring = self.journal.get("score", digest(clustering["partition"], self.scorer_key))
-        return scoring and (clustering, scoring)
+        return (clustering, scoring) if scoring else None
 
     def _try(self, params: Params, seed: int | None) -> tuple[Record, Record | None]:
         if seed is not None:  # For plugins that use the global generators.

@@ -1,0 +1,74 @@
+import gzip
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+from conftest import ROOT, Project
+from scipy.io import arff
+from sklearn.datasets import load_iris
+
+from clustune import evaluate
+
+SEARCH = {
+    "methods": ["mbkm", "hac-gold"],
+    "random": {"trials": 8},
+    "bayes": {"seeds": 1, "initial": 3, "steps": 2},
+}
+
+
+def test_a_study_gives_every_output_and_the_same_tables_at_any_cores(project, tmp_path_factory):
+    project.write(**SEARCH).run("--cores", 2)
+    expected = {f"figure{n}.{kind}" for n in (1, 2, 3) for kind in ("pdf", "png")}
+    expected |= {"table2.csv", "table2.md", "table2.tex"}
+    assert expected <= {path.name for path in project.results.iterdir()}
+    assert "Nothing to be done" in project.run()
+
+    serial = Project(tmp_path_factory.mktemp("serial")).write(**SEARCH)
+    serial.tables_only("--cores", 1)
+    in_memory = evaluate(*load_iris(return_X_y=True), name="iris", **SEARCH)
+    for name in ("trials", "curves", "importance"):
+        table = project.table(name)
+        pd.testing.assert_frame_equal(table, serial.table(name), check_exact=True)
+        pd.testing.assert_frame_equal(table, getattr(in_memory, name)[table.columns])
+
+
+def test_a_typo_gets_no_traceback(project):
+    output = project.write(sead=1).run(ok=False)
+    assert "unknown key 'sead'; did you mean 'seed'?" in output
+    assert "Traceback" not in output
+
+
+def test_a_configfile_inherits_nothing_from_the_quickstart(project):
+    (project.folder / "config.yaml").write_bytes((ROOT / "config.yaml").read_bytes())
+    project.study.write_text("name: s\ndatasets: [iris]\nmethods: [hac]")
+    command = [sys.executable, "-m", "snakemake", "-ns", ROOT / "Snakefile", "--configfile"]
+    output = subprocess.check_output([*command, project.study], cwd=project.folder, text=True)
+    assert ["bayes_search", "5"] in [line.split() for line in output.splitlines()]
+
+
+def test_scores_agree_with_the_authors(project, shared):
+    files = {
+        "wdbc": "1510_wdbc.arff.gz",
+        "kc2": "1063_kc2.arff.gz",
+        "blood-transfusion-service-center": "1464_blood-transfusion-service-center.arff.gz",
+    }
+    datasets = []
+    for name, file in files.items():
+        with gzip.open(shared / "data/cc18" / file, "rt") as text:
+            frame = pd.DataFrame(arff.loadarff(text)[0])
+        frame.to_csv(project.folder / f"{name}.csv", index=False)
+        datasets.append({"name": name, "path": f"{name}.csv", "label": frame.columns[-1]})
+    authors = pd.read_csv(shared / "reference/authors_trials.csv.gz").groupby(["dataset", "method"])
+
+    project.write(datasets=datasets, methods=["hac-gold"], preprocess=["standardize"]).tables_only()
+    for key, ours in project.table("trials").groupby(["dataset", "method"]):
+        gaps = np.abs(ours.score.to_numpy()[:, None] - authors.get_group(key).ari.to_numpy())
+        assert len(ours) == 7
+        assert max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) < 1e-5
+
+    project.write(datasets=datasets, methods=["dbscan", "hdbscan"], random={"trials": 125})
+    project.tables_only()
+    for key, ours in project.table("trials").groupby(["dataset", "method"]):
+        theirs = authors.get_group(key).ari
+        assert abs(ours.score.mean() - theirs.mean()) < 3 * np.hypot(ours.score.sem(), theirs.sem())
