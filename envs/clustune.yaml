@@ -4,9 +4,14 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - anndata==0.12.19
       - hdbscan==0.8.44
+      - huggingface-hub==2.8.0
+      - liac-arff==2.5.0
       - matplotlib==3.11.2
       - numpy==2.4.6
+      - openml==0.15.1
+      - openpyxl==3.1.5
       - pandas==2.3.3
       - pyarrow==27.0.0
       - scikit-learn==1.9.1

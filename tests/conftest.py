@@ -29,16 +29,16 @@ class Project:
         self.folder = folder
         self.study = folder / "study.yaml"
         self.results = folder / "results" / "test"
-
-    def write(self, **changes):
-        study = {
+        self.defaults = {
             "name": "test",
             "datasets": ["iris"],
             "methods": ["dbscan"],
             "random": {"trials": 8},
             "bayes": {"seeds": 0},
         }
-        self.study.write_text(yaml.safe_dump(study | changes), encoding="utf-8")
+
+    def write(self, **changes):
+        self.study.write_text(yaml.safe_dump(self.defaults | changes), encoding="utf-8")
         return self
 
     def command(self, *arguments):

@@ -1,11 +1,9 @@
-import gzip
 import subprocess
 import sys
 
 import numpy as np
 import pandas as pd
 from conftest import ROOT, Project
-from scipy.io import arff
 from sklearn.datasets import load_iris
 
 from clustune import evaluate
@@ -48,17 +46,8 @@ def test_a_configfile_inherits_nothing_from_the_quickstart(project):
 
 
 def test_scores_agree_with_the_authors(project, shared):
-    files = {
-        "wdbc": "1510_wdbc.arff.gz",
-        "kc2": "1063_kc2.arff.gz",
-        "blood-transfusion-service-center": "1464_blood-transfusion-service-center.arff.gz",
-    }
-    datasets = []
-    for name, file in files.items():
-        with gzip.open(shared / "data/cc18" / file, "rt") as text:
-            frame = pd.DataFrame(arff.loadarff(text)[0])
-        frame.to_csv(project.folder / f"{name}.csv", index=False)
-        datasets.append({"name": name, "path": f"{name}.csv", "label": frame.columns[-1]})
+    datasets = ["wdbc", "kc2", "ilpd", "credit-g"]
+    project.defaults["mirror"] = str(shared / "data")
     authors = pd.read_csv(shared / "reference/authors_trials.csv.gz").groupby(["dataset", "method"])
 
     project.write(datasets=datasets, methods=["hac-gold"], preprocess=["standardize"]).tables_only()

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from clustune.analysis.eom import expected_max
     from clustune.analysis.importance import importance
     from clustune.notebook import evaluate
+    from clustune.reading import read_dataset
 
-__all__ = ["evaluate", "expected_max", "importance", "prepare"]
+__all__ = ["evaluate", "expected_max", "importance", "prepare", "read_dataset"]
 
 # Loaded on first use, so that planning and small jobs do not pay for scikit-learn.
 _HOMES = {
@@ -20,6 +21,7 @@ _HOMES = {
     "expected_max": "analysis.eom",
     "importance": "analysis.importance",
     "prepare": "algorithms",
+    "read_dataset": "reading",
 }
 
 

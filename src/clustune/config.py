@@ -39,7 +39,7 @@ def _existing(path: str, info: ValidationInfo) -> str:
 
 
 def _printable(name: str) -> str:
-    if not name.strip() or not name.isprintable():
+    if not name.strip() or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
         raise InputError(f"{name!r} cannot be a name; use one line of visible text")
     return name
 
@@ -57,8 +57,8 @@ def _known(name: str, valid: Any, what: str) -> str:
 Name = Annotated[str, AfterValidator(_printable)]
 Names = Annotated[list[str], BeforeValidator(_as_list)]
 ExistingPath = Annotated[str, AfterValidator(_existing)]
-Count = Annotated[int, Field(ge=1, strict=True)]
-Whole = Annotated[int, Field(ge=0, strict=True)]
+Count = Annotated[int, Field(ge=1)]
+Whole = Annotated[int, Field(ge=0)]
 
 
 class Section(BaseModel):
@@ -78,24 +78,57 @@ class Section(BaseModel):
 class DatasetEntry(Section):
     name: Name
     path: ExistingPath | None = None
+    openml: Count | None = None
+    revision: str | None = None
     label: str | None = None
+    labels: ExistingPath | None = None
+    features: Names = []
     drop: Names = []
-    categorical: Literal["one_hot", "codes"] = "one_hot"
+    text: Names = []
+    encoder: str | None = None
+    categories: Names = []
+    categorical: Literal["one_hot", "codes"] | None = None
+    missing: Literal["refuse", "impute", "drop"] = "refuse"
+    header: bool | list[str] | None = None
+    decimal: Literal[".", ","] | None = None
+    sheet: str | None = None
 
     @property
     def listing(self) -> dict[str, Any]:
-        """What the catalogue knows of it, if it has no source of its own."""
+        """Where to fetch it from, if it is not a file."""
+        if self.openml:
+            return {"openml": self.openml}
         return {} if self.path else catalogue.DATASETS[self.name]
 
     @property
     def labelled(self) -> bool:
-        return bool(self.label or self.listing)
+        return bool(self.label or self.labels or self.listing)
+
+    @property
+    def is_text(self) -> bool:
+        return bool(self.text) or "corpus" in self.listing
+
+    @field_validator("encoder")
+    @classmethod
+    def _local_encoder(cls, encoder: str, info: ValidationInfo) -> str:
+        local = encoder.startswith((".", "/", "~")) or (_folder(info) / encoder).is_dir()
+        return _existing(encoder, info) if local else encoder
 
     @model_validator(mode="after")
     def _has_source(self) -> "DatasetEntry":
-        if not self.path and self.name not in catalogue.DATASETS:
+        if self.path and self.openml:
+            raise InputError("give either path or openml, not both")
+        if not (self.path or self.openml or self.name in catalogue.DATASETS):
             hint = suggest(self.name, [*catalogue.DATASETS, *catalogue.SUITES])
             raise InputError(f"{self.name!r} has no path and is not in the catalogue; {hint}")
+        if self.is_text != bool(self.encoder or self.listing.get("encoder")):
+            raise InputError("text and encoder go together, as in encoder: all-MiniLM-L6-v2")
+        if self.text and self.openml and not self.label:
+            raise InputError("text from OpenML needs its label column named; add label")
+        if self.revision and "corpus" not in self.listing:
+            raise InputError("revision pins one of the catalogue's corpora; remove it here")
+        if self.labels and not self.path:
+            raise InputError("labels belong to a file; give its path too")
         return self
 
 
@@ -171,6 +204,12 @@ class Importance(Section):
     trials: Literal["pooled", "random"] = "pooled"
 
 
+class Network(Section):
+    timeout: Count = 60
+    retries: Whole = 2
+    openml_server: str | None = None
+
+
 class Figures(Section):
     suites: dict[str, Names] = {}
     suite_band: Annotated[float, Field(gt=0, lt=1)] = 0.5
@@ -211,6 +250,9 @@ class Study(Section):
     engine: Literal["fast", "library"] = "fast"
     importance: Importance = Importance()
     figures: Figures = Figures()
+    mirror: ExistingPath | None = None
+    network: Network = Network()
+    allow_missing: bool = False
 
     @property
     def max_t(self) -> int:
@@ -252,7 +294,14 @@ class Study(Section):
     @classmethod
     def _known_steps(cls, steps: list[Any]) -> list[Any]:
         for step in steps:
-            _known(str(step), ("standardize", "unit_norm"), "step")
+            sized = isinstance(step, dict) and len(step) == 1
+            name, size = next(iter(step.items())) if sized else (step, None)
+            _known(str(name), ("standardize", "unit_norm", "pca", "subsample"), "step")
+            if name in ("standardize", "unit_norm"):
+                if sized:
+                    raise InputError(f"{name} takes no value; write only its name")
+            elif type(size) is not int or size < (1 if name == "pca" else 3):
+                raise InputError(f"{name} needs a size, as in {{{name}: 50}}")
         return steps
 
     @model_validator(mode="after")

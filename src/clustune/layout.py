@@ -71,7 +71,11 @@ def figure_layouts(study: Study, every_method: bool = False) -> dict[str, dict[s
 
 
 def _suites(study: Study) -> dict[str, list[str]]:
-    return {"All datasets": [dataset.name for dataset in study.datasets]}
+    text = [dataset.name for dataset in study.datasets if dataset.is_text]
+    generic = [dataset.name for dataset in study.datasets if not dataset.is_text]
+    return (
+        {"Generic": generic, "NLP": text} if generic and text else {"All datasets": generic + text}
+    )
 
 
 def table_layout(study: Study) -> dict[str, Any]:

@@ -59,7 +59,9 @@ def evaluate(
     data = Dataset(as_matrix(X), None if y is None else _as_classes(y, X))
     dataset = {"name": name, "path": ".", "label": None if y is None else "y"}
     defaults = {"name": "notebook", "metric": "silhouette" if y is None else "ari"}
-    study = validate(defaults | settings | {"datasets": [dataset], "methods": methods}, Path.cwd())
+    study = validate(
+        defaults | settings | {"datasets": [dataset], "methods": methods}, Path.cwd(), Study
+    )
     check_code(study)
     with threadpool_limits(1):  # As in the workflow, whose results these then equal.
         return _run(study, preprocess(data, study.preprocess, study.seed))

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import ValidationError
 
-from clustune.config import Study
+from clustune.config import Section, Study
+from clustune.encoding import encoding_of
 from clustune.errors import InputError, suggest
+
+S = TypeVar("S", bound=Section)
 
 
 class _Loader(yaml.SafeLoader):
@@ -47,21 +50,22 @@ def load_study(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None
         folder = path.parent if "datasets" in content else folder
         settings = merged(settings, content)
     try:
-        return validate(merged(settings, overrides or {}), folder)
+        return validate(merged(settings, overrides or {}), folder, Study)
     except InputError as error:
         raise InputError(f"{paths[-1].name}: {error}") from None
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
-        content = yaml.load(path.read_bytes(), _Loader)
+        raw = path.read_bytes()
+        content = yaml.load(raw.decode(encoding_of([raw])).replace("\xa0", " "), _Loader)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
         raise InputError(f"{path.name}, line {line}: {problem}") from None
-    except yaml.YAMLError:
+    except (yaml.YAMLError, UnicodeError):
         raise InputError(f"{path.name} is not UTF-8 text; save it as UTF-8") from None
     if not isinstance(content, dict):
         raise InputError(f"{path.name} must hold a study: at least `name:` and `datasets:`")
@@ -77,9 +81,9 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     return result
 
 
-def validate(settings: dict[str, Any], folder: Path) -> Study:
+def validate(settings: dict[str, Any], folder: Path, section: type[S]) -> S:
     try:
-        return Study.model_validate(settings, context={"folder": folder})
+        return section.model_validate(settings, context={"folder": folder})
     except ValidationError as failure:
         error = failure.errors()[0]
     where = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"]).lstrip(".")
@@ -89,7 +93,7 @@ def validate(settings: dict[str, Any], folder: Path) -> Study:
     elif error["type"] == "missing":
         problem = "this key is required; add it"
     elif error["type"] == "literal_error":
-        options = re.findall(r"'(\w+)'", error["ctx"]["expected"])
+        options = re.findall(r"'([^']+)'", error["ctx"]["expected"])
         problem = f"unknown value {given!r}; {suggest(given, options)}"
     elif error["type"] == "model_type":
         problem = f"should hold keys and values, as in {{key: value}}, not {given!r}"

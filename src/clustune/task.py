@@ -1,8 +1,12 @@
 """A job as its script sees it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
+
+from clustune.errors import InputError
+from clustune.store import mark_missing, missing_reason
 
 
 @dataclass(frozen=True)
@@ -13,9 +17,32 @@ class Task:
     outputs: dict[str, str]
     settings: dict[str, Any]
     threads: int
+    runtime: dict[str, Any]
+    terminal: TextIO
+
+    def tell(self, message: str) -> None:
+        """Say something to the user as well as to the log."""
+        print(message)
+        print(message, file=self.terminal, flush=True)
 
     def input(self, name: str) -> Path:
         return Path(self.inputs[name])
 
     def output(self, name: str = "file") -> Path:
         return Path(self.outputs[name])
+
+    def carry_out(self, work: Callable[[], None]) -> None:
+        """Do the work, unless its dataset is missing; then pass that fact on."""
+        if "file" not in self.outputs:
+            return work()
+        for paths in self.inputs.values():
+            for path in [paths] if isinstance(paths, str) else paths:
+                if (reason := missing_reason(Path(path))) is not None:
+                    return mark_missing(self.output(), reason)
+        try:
+            return work()
+        except InputError as error:
+            if not self.runtime["allow_missing"]:
+                raise
+            self.tell(f"clustune: going on without {error}")
+            return mark_missing(self.output(), str(error))

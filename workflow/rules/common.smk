@@ -8,6 +8,7 @@ import clustune
 from clustune.errors import InputError
 from clustune.places import ENVS, LOGS, SCRIPTS, STORE
 from clustune.plan import Plan
+from clustune.store import forget_missing
 from clustune.studyfile import load_study
 
 
@@ -54,6 +55,7 @@ def script_call(name):
 
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 ENV = str(ENVS / "clustune.yaml")
+EMBED_ENV = str(ENVS / "embed.yaml")
 JOB_LOG = f"{LOGS}/{{key}}.log"
 os.environ.update(
     CLUSTUNE_PYTHON="python" if IN_CONDA else sys.executable,
@@ -61,3 +63,6 @@ os.environ.update(
     CLUSTUNE_PACKAGE=clustune.__file__,
 )
 plan = make_plan()
+os.environ.update(CLUSTUNE_RUNTIME=plan.runtime)
+if workflow.is_main_process:
+    forget_missing(Path(job.outputs["file"]) for job in plan.jobs.values() if job.stored)

@@ -1,9 +1,11 @@
 from pathlib import Path
 
+from clustune.store import missing_reason
 from clustune.tables import combine, read_table, write_table
 from clustune.task import Task
 
 
 def main(task: Task) -> None:
     for kind, parts in task.inputs.items():
-        write_table(task.output(kind), combine(kind, (read_table(Path(part)) for part in parts)))
+        present = [path for path in map(Path, parts) if missing_reason(path) is None]
+        write_table(task.output(kind), combine(kind, map(read_table, present)))

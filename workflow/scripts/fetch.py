@@ -1,7 +1,9 @@
-from clustune.data.bundled import bundled_table
+from clustune.data.files import blame
+from clustune.data.sources import fetch_table
 from clustune.tables import write_table
 from clustune.task import Task
 
 
 def main(task: Task) -> None:
-    write_table(task.output(), bundled_table(task.settings["source"]["bundled"]))
+    with blame(task.settings["name"]):
+        write_table(task.output(), fetch_table(task.settings["source"], task.runtime["network"]))

@@ -29,15 +29,18 @@ def main(script: str, threads: str, log: str) -> int:
     from clustune.errors import describe
     from clustune.task import Task
 
-    task = Task(**json.load(sys.stdin), threads=int(threads))
+    runtime = json.loads(os.environ["CLUSTUNE_RUNTIME"])
     with os.fdopen(os.dup(2), "w") as terminal:
+        task = Task(
+            **json.load(sys.stdin), threads=int(threads), runtime=runtime, terminal=terminal
+        )
         try:
             with Path(log).open("w") as file:
                 os.dup2(file.fileno(), 1)
                 os.dup2(file.fileno(), 2)
-            runpy.run_path(str(scripts / f"{script}.py"))["main"](task)
+            task.carry_out(lambda: runpy.run_path(str(scripts / f"{script}.py"))["main"](task))
         except Exception as error:
-            print(f"clustune: {describe(error)} (log: {log})", file=terminal, flush=True)
+            task.tell(f"clustune: {describe(error)} (log: {log})")
             traceback.print_exc()
             return 1
     return 0

@@ -1,20 +1,151 @@
-"""Turn a table into features and labels."""
+"""Turn a table into features and labels, noting each decision."""
 
-from typing import Any
-
+import numpy as np
 import pandas as pd
 
+from clustune.data import columns
+from clustune.data.limits import check_size
+from clustune.data.numbers import decimal_mark
+from clustune.data.options import Options, find
 from clustune.dataset import Dataset
-from clustune.errors import InputError, suggest
+from clustune.errors import InputError, listed
 
 
-def to_dataset(frame: pd.DataFrame, entry: dict[str, Any]) -> Dataset:
-    label, left_out = entry["label"], [*entry["drop"], *filter(None, [entry["label"]])]
-    for column in left_out:
-        if column not in frame:
-            raise InputError(f"there is no column {column!r}; {suggest(column, frame.columns)}")
-    features = frame.drop(columns=left_out)
-    for column, values in features.items():
-        if values.dtype.kind not in "biuf" or values.isna().any():
-            raise InputError(f"column {column!r} must hold a number in every row; drop it")
-    return Dataset(features.to_numpy(float), frame[label].to_numpy(str) if label else None)
+def to_dataset(frame: pd.DataFrame, options: Options, find_ids: bool = True) -> Dataset:
+    notes = list(frame.attrs.get("notes", []))
+    frame, y = _split_labels(frame, options, notes)
+    if frame.attrs.get("matrix"):
+        table = frame.drop(columns=[find(name, frame) for name in options.drop]).astype(float)
+    else:
+        table = _interpret(_select(frame, options, notes, find_ids), options)
+    table = _settle_missing(table, options.missing, notes)
+    if len(table) < 3 or not table.shape[1]:
+        rows, width = table.shape
+        raise InputError(f"{rows} rows and {width} features are left; 3 and 1 are the least")
+    X = _encode(table, options.categorical == "codes", notes)
+    return Dataset(X, None if y is None else y[table.index].to_numpy(str), tuple(notes))
+
+
+def to_texts(
+    frame: pd.DataFrame, options: Options
+) -> tuple[list[str], np.ndarray | None, list[str]]:
+    """Each row's text columns joined by a space, the labels, and notes."""
+    notes = list(frame.attrs.get("notes", []))
+    frame, y = _split_labels(frame, options, notes)
+    names = [find(name, frame) for name in options.text]
+    parts = zip(*(columns.as_text(frame[name]) for name in names), strict=True)
+    texts = pd.Series([" ".join(filter(None, row)) or None for row in parts], frame.index)
+    policy = "drop" if options.missing == "drop" else "refuse"
+    texts = _settle_missing(texts.to_frame(" + ".join(names)), policy, notes).iloc[:, 0]
+    notes.append(f"embedded {listed(names)}")
+    if unused := list(frame.columns.drop(names)):
+        notes.append(f"left out {listed(unused)}")
+    return list(texts), None if y is None else y[texts.index].to_numpy(str), notes
+
+
+def _split_labels(
+    frame: pd.DataFrame, options: Options, notes: list[str]
+) -> tuple[pd.DataFrame, pd.Series | None]:
+    if not options.label:
+        return frame, None
+    name = find(options.label, frame)
+    y = columns.as_text(frame[name])
+    if not (known := (y != "").to_numpy(bool)).all():
+        if options.missing != "drop":
+            row = y.index[~known][0]
+            raise InputError(f"column {name!r}, row {row}: the label is missing; set missing: drop")
+        notes.append(f"dropped {(~known).sum()} rows with no label")
+    if y.nunique() != y.str.lower().nunique():
+        notes.append("some classes differ only in case, and count as different")
+    return frame[known].drop(columns=name), y
+
+
+def _select(
+    frame: pd.DataFrame, options: Options, notes: list[str], find_ids: bool
+) -> pd.DataFrame:
+    if dropped := [find(name, frame) for name in options.drop]:
+        notes.append(f"dropped {listed(dropped)}")
+    if options.features:
+        return frame[[n for name in options.features if (n := find(name, frame)) not in dropped]]
+    exempt = {*dropped, *(find(name, frame) for name in options.categories)}
+    ids: list[str] = []
+    for position, name in enumerate(frame.columns if find_ids else []):
+        # An ARFF file declares its features, so there only a column without repeats is suspect.
+        if frame.attrs.get("declared") and not frame[name].is_unique:
+            continue
+        if name not in exempt and columns.is_id(frame[name], first=position == len(ids)):
+            ids.append(name)
+    if ids:
+        notes.append(f"left out {listed(ids)} as row ids (list a column under features to use it)")
+    return frame.drop(columns=dropped + ids)
+
+
+def _interpret(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
+    declared = {find(name, frame) for name in options.categories}
+    table: dict[str, pd.Series] = {}
+    text = {}
+    for name, column in frame.items():
+        if name in declared:
+            table[name] = columns.as_categories(columns.cells_of(column))
+        elif columns.is_typed(column):
+            table[name] = column.astype(float) if column.dtype.kind in "biuf" else column
+        elif column.dtype == object and isinstance(column.iloc[0], list | np.ndarray):
+            table |= _vectors(column)
+        else:
+            table[name] = text[name] = columns.cells_of(column)
+    decimal = options.decimal or decimal_mark(text.values(), frame.attrs.get("decimal", "."))
+    table |= {name: columns.interpret(cells, decimal) for name, cells in text.items()}
+    return pd.DataFrame(table, frame.index)
+
+
+def _vectors(column: pd.Series) -> dict[str, pd.Series]:
+    check_size(len(column), len(column.iloc[0]))
+    try:
+        matrix = np.array(column.tolist(), dtype=float)
+        return dict(pd.DataFrame(matrix, column.index).add_prefix(f"{column.name}.").items())
+    except (TypeError, ValueError):
+        problem = f"column {column.name!r} must hold equally many numbers in every row"
+        raise InputError(f"{problem}; correct it, or list it under drop") from None
+
+
+def _settle_missing(table: pd.DataFrame, policy: str, notes: list[str]) -> pd.DataFrame:
+    numeric = table.select_dtypes("number")
+    if (infinite := np.isinf(numeric.to_numpy(float))).any():
+        row, column = np.argwhere(infinite)[0]
+        where = f"column {numeric.columns[column]!r}, row {table.index[row]}"
+        raise InputError(f"{where}: the value is infinite; correct it or leave it empty")
+    gaps = table.isna()
+    if (empty := gaps.all()).any() and len(table):
+        notes.append(f"left out the empty {listed(table.columns[empty])}")
+        table, gaps = table.loc[:, ~empty], gaps.loc[:, ~empty]
+    if not (count := int(gaps.to_numpy().sum())):
+        return table
+    if policy == "drop":
+        notes.append(f"dropped {gaps.any(axis=1).sum()} rows with missing values")
+        return table[~gaps.any(axis=1)]
+    if policy == "impute":
+        notes.append(f"imputed {count} values with their column's median or commonest category")
+        holed = table.loc[:, gaps.any()].items()
+        return table.fillna({n: c.median() if n in numeric else c.mode()[0] for n, c in holed})
+    row, column = np.argwhere(gaps.to_numpy())[0]
+    raise InputError(
+        f"column {table.columns[column]!r}, row {table.index[row]}: the value is missing "
+        f"({count} in all); set missing: impute or missing: drop"
+    )
+
+
+def _encode(table: pd.DataFrame, as_codes: bool, notes: list[str]) -> np.ndarray:
+    nominal = list(table.select_dtypes("category"))
+    if not nominal:
+        return np.ascontiguousarray(table.to_numpy(float))
+    notes.append(
+        f"encoded {listed(nominal)} as {'integer codes' if as_codes else 'one-hot columns'}"
+    )
+    check_size(len(table), table.shape[1] + (0 if as_codes else table[nominal].nunique().sum()))
+
+    def block(column: pd.Series) -> pd.Series | pd.DataFrame:
+        if column.name not in nominal:
+            return column
+        return column.cat.codes if as_codes else pd.get_dummies(column.astype(str))
+
+    return np.column_stack([block(column).to_numpy(float) for _, column in table.items()])

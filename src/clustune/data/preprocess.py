@@ -5,14 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from clustune.dataset import Dataset
+from clustune.dataset import Dataset, class_codes
 
 
 def preprocess(data: Dataset, steps: list[Any], seed: int) -> Dataset:
-    X = np.ascontiguousarray(data.X, dtype=float)
+    data = replace(data, X=np.ascontiguousarray(data.X, dtype=float))
     for step in steps:
-        X = {"standardize": standardize, "unit_norm": unit_norm}[step](X)
-    return replace(data, X=X)
+        if isinstance(step, str):
+            data = replace(
+                data, X={"standardize": standardize, "unit_norm": unit_norm}[step](data.X)
+            )
+        elif "pca" in step:
+            data = _pca(data, step["pca"], seed)
+        else:
+            data = _subsample(data, step["subsample"], seed)
+    return data
 
 
 def standardize(X: np.ndarray) -> np.ndarray:
@@ -24,3 +31,26 @@ def standardize(X: np.ndarray) -> np.ndarray:
 def unit_norm(X: np.ndarray) -> np.ndarray:
     lengths = np.linalg.norm(X, axis=1, keepdims=True)
     return X / np.where(lengths > 0, lengths, 1)
+
+
+def _pca(data: Dataset, components: int, seed: int) -> Dataset:
+    from sklearn.decomposition import PCA
+
+    model = PCA(min(components, *data.X.shape), random_state=seed % 2**32)
+    X = np.ascontiguousarray(model.fit_transform(data.X))
+    note = f"PCA kept {model.explained_variance_ratio_.sum():.0%} of the variance"
+    return Dataset(X, data.y, (*data.notes, note))
+
+
+def _subsample(data: Dataset, size: int, seed: int) -> Dataset:
+    """Each class keeps its share of the rows, and one row at least while there is room."""
+    n, codes = len(data.X), class_codes(data)
+    if size >= n:
+        return data
+    codes = np.zeros(n, dtype=int) if codes is None else codes
+    shuffled = np.random.default_rng(seed).permutation(n)
+    grouped, counts = shuffled[np.argsort(codes[shuffled], kind="stable")], np.bincount(codes)
+    place = np.concatenate([np.r_[0, np.arange(1.5, count)] / count for count in counts])
+    rows = np.sort(grouped[np.argsort(place, kind="stable")[:size]])
+    y = None if data.y is None else data.y[rows]
+    return Dataset(data.X[rows], y, (*data.notes, f"sampled {size:,} of {n:,} rows"))

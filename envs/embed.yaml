@@ -1,0 +1,13 @@
+# For the rules that embed text. No other rule needs torch.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - liac-arff==2.5.0
+      - numpy==2.4.6
+      - openpyxl==3.1.5
+      - pandas==2.3.3
+      - pyarrow==27.0.0
+      - sentence-transformers==6.3.0
+      - torch==2.13.0

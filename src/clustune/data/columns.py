@@ -1,0 +1,78 @@
+"""Decide what one column holds: numbers, categories or ids."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from clustune.data.binary_formats import cell_text
+from clustune.data.limits import MAX_CATEGORIES
+from clustune.data.numbers import MISSING, TEXT, is_number, to_numbers
+from clustune.errors import InputError
+
+_ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(id|uuid)|index|idx|row ?(names?|number)?|unnamed: 0(\.\d)?|\.\.\.1)"
+    r"|.*[a-z](Id|ID)"
+)
+_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([T ].*)?"
+_TRUTH = {"true": "1", "false": "0"}
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """Stripped text; a missing value is empty."""
+    if column.dtype != TEXT:
+        column = column.astype(object).map(cell_text).astype(TEXT)
+    return column.fillna("").str.strip().str.normalize("NFC").astype(TEXT)
+
+
+def is_typed(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind in "biuf"
+
+
+def cells_of(column: pd.Series) -> pd.Series:
+    """A feature's text, with the usual ways of writing "missing" as missing."""
+    text = column if column.dtype == TEXT else as_text(column)
+    return text.mask(text.isin(MISSING))
+
+
+def is_id(column: pd.Series, first: bool) -> bool:
+    """Whether it names rows: by its heading or, if first, by counting or never repeating."""
+    if _ID_NAME.fullmatch(str(column.name).strip()):
+        # A measurement may be called "index"; an id has no fractions.
+        return not as_text(column).str.fullmatch(r"-?\d+[.,]\d*[1-9]\d*").any()
+    if not first or len(column) < 10:
+        return False
+    text = as_text(column)
+    if text.str.fullmatch(r"\d{1,15}").all():
+        numbers = text.astype(int).to_numpy()
+        return bool(np.array_equal(np.sort(numbers), numbers.min() + np.arange(len(numbers))))
+    return text.is_unique and not text.str.contains(r"^\W*\d").any()
+
+
+def as_categories(cells: pd.Series) -> pd.Series:
+    return cells if isinstance(cells.dtype, pd.CategoricalDtype) else cells.astype("category")
+
+
+def interpret(cells: pd.Series, decimal: str) -> pd.Series:
+    """Text as floats or categories. A column that is partly both is refused."""
+    present, name = cells.notna().to_numpy(), cells.name
+    numeric = is_number(cells, decimal)
+    if (numeric == present).all():
+        return to_numbers(cells, decimal)
+    if (lower := cells.str.lower())[present].isin(_TRUTH).all():
+        return to_numbers(lower.replace(_TRUTH), ".")
+    if cells[present].str.fullmatch(_DATE).mean() > 0.5:
+        raise InputError(f"column {name!r} holds dates; list it under drop, or make it a number")
+    if 2 * is_number(cells).sum() >= present.sum():
+        stray = cells[present & ~numeric]
+        raise InputError(
+            f"column {name!r}, row {stray.index[0]}: {stray.iloc[0]!r} is not a number like the "
+            "others; correct it, or list the column under categories or drop"
+        )
+    distinct = cells.nunique()
+    if distinct > MAX_CATEGORIES or (len(cells) >= 10 and distinct > len(cells) / 2):
+        raise InputError(
+            f"column {name!r} has {distinct:,} different values, such as "
+            f"{cells[present].iloc[0][:40]!r}; list it under drop, text or categories"
+        )
+    return as_categories(cells)

@@ -1,0 +1,66 @@
+"""Numbers as people and spreadsheets write them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from clustune.errors import InputError
+
+TEXT = "string[pyarrow]"
+MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<NA>"]
+_GAP = " \u00a0\u202f\u2009'\u2019"
+_MONEY = "[$€£¥]"
+_PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+
+
+def _pattern(decimal: str) -> str:
+    other = "," if decimal == "." else "."
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{other}{_GAP}]\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})"
+    number = rf"({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
+    body = rf"({_MONEY}[{_GAP}]?)?{number}([{_GAP}]?({_MONEY}|%))?"
+    return rf"(({_MONEY}?[-+\x{{2212}}])?{body}|\({body}\))"
+
+
+def is_number(cells: pd.Series, decimal: str | None = None) -> np.ndarray:
+    """Which cells are numbers under this decimal mark, or under either."""
+    pattern = _pattern(decimal) if decimal else f"({_pattern('.')}|{_pattern(',')})"
+    return cells.str.fullmatch(pattern).to_numpy(bool, na_value=False)
+
+
+def decimal_mark(columns: Iterable[pd.Series], usual: str | None) -> str:
+    """The decimal mark that a file's numbers prove, else the `usual` one of its format.
+
+    `1,234` proves nothing, and is refused if nothing else does.
+    """
+    proofs, doubtful = {".": 0, ",": 0}, None
+    for cells in columns:
+        marked = cells[cells.str.contains("[.,]", na=False)]
+        point, comma = is_number(marked, "."), is_number(marked, ",")
+        proofs["."] += (point & ~comma).sum()
+        proofs[","] += (comma & ~point).sum()
+        either = marked[point & comma]
+        either = either[~either.str.contains(usual, regex=False)] if usual else either
+        doubtful = either if doubtful is None and len(either) else doubtful
+    if any(proofs.values()):
+        return max(proofs, key=lambda mark: proofs[mark])
+    if doubtful is not None:
+        raise InputError(
+            f"column {doubtful.name!r}, row {doubtful.index[0]}: {doubtful.iloc[0]!r} may have a "
+            'decimal mark or a thousands separator; say which with decimal: "." or decimal: ","'
+        )
+    return usual or "."
+
+
+def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
+    """Cells that `is_number` accepts, or missing ones, as floats."""
+    if decimal == "." and cells.str.fullmatch(f"({_PLAIN})").all():
+        return _floats(cells)
+    digits = cells.str.replace("\u2212", "-").str.replace("(", "-", regex=False)
+    digits = digits.str.replace(rf"[^0-9eE+\-{decimal}]", "", regex=True).str.replace(",", ".")
+    return _floats(digits) / np.where(cells.str.endswith("%", na=False), 100, 1)
+
+
+def _floats(cells: pd.Series) -> pd.Series:
+    values = cells.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
+    return pd.Series(values, cells.index, name=cells.name)

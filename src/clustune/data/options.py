@@ -1,0 +1,42 @@
+"""How a study says that a file is to be read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+from unicodedata import normalize
+
+from clustune.errors import InputError, suggest
+
+
+@dataclass(frozen=True)
+class Options:
+    """The reading keys of a dataset's entry, which `config.DatasetEntry` has validated."""
+
+    label: str | None = None
+    labels: str | None = None
+    features: Sequence[str] = ()
+    drop: Sequence[str] = ()
+    text: Sequence[str] = ()
+    categories: Sequence[str] = ()
+    categorical: str | None = None
+    missing: str = "refuse"
+    header: bool | Sequence[str] | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+
+    @classmethod
+    def of(cls, entry: dict[str, Any]) -> "Options":
+        return cls(**{field.name: entry[field.name] for field in fields(cls)})
+
+
+def folded(name: object) -> str:
+    """A name without what people do not count as part of it: case, spacing, form of accents."""
+    return " ".join(normalize("NFKC", str(name)).casefold().replace("_", " ").split())
+
+
+def find(name: str, available: Iterable[Any], what: str = "column") -> str:
+    names = [str(candidate) for candidate in available]
+    matches = [name] if name in names else [n for n in names if folded(n) == folded(name)]
+    if len(matches) != 1:
+        raise InputError(f"there is no {what} {name!r}; {suggest(name, names)}")
+    return matches[0]

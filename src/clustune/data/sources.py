@@ -1,0 +1,56 @@
+"""Get a catalogue or OpenML dataset as a table whose last column is the class."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from clustune.catalogue import CORPORA
+from clustune.data import downloads
+from clustune.data.columns import as_text
+from clustune.data.files import read_file
+from clustune.data.options import Options, folded
+from clustune.errors import InputError
+
+
+def fetch_table(source: dict[str, Any], network: dict[str, Any]) -> pd.DataFrame:
+    if "bundled" in source:
+        from sklearn import datasets
+
+        return getattr(datasets, f"load_{source['bundled']}")(as_frame=True).frame
+    if "corpus" in source:
+        table, expected = _corpus(source, network), CORPORA[source["corpus"]]["shape"]
+    else:
+        table, expected = _openml(source, network), source.get("shape")
+    found = [len(table), table.shape[1] - 1, table.iloc[:, -1].nunique()]
+    if expected and found != expected:
+        raise InputError(
+            f"its rows, features and classes are {found}, not the catalogue's {expected}; "
+            "to use this data all the same, give it a name of your own and a path or an openml id"
+        )
+    return table.reset_index(drop=True)
+
+
+def _openml(source: dict[str, Any], network: dict[str, Any]) -> pd.DataFrame:
+    if "copy" in source:
+        table = read_file(Path(source["copy"]), Options())
+    else:
+        table = downloads.openml_table(source["openml"], network)
+    ignored = {folded(name) for name in source.get("ignored", [])}
+    return table[[name for name in table if folded(name) not in ignored]]
+
+
+def _corpus(source: dict[str, Any], network: dict[str, Any]) -> pd.DataFrame:
+    corpus = CORPORA[source["corpus"]]
+    path = Path(
+        source.get("copy")
+        or downloads.hub_file(corpus["repository"], corpus["file"], source["revision"], network)
+    )
+    table = read_file(path, Options(header=False))
+    if path.suffix == ".parquet":
+        label, fields = corpus["label"], corpus["text"]
+    else:  # The corpora's original CSV files: the class, then the text fields.
+        label, *fields = table.columns
+    parts = zip(*(as_text(table[name]) for name in fields), strict=True)
+    text = [" ".join(filter(None, row)) for row in parts]
+    return pd.DataFrame({"text": text, "label": as_text(table[label]).to_numpy(str)})
