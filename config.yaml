@@ -7,11 +7,11 @@ datasets: [wdbc, digits, wine, iris]
 
 methods: [mbkm, hac, birch, dbscan, hdbscan, mbkm-gold, hac-gold, birch-gold]
 
-# Curves reach t = 50, and their bands are reliable up to a tenth of the trials.
-random: {trials: 100}
+# The paper's budgets. Curves reach t = 50; their bands are surest up to a tenth of the trials.
+random: {trials: 250}
 
-# The paper runs 5 seeds of 10 random and 50 guided tries. `seeds: 0` leaves this search out.
-bayes: {seeds: 2, initial: 10, steps: 10}
+# Fewer seeds widen the bands a lot. `seeds: 0` leaves this search out.
+bayes: {seeds: 5, initial: 10, steps: 50}
 
 figures:
   gold: digits

@@ -9,10 +9,12 @@ dependencies:
       - huggingface-hub==2.8.0
       - liac-arff==2.5.0
       - matplotlib==3.11.2
+      - numba==0.68.1
       - numpy==2.4.6
       - openml==0.15.1
       - openpyxl==3.1.5
       - pandas==2.3.3
+      - psutil==7.2.2
       - pyarrow==27.0.0
       - scikit-learn==1.9.1
       - scikit-optimize==0.10.2

@@ -117,7 +117,7 @@ def test_all_48_files_have_the_manifests_shapes(shared):
         assert (*data.X.shape, len(set(data.y))) == (row.rows, row.features, row.classes), row.name
         source = catalogue.DATASETS[row.name]
         if row.name == "wdbc":
-            assert load_breast_cancer().data == pytest.approx(data.X)
+            assert load_breast_cancer().data == pytest.approx(data.X, abs=1e-6)
         else:
             table = fetch_table({**source, "copy": mirror.table(source)}, {})
             table = pd.read_parquet(io.BytesIO(table.to_parquet()))

@@ -115,7 +115,7 @@ DATASETS: dict[str, dict[str, Any]] = {
     },
     **_TEXT_SETS,
     **{name: {"corpus": name} for name in CORPORA},
-    # scikit-learn ships these, its wdbc with the same values as OpenML's.
+    # scikit-learn ships these, its wdbc being OpenML's before rounding to six decimals.
     "wdbc": {"bundled": "breast_cancer"},
     "digits": {"bundled": "digits"},
     "wine": {"bundled": "wine"},

@@ -16,6 +16,8 @@ LIBRARIES = {
     "dbscan": ("scikit-learn",),
     "hdbscan": ("hdbscan", "scikit-learn"),
 }
+# Those whose fast engine builds an index ahead of the trials.
+INDEXED = ("hac", "dbscan", "hdbscan")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from clustune.algorithms import as_matrix, prepare
+from clustune.algorithms import as_matrix, make_engine
 from clustune.analysis.curves import Axes, dataset_curves
 from clustune.analysis.importance import dataset_importance
 from clustune.checks import check_code
@@ -81,8 +81,10 @@ def _run(study: Study, data: Dataset) -> Evaluation:
     methods, sizes, about, rows = study.methods_for(dataset), sizes_of(data), facts(data), []
     spaces = {method.name: method.resolve(sizes)[0] for method in methods}
     for method in methods:
-        prepared = prepare(method.algorithm, data.X)
-        sweep = Sweep(dataset.name, data, about, method, metric, study.seed, prepared, Journal())
+        prepared = make_engine(method.algorithm, data.X, study.engine)
+        sweep = Sweep(
+            dataset.name, data, about, method, metric, study.seed, study.engine, prepared, Journal()
+        )
         rows += sweep.random(study.random.trials)
         for run in range(bayes.seeds):
             rows += sweep.bayes(run, bayes.initial, bayes.steps)

@@ -1,16 +1,17 @@
 """Turn a study into jobs. This is all that the Snakefile needs to build its DAG."""
 
-from collections import defaultdict
 from dataclasses import asdict
 
 from clustune import layout
 from clustune.config import DatasetEntry, Study
 from clustune.digests import canonical, digest, version
 from clustune.jobs import Jobs
-from clustune.methods import BUILT_IN, Method, algorithm_identity
+from clustune.methods import BUILT_IN, INDEXED, LIBRARIES, Method, algorithm_identity
 from clustune.mirror import Mirror
 from clustune.places import ENVS, LOGS, RESULTS
 from clustune.plan_data import plan_data
+
+_TABLES = ("trials", "curves", "importance", "agreement")
 
 
 class Plan:
@@ -23,7 +24,7 @@ class Plan:
         self._scoring = self._metric.identity()
         algorithms = {entry.method().algorithm for entry in study.methods}
         self._algorithms = {name: algorithm_identity(name) for name in algorithms}
-        self._parts: dict[str, list[str]] = defaultdict(list)
+        self._parts: dict[str, list[str]] = {kind: [] for kind in _TABLES}
         for dataset in study.datasets:
             self._plan_dataset(dataset)
         self._plan_results()
@@ -33,10 +34,10 @@ class Plan:
         """The results, and each dataset's trials, so that a missing dataset is tried again."""
         return self.jobs.files("trial_table", *(j.rule for j in self.jobs.values() if not j.stored))
 
-    @property
-    def runtime(self) -> str:
+    def runtime(self, memory_mb: int | None) -> str:
         """The settings that change no result, and so must stay out of the specs."""
-        return canonical(self.study.model_dump(include={"network", "allow_missing"}))
+        settings = self.study.model_dump(include={"network", "allow_missing"})
+        return canonical({**settings, "memory_mb": memory_mb})
 
     @property
     def importance_env(self) -> str:
@@ -80,11 +81,35 @@ class Plan:
         )
         for kind, path in {"trials": trials, "curves": curves, "importance": importance}.items():
             self._parts[kind].append(path)
+        checked = [spec for spec in described if spec["algorithm"] in LIBRARIES]
+        if study.engine == "fast" and checked:
+            identities = [self._algorithms[spec["algorithm"]] for spec in checked]
+            settings = {"dataset": name, "methods": checked, "seed": study.seed}
+            self._parts["agreement"].append(
+                self.jobs.store(
+                    "verify",
+                    name,
+                    ".parquet",
+                    {"data": data},
+                    **settings,
+                    identity=digest(identities),
+                )
+            )
 
     def _plan_search(self, dataset: str, data: str, method: Method) -> list[str]:
         study, title = self.study, f"{dataset} {method.name}"
-        inputs = {"data": data}
+        inputs, algorithm = {"data": data}, method.algorithm
+        if study.engine == "fast" and algorithm in INDEXED:
+            inputs["index"] = self.jobs.store(
+                "prepare",
+                f"{dataset} {algorithm}",
+                ".npz",
+                {"data": data},
+                algorithm=algorithm,
+                identity=self._algorithms[algorithm],
+            )
         shared = {
+            "engine": study.engine,
             "dataset": dataset,
             "method": asdict(method),
             "metric": asdict(self._metric),

@@ -53,20 +53,20 @@ class Range:
             return int(self.high - self.low) + 1
         return math.inf
 
-    def _ends(self) -> tuple[float, float]:
+    def ends(self) -> tuple[float, float]:
         margin = 0.5 * self.integer
         low, high = self.low - margin, self.high + margin
         return (math.log(low), math.log(high)) if self.log else (low, high)
 
     def from_unit(self, unit: float) -> float:
         """The value at quantile `unit`."""
-        low, high = self._ends()
+        low, high = self.ends()
         value = low + float(unit) * (high - low)
         value = math.exp(value) if self.log else value
         return min(max(round(value) if self.integer else value, self.low), self.high)
 
     def to_unit(self, value: float) -> float:
-        low, high = self._ends()
+        low, high = self.ends()
         return ((math.log(value) if self.log else value) - low) / (high - low or 1)
 
 

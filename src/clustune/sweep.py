@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from clustune.algorithms import Prepared, prepare, takes_seed
+from clustune.algorithms import make_engine, takes_seed
+from clustune.algorithms.engine import Engine
+from clustune.arrays import read_arrays
 from clustune.dataset import Dataset, load_dataset, sizes_of
 from clustune.digests import digest
 from clustune.methods import LIBRARIES, Method, algorithm_identity
@@ -29,14 +31,18 @@ class Sweep:
     method: Method
     metric: Metric
     seed: int
-    prepared: Prepared
+    engine: str
+    prepared: Engine
     journal: Journal
 
     @classmethod
     def for_task(cls, task: Task) -> "Sweep":
         settings, path = task.settings, task.input("data")
         data, facts, method = load_dataset(path), read_about(path), Method(**settings["method"])
-        folder = JOURNALS / digest(facts["features_checksum"], algorithm_identity(method.algorithm))
+        engine, identity = settings["engine"], algorithm_identity(method.algorithm)
+        index = read_arrays(task.input("index")) if "index" in task.inputs else None
+        used = engine if method.algorithm in LIBRARIES else None
+        folder = JOURNALS / digest(facts["features_checksum"], identity, used)
         return cls(
             settings["dataset"],
             data,
@@ -44,7 +50,8 @@ class Sweep:
             method,
             Metric(**settings["metric"]),
             settings["seed"],
-            prepare(method.algorithm, data.X),
+            engine,
+            make_engine(method.algorithm, data.X, engine, index),
             Journal(folder, task.key),
         )
 
@@ -59,7 +66,9 @@ class Sweep:
 
         space, loop = self._start()
         stream = (self.seed, self.name, self.method.name, "bayes", run)
-        bayes_search(space, lambda p: self.metric.sign * loop.run(p), initial, steps, *stream)
+        bayes_search(
+            space, lambda p: self.metric.sign * loop.run(p), initial, steps, stream, self.engine
+        )
         return self._labelled(loop, "bayes", run)
 
     def _start(self) -> tuple[Space, Trials]:

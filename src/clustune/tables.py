@@ -35,6 +35,13 @@ COLUMNS = {
         "t": "int64",
         **dict.fromkeys(["eom", "low", "high"], "float64"),
     },
+    "agreement": {
+        **_NAMES,
+        "trials": "int64",
+        "identical": "int64",
+        "lowest_ari": "float64",
+        "agrees": "bool",
+    },
     "importance": {
         **_NAMES,
         "parameters": "object",

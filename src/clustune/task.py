@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from clustune.errors import InputError
+from clustune.memory import machine_mb
+from clustune.resources import memory_mb, shape
 from clustune.store import mark_missing, missing_reason
 
 
@@ -39,6 +41,15 @@ class Task:
             for path in [paths] if isinstance(paths, str) else paths:
                 if (reason := missing_reason(Path(path))) is not None:
                     return mark_missing(self.output(), reason)
+        needed = memory_mb(self.rule, self.inputs, self.settings, self.threads)
+        # A search is left to try: the figure for it is a worst case, which few trials reach.
+        if self.rule == "prepare" and needed > (
+            available := self.runtime["memory_mb"] or machine_mb()
+        ):
+            raise InputError(
+                f"{self.settings['algorithm']} on {shape(self.inputs)[0]:,} rows needs {needed:,} MB "
+                f"of memory and has {available:,}; add a subsample step or use a larger machine"
+            )
         try:
             return work()
         except InputError as error:

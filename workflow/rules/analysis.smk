@@ -9,6 +9,8 @@ rule curves:
         JOB_LOG,
     conda:
         ENV
+    resources:
+        mem_mb=memory,
     params:
         spec=spec,
     shell:
@@ -26,6 +28,8 @@ rule importance:
         JOB_LOG,
     conda:
         plan.importance_env
+    resources:
+        mem_mb=memory,
     params:
         spec=spec,
     shell:

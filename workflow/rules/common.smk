@@ -6,6 +6,8 @@ from snakemake.settings.types import DeploymentMethod
 
 import clustune
 from clustune.errors import InputError
+from clustune.memory import machine_mb
+from clustune.resources import memory_mb, shape
 from clustune.places import ENVS, LOGS, SCRIPTS, STORE
 from clustune.plan import Plan
 from clustune.store import forget_missing
@@ -39,6 +41,25 @@ def spec(wildcards):
     return plan.jobs[wildcards.key].spec
 
 
+def memory(wildcards, input, threads, attempt):
+    """Asking for `input` makes Snakemake wait until the data, and so its shape, exists."""
+    job = plan.jobs[wildcards.key]
+    return attempt * memory_mb(job.rule, job.inputs, job.settings, threads)
+
+
+def index_threads(wildcards, input):
+    rows, features = shape(plan.jobs[wildcards.key].inputs)
+    return min(1 + rows * rows * features // 10**11, 8)
+
+
+def cap_memory():
+    """Keep local jobs within the machine, unless --resources mem_mb sets another limit."""
+    limits = workflow.global_resources
+    if workflow.is_main_process and workflow.local_exec and "mem_mb" not in limits:
+        limits["mem_mb"] = int(0.9 * machine_mb())
+    return limits["mem_mb"].value if workflow.is_main_process and "mem_mb" in limits else None
+
+
 def spec_of(rule):
     return lambda wildcards: plan.jobs[rule].spec
 
@@ -63,6 +84,6 @@ os.environ.update(
     CLUSTUNE_PACKAGE=clustune.__file__,
 )
 plan = make_plan()
-os.environ.update(CLUSTUNE_RUNTIME=plan.runtime)
+os.environ.update(CLUSTUNE_RUNTIME=plan.runtime(cap_memory()))
 if workflow.is_main_process:
     forget_missing(Path(job.outputs["file"]) for job in plan.jobs.values() if job.stored)

@@ -52,6 +52,8 @@ rule embed:
     conda:
         EMBED_ENV
     threads: 8
+    resources:
+        mem_mb=memory,
     params:
         spec=spec,
     shell:
@@ -70,6 +72,8 @@ rule normalize:
     priority: 2
     conda:
         ENV
+    resources:
+        mem_mb=memory,
     params:
         spec=spec,
     shell:

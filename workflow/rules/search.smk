@@ -1,13 +1,36 @@
+rule prepare:
+    """Build what an algorithm's trials share, for every seed and variant."""
+    input:
+        data=needs("data"),
+    output:
+        stored("prepare", ".npz"),
+    log:
+        JOB_LOG,
+    priority: 1
+    conda:
+        ENV
+    threads: index_threads
+    resources:
+        mem_mb=memory,
+    params:
+        spec=spec,
+    shell:
+        script_call("prepare")
+
+
 rule random_search:
     """Try independent random settings of one method on one dataset."""
     input:
         data=needs("data"),
+        index=needs("index"),
     output:
         stored("random_search", ".json"),
     log:
         JOB_LOG,
     conda:
         ENV
+    resources:
+        mem_mb=memory,
     params:
         spec=spec,
     shell:
@@ -18,12 +41,15 @@ rule bayes_search:
     """Run one seed of Bayesian search for one method on one dataset."""
     input:
         data=needs("data"),
+        index=needs("index"),
     output:
         stored("bayes_search", ".json"),
     log:
         JOB_LOG,
     conda:
         ENV
+    resources:
+        mem_mb=memory,
     params:
         spec=spec,
     shell:
@@ -40,7 +66,27 @@ rule trial_table:
         JOB_LOG,
     conda:
         ENV
+    resources:
+        mem_mb=memory,
     params:
         spec=spec,
     shell:
         script_call("trial_table")
+
+
+rule verify:
+    """Repeat a few trials through the libraries, and compare."""
+    input:
+        data=needs("data"),
+    output:
+        stored("verify", ".parquet"),
+    log:
+        JOB_LOG,
+    conda:
+        ENV
+    resources:
+        mem_mb=memory,
+    params:
+        spec=spec,
+    shell:
+        script_call("verify")

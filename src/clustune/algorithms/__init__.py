@@ -1,45 +1,44 @@
 """An algorithm is `prepare(X)`, which does the work that trials share, then `cluster(**params)`."""
 
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from clustune.algorithms import plugin
+from clustune.algorithms.engine import Engine, LibraryCall
+from clustune.arrays import Arrays
 from clustune.errors import InputError, suggest
 from clustune.methods import GOLD, LIBRARIES
 from clustune.plugins import anchor
 
 
-class Prepared(Protocol):
-    def cluster(self, **params: Any) -> np.ndarray:
-        """One label per row of the prepared data, with noise as -1."""
-
-
-class _LibraryCall:
-    """The trivial case: trials share nothing."""
-
-    def __init__(self, call: Callable[..., np.ndarray], X: np.ndarray) -> None:
-        self._call, self._X = call, X
-
-    def cluster(self, **params: Any) -> np.ndarray:
-        return self._call(self._X, **params)
-
-
-def prepare(algorithm: str, X: Any) -> Prepared:
+def prepare(algorithm: str, X: Any, engine: str = "fast") -> Engine:
     """Make `algorithm` ready to cluster `X`, which is used as given, under many settings.
 
-    `algorithm` is mbkm, hac, birch, dbscan, hdbscan, `module:name` or `file.py:name`.
+    `algorithm` is mbkm, hac, birch, dbscan, hdbscan, `module:name` or `file.py:name`. The result's
+    `cluster(**params)` gives one label per row, with noise as -1. Its first call does the work
+    that later ones share. `engine="library"` makes each call the plain library's.
     """
-    X = as_matrix(X)
     algorithm = GOLD.get(algorithm, algorithm)
-    if algorithm in LIBRARIES:
-        return _LibraryCall(import_module(f"{__name__}.{algorithm}").library, X)
-    if ":" not in algorithm:
+    if engine not in ("fast", "library"):
+        raise InputError(f"unknown engine {engine!r}; choose 'fast' or 'library'")
+    if ":" in algorithm:
+        algorithm = anchor(algorithm, Path.cwd())
+    elif algorithm not in LIBRARIES:
         raise InputError(f"unknown algorithm {algorithm!r}; {suggest(algorithm, LIBRARIES)}")
-    return _LibraryCall(plugin.as_function(anchor(algorithm, Path.cwd())), X)
+    # A copy, since what trials share would go stale if the caller changed the matrix.
+    return make_engine(algorithm, as_matrix(X).copy(), engine)
+
+
+def make_engine(
+    algorithm: str, X: np.ndarray, engine: str, index: Arrays | None = None, threads: int = 1
+) -> Engine:
+    if algorithm not in LIBRARIES:
+        return LibraryCall(plugin.as_function(algorithm), X)
+    module = import_module(f"{__name__}.{algorithm}")
+    return module.Fast(X, index, threads) if engine == "fast" else LibraryCall(module.library, X)
 
 
 def takes_seed(algorithm: str) -> bool:

@@ -1,0 +1,57 @@
+"""Compare the lean Bayesian step with skopt's defaults on real objectives, seed by seed."""
+
+import time
+
+import numpy as np
+from inputs import load
+from scipy.stats import sem
+
+from clustune import prepare
+from clustune.agreement import similarity
+from clustune.dataset import sizes_of
+from clustune.methods import BUILT_IN
+from clustune.search.bayes import bayes_search
+
+OBJECTIVES = [
+    ("wdbc", "dbscan"),
+    ("wdbc", "birch"),
+    ("vehicle", "hdbscan"),
+    ("vehicle", "hac"),
+    ("wdbc", "mbkm"),
+]
+INITIAL, STEPS = 10, 30
+
+
+def search(data, algorithm, seed, engine):
+    """The best score found, and the CPU seconds per step outside the objective."""
+    prepared, scores, inside = prepare(algorithm, data.X), [], []
+    fixed = {"random_state": seed} if algorithm == "mbkm" else {}
+
+    def objective(params):
+        start = time.process_time()
+        scores.append(similarity(data.y, prepared.cluster(**params, **fixed)))
+        inside.append(time.process_time() - start)
+        return scores[-1]
+
+    space, start = BUILT_IN[algorithm].resolve(sizes_of(data))[0], time.process_time()
+    bayes_search(space, objective, INITIAL, STEPS, seed, engine)
+    return max(scores), (time.process_time() - start - sum(inside)) / STEPS
+
+
+def bayes_steps(seeds):
+    print(
+        "| Objective | Lean step | skopt's step | Speed-up | Best ARI, lean | skopt | Difference |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for name, algorithm in OBJECTIVES:
+        data = load(name)
+        lean, default = (
+            np.array([search(data, algorithm, seed, engine) for seed in range(seeds)])
+            for engine in ("fast", "library")
+        )
+        (ours, fast), (theirs, slow) = lean.mean(axis=0), default.mean(axis=0)
+        print(
+            f"| `{algorithm}` on {name} | {1000 * fast:.0f} ms | {1000 * slow:.0f} ms | {slow / fast:.0f}x "
+            f"| {ours:.3f} | {theirs:.3f} | {ours - theirs:+.3f} ± {sem(lean[:, 0] - default[:, 0]):.3f} |",
+            flush=True,
+        )

@@ -1,0 +1,59 @@
+"""Repeat a few of a study's trials through the library, so that a drift cannot go unnoticed."""
+
+import time
+import warnings
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from clustune.algorithms import make_engine, takes_seed
+from clustune.dataset import Dataset, sizes_of
+from clustune.methods import Method
+from clustune.partition import as_partition, noise_as_singletons
+from clustune.scoring.external import Contingency, ari
+from clustune.search.draws import draws
+
+ROWS, TRIALS, SECONDS = 1500, 5, 2.0  # per method; the library may not fit the whole dataset
+_CLOSE = 0.95
+
+
+def similarity(first: np.ndarray, second: np.ndarray) -> float:
+    """The ARI between two labellings."""
+    a, b = (noise_as_singletons(as_partition(labels, len(first))) for labels in (first, second))
+    return ari(Contingency(a, b))
+
+
+def check_agreement(name: str, data: Dataset, method: Method, seed: int) -> dict[str, Any]:
+    rows = np.sort(np.random.default_rng(seed).permutation(len(data.X))[:ROWS])
+    X, algorithm = data.X[rows], method.algorithm
+    space, fixed = method.resolve(sizes_of(data))
+    fast, library = (make_engine(algorithm, X, engine) for engine in ("fast", "library"))
+    found, bars, spent = [], [], 0.0
+    for setting in islice(draws(space, seed, name, method.name), TRIALS):
+        params = {"random_state": seed % 2**32} if takes_seed(algorithm) else {}
+        params |= fixed | setting
+        start = time.process_time()
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                expected = library.cluster(**params)
+        except Exception:  # A setting that the library refuses has nothing to agree with.
+            continue
+        spent += time.process_time() - start
+        found.append(similarity(expected, fast.cluster(**params)))
+        bars.append(1.0 if algorithm in ("hac", "dbscan") else _CLOSE)
+        if algorithm == "hdbscan" and found[-1] < _CLOSE:
+            # It breaks ties by row order, so ask no more than it can do itself on reversed rows.
+            reverse = make_engine(algorithm, X[::-1].copy(), "library").cluster(**params)[::-1]
+            bars[-1] *= similarity(expected, reverse)
+        if spent > SECONDS:
+            break
+    misses = sum(value < bar for value, bar in zip(found, bars, strict=True))
+    return {
+        "dataset": name,
+        "method": method.name,
+        "trials": len(found),
+        "identical": found.count(1.0),
+        "lowest_ari": min(found, default=None),
+        "agrees": misses <= (0 if algorithm in ("hac", "dbscan") else len(found) // 2),
+    }

@@ -1,0 +1,81 @@
+"""The settings among which the fast engine's Bayesian step picks, as points of a unit cube."""
+
+from typing import Any
+
+import numpy as np
+import skopt.space
+
+from clustune.space import Choice, Params, Space
+
+_ANYWHERE, _NEARBY, _LEADERS = 1000, 600, 5
+
+
+class Cube(skopt.space.Space):
+    """A space whose samples are arrays of valid, untried settings; a choice is one-hot.
+
+    skopt polishes its best samples by gradient, which finds optima near good tries and on the
+    bounds. Samples placed there do the same in one vectorized pass.
+    """
+
+    def __init__(self, space: Space, optimizer: skopt.Optimizer) -> None:
+        super().__init__(optimizer.space.dimensions)
+        self._space, self._optimizer = space, optimizer
+        ends = np.cumsum(widths(space))
+        self._spans = [slice(end - w, end) for end, w in zip(ends, widths(space), strict=True)]
+
+    def rvs(self, n_samples: int = 1, random_state: Any = None) -> np.ndarray:
+        tried, random = np.array(self._optimizer.Xi), random_state
+        anywhere = random.random_sample((_ANYWHERE, self.n_dims))
+        anywhere[::2] = 1.3 * anywhere[::2] - 0.15
+        leaders = tried[np.argsort(self._optimizer.yi, kind="stable")[:_LEADERS]]
+        steps = random.standard_normal((_NEARBY, self.n_dims))
+        steps *= 10 ** random.uniform(-2.2, -0.3, (_NEARBY, 1))
+        nearby = leaders[random.randint(len(leaders), size=_NEARBY)] + steps
+        points = self._snapped(np.clip(np.vstack([anywhere, nearby]), 0, 1))
+        mix = random.random_sample(self.n_dims)  # One number per point, to compare them quickly.
+        untried = np.abs((points @ mix)[:, None] - tried @ mix).min(axis=1) > 1e-12
+        return points[untried] if untried.any() else points
+
+    def _snapped(self, points: np.ndarray) -> np.ndarray:
+        for dimension, span in zip(self._space.values(), self._spans, strict=True):
+            block = points[:, span]
+            if isinstance(dimension, Choice):
+                block[:] = np.eye(block.shape[1])[block.argmax(axis=1)]
+            elif dimension.integer:
+                (low, high), log = dimension.ends(), dimension.log
+                scaled = low + block * (high - low)
+                values = np.clip(
+                    np.rint(np.exp(scaled) if log else scaled), dimension.low, dimension.high
+                )
+                block[:] = ((np.log(values) if log else values) - low) / (high - low)
+        return points
+
+    def transform(self, X: Any) -> np.ndarray:
+        return np.asarray(X)
+
+    def inverse_transform(self, Xt: np.ndarray) -> list[list[float]]:
+        return Xt.tolist()
+
+    def distance(self, point_a: Any, point_b: Any) -> float:
+        return 1.0  # skopt asks only to detect a repeat, which its caller does by itself.
+
+    def encode(self, params: Params) -> list[float]:
+        point: list[float] = []
+        for name, dimension in self._space.items():
+            if isinstance(dimension, Choice):
+                point += np.eye(len(dimension.values))[dimension.index(params[name])].tolist()
+            else:
+                point.append(min(max(dimension.to_unit(params[name]), 0.0), 1.0))
+        return point
+
+    def decode(self, point: list[float]) -> Params:
+        return {
+            name: dimension.values[int(np.argmax(point[span]))]
+            if isinstance(dimension, Choice)
+            else dimension.from_unit(point[span.start])
+            for (name, dimension), span in zip(self._space.items(), self._spans, strict=True)
+        }
+
+
+def widths(space: Space) -> list[int]:
+    return [len(d.values) if isinstance(d, Choice) else 1 for d in space.values()]
