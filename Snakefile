@@ -6,6 +6,7 @@ min_version("9.27")
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/terminal.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/search.smk"
 include: "workflow/rules/analysis.smk"
@@ -16,3 +17,16 @@ rule all:
     default_target: True
     input:
         plan.targets,
+
+
+onstart:
+    start_progress()
+
+
+onsuccess:
+    progress.finish()
+    print_summary()
+
+
+onerror:
+    progress.finish()

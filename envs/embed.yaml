@@ -8,6 +8,7 @@ dependencies:
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==2.3.3
+      - psutil==7.2.2
       - pyarrow==27.0.0
       - sentence-transformers==6.3.0
       - torch==2.13.0

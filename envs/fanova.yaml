@@ -9,6 +9,7 @@ dependencies:
       - fanova==2.0.19
       - numpy==1.23.5
       - pandas==2.3.3
+      - psutil==7.2.2
       - pyarrow==25.0.1
       - pyrfr==0.9.0
       - scikit-learn==1.7.2

@@ -22,13 +22,33 @@ def shared():
     return Path(folder)
 
 
+# Appends a line to calls.txt for each real call.
+COUNTING = """
+import time
+
+def split(X, at, pause=0):
+    with open("calls.txt", "a") as file:
+        print(len(X), at, file=file)
+    time.sleep(pause)
+    return X[:, 0] > at
+"""
+
+
+def split(name="split", high=0.5, **fixed):
+    space = {"at": {"float": [-0.5, high]}}
+    return {"name": name, "algorithm": "counting.py:split", "space": space, "fixed": fixed}
+
+
 class Project:
     """A user's folder, in which studies run through the real command."""
 
     def __init__(self, folder):
         self.folder = folder
+        self.program = Path(sys.executable).with_name("clustune")
         self.study = folder / "study.yaml"
         self.results = folder / "results" / "test"
+        folder.mkdir(exist_ok=True)
+        (folder / "counting.py").write_text(COUNTING)
         self.defaults = {
             "name": "test",
             "datasets": ["iris"],
@@ -42,7 +62,7 @@ class Project:
         return self
 
     def command(self, *arguments):
-        return [str(Path(sys.executable).with_name("clustune")), *map(str, arguments)]
+        return [str(self.program), *map(str, arguments)]
 
     def call(self, *arguments, ok=True, **options):
         done = subprocess.run(
@@ -62,6 +82,17 @@ class Project:
 
     def tables_only(self, *arguments, **options):
         return self.run("results/test/trials.parquet", *arguments, **options)
+
+    def take_calls(self):
+        """The counting plugin's calls since this was last asked."""
+        path = self.folder / "calls.txt"
+        calls = path.read_text().splitlines() if path.exists() else []
+        path.unlink(missing_ok=True)
+        return calls
+
+    def assert_same_tables(self, other):
+        for name in ("trials", "curves", "importance"):
+            pd.testing.assert_frame_equal(self.table(name), other.table(name), check_exact=True)
 
     def table(self, name):
         frame = pd.read_parquet(self.results / f"{name}.parquet")

@@ -20,14 +20,17 @@ def test_a_study_gives_every_output_and_the_same_tables_at_any_cores(project, tm
     expected = {f"figure{n}.{kind}" for n in (1, 2, 3) for kind in ("pdf", "png")}
     expected |= {"table2.csv", "table2.md", "table2.tex"}
     assert expected <= {path.name for path in project.results.iterdir()}
+    assert project.table("agreement").agrees.all()
     assert "Nothing to be done" in project.run()
+    project.run("--report", "snakemake.html")
+    assert "fANOVA" in (project.folder / "snakemake.html").read_text()
 
     serial = Project(tmp_path_factory.mktemp("serial")).write(**SEARCH)
     serial.tables_only("--cores", 1)
+    project.assert_same_tables(serial)
     in_memory = evaluate(*load_iris(return_X_y=True), name="iris", **SEARCH)
     for name in ("trials", "curves", "importance"):
         table = project.table(name)
-        pd.testing.assert_frame_equal(table, serial.table(name), check_exact=True)
         pd.testing.assert_frame_equal(table, getattr(in_memory, name)[table.columns])
 
 
@@ -61,3 +64,8 @@ def test_scores_agree_with_the_authors(project, shared):
     for key, ours in project.table("trials").groupby(["dataset", "method"]):
         theirs = authors.get_group(key).ari
         assert abs(ours.score.mean() - theirs.mean()) < 3 * np.hypot(ours.score.sem(), theirs.sem())
+
+
+def test_a_job_that_cannot_fit_is_refused_with_its_figure(project):
+    output = project.write(methods=["hac"]).run("--resources", "mem_mb=300", ok=False)
+    assert "hac on 150 rows needs 500 MB of memory and has 300" in output

@@ -1,2 +1,6 @@
-# Snakemake applies these to every run of this workflow.
+# Snakemake applies these to every run of this workflow, so that a killed run simply starts again.
 rerun-incomplete: true
+# Snakemake's lock outlives a killed run. clustune holds one of its own, which does not.
+nolock: true
+# Jobs are many and alike; solving for the best packing of them costs more than it saves.
+scheduler: greedy

@@ -6,9 +6,10 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from clustune.digests import version
-from clustune.errors import InputError
-from clustune.places import PIPELINE
+from clustune import store
+from clustune.digests import PACKAGE, version
+from clustune.errors import InputError, describe
+from clustune.places import PIPELINE, STORE
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -18,25 +19,71 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"clustune {version('clustune')}")
     commands = parser.add_subparsers(dest="command", required=True)
+
+    init = commands.add_parser("init", help="write a commented study and a Slurm profile here")
+    init.set_defaults(action=_init)
+
+    check = commands.add_parser("check", help="validate a study, its files and its plugins")
+    check.add_argument("study", type=Path, help="the study's YAML file")
+    check.set_defaults(action=_check)
+
     run = commands.add_parser("run", help="run a study; results go to results/<name>/")
     run.add_argument("study", type=Path, help="the study's YAML file")
     run.add_argument("snakemake", nargs=argparse.REMAINDER, help="arguments for snakemake")
-    run.set_defaults(action=_run)
+    run.set_defaults(action=lambda arguments: _run(arguments.study, arguments.snakemake))
+
+    clean = commands.add_parser("clean", help="delete stored work that no study in results/ uses")
+    clean.add_argument("-n", "--dry-run", action="store_true", help="only list it")
+    clean.set_defaults(action=_clean)
     return parser
 
 
-def _run(arguments: argparse.Namespace) -> NoReturn:
+def _init(arguments: argparse.Namespace) -> None:
+    profile = Path("slurm/config.yaml")
+    for target, source in {
+        Path("study.yaml"): PACKAGE / "starter.yaml",
+        profile: PIPELINE / profile,
+    }.items():
+        if target.exists():
+            print(f"Kept the existing {target}")
+        else:
+            target.parent.mkdir(exist_ok=True)
+            target.write_bytes(source.read_bytes())
+            print(f"Wrote {target}")
+    print("Next: clustune run study.yaml")
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    from clustune.checks import check_study
+    from clustune.studyfile import load_study
+
+    for line in check_study(load_study([arguments.study])):
+        print(line)
+    print(f"{arguments.study} is ready to run")
+
+
+def _run(study: Path, extra: list[str]) -> NoReturn:
     # By the environment, not --configfile: Snakemake's own YAML reader answers with tracebacks.
-    os.environ["CLUSTUNE_STUDY"] = str(arguments.study.resolve())
-    extra = arguments.snakemake
+    os.environ["CLUSTUNE_STUDY"] = str(study.resolve())
     sized = any(word.startswith(("-c", "-j", "--cores", "--jobs", "--profile")) for word in extra)
     command = [sys.executable, "-m", "snakemake", *extra, "-s", str(PIPELINE / "Snakefile")]
     os.execv(sys.executable, command if sized else [*command, "--cores", "all"])
+
+
+def _clean(arguments: argparse.Namespace) -> None:
+    if not STORE.is_dir():
+        raise InputError(f"there is no {STORE} here; go to the folder that the studies ran in")
+    with store.claim():
+        paths = list(store.unused())
+        if arguments.dry_run:
+            print(*paths, sep="\n")
+        else:
+            print(f"Freed {sum(map(store.remove, paths)) / 1e6:.1f} MB")
 
 
 def main() -> None:
     arguments = _parser().parse_args()
     try:
         arguments.action(arguments)
-    except InputError as error:
-        sys.exit(f"clustune: {error}")
+    except (InputError, OSError) as error:
+        sys.exit(f"clustune: {describe(error)}")

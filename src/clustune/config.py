@@ -204,6 +204,11 @@ class Importance(Section):
     trials: Literal["pooled", "random"] = "pooled"
 
 
+class Limits(Section):
+    seconds: Annotated[float, Field(gt=0)] = 3600
+    memory_mb: Count | None = None
+
+
 class Network(Section):
     timeout: Count = 60
     retries: Whole = 2
@@ -253,6 +258,9 @@ class Study(Section):
     mirror: ExistingPath | None = None
     network: Network = Network()
     allow_missing: bool = False
+    limits: Limits = Limits()
+    keep_partitions: bool = True
+    fresh: str | bool | None = None
 
     @property
     def max_t(self) -> int:

@@ -8,11 +8,11 @@ studies share them and a changed setting can never meet an old file.
 import re
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from clustune.digests import canonical, digest, file_digest, source_digest
+from clustune.digests import canonical, digest, source_digest
 from clustune.places import SCRIPTS, STORE
+from clustune.store import Checksums
 
 Inputs = dict[str, Any]  # a path or a list of paths under each name
 DOWNLOADS = ("fetch", "fetch_encoder")
@@ -31,6 +31,13 @@ class Job:
         return canonical(vars(self))
 
     @property
+    def trials(self) -> int:
+        """The most trials that it makes."""
+        if self.rule == "bayes_search":
+            return self.settings["initial"] + self.settings["steps"]
+        return self.settings["trials"] if self.rule == "random_search" else 0
+
+    @property
     def stored(self) -> bool:
         return self.key != self.rule
 
@@ -43,6 +50,10 @@ def _code(script: str) -> str | None:
 
 class Jobs(dict[str, Job]):
     """A study's jobs by key."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.checksum = Checksums()
 
     def store(self, rule: str, title: str, suffix: str, inputs: Inputs, /, **settings: Any) -> str:
         """Add a job that writes one file into the store, and return that file's path."""
@@ -61,6 +72,3 @@ class Jobs(dict[str, Job]):
 
     def files(self, *rules: str) -> list[str]:
         return [path for job in self.values() if job.rule in rules for path in job.outputs.values()]
-
-    def checksum(self, path: Path) -> str:
-        return file_digest(path)

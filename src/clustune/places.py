@@ -11,4 +11,5 @@ ENVS = PIPELINE / "envs"
 RESULTS = Path("results")
 STORE = RESULTS / ".store"
 JOURNALS = STORE / "journals"
+PROGRESS = STORE / "progress"
 LOGS = STORE / "logs"

@@ -18,7 +18,9 @@ def plan_data(jobs: Jobs, study: Study, dataset: DatasetEntry, mirror: Mirror) -
     elif not dataset.path:
         inputs["table"] = _plan_fetch(jobs, dataset, mirror)
         entry["categorical"] = dataset.categorical or ("one_hot" if dataset.openml else "codes")
-    checksums = [jobs.checksum(Path(entry[key])) for key in ("path", "labels") if entry[key]]
+    checksums = {
+        path: jobs.checksum(Path(path)) for path in (entry["path"], entry["labels"]) if path
+    }
     if dataset.is_text and not ready:
         entry |= {"text": ["text"], "label": "label"} if "corpus" in listing else {}
         encoder = _plan_encoder(jobs, dataset.encoder or listing["encoder"], mirror, inputs)

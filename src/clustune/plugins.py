@@ -61,13 +61,13 @@ def _import_root(path: Path) -> Path:
 
 
 def _import_file(path: Path) -> ModuleType:
+    sys.dont_write_bytecode = True  # That cache misses an edit made within the same second.
     root = _import_root(path)
     if str(root) not in sys.path:
         sys.path.append(str(root))
     if root != path.parent:
         parts = path.relative_to(root).with_suffix("").parts
         return import_module(".".join(parts).removesuffix(".__init__"))
-    # Compiled afresh: Python's bytecode cache misses an edit made within the same second.
     module = ModuleType(f"_clustune_plugin_{digest(str(path))}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module

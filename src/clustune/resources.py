@@ -36,3 +36,12 @@ def memory_mb(
         size = sum(Path(path).stat().st_size for path in sources if path and Path(path).exists())
         return (4000 if rule == "embed" else 1000) + min(15 * size // 10**6, 12_000)
     return 1000 + 24 * rows * features // 10**6
+
+
+def minutes(rule: str, inputs: Mapping[str, Any], trials: int) -> int:
+    """A generous guess. A job that runs out is submitted again with more, and loses nothing."""
+    rows, features = shape(inputs)
+    if rule == "embed":
+        return 240
+    pass_over_pairs = rows * rows * (features + 30) / 3e12
+    return 5 + int(pass_over_pairs * (30 if rule == "prepare" else trials / 2))

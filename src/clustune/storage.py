@@ -1,12 +1,14 @@
 """Files that appear whole or not at all."""
 
+import errno
+import fcntl
 import json
 import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from clustune.digests import canonical
 
@@ -30,8 +32,8 @@ def write_text(path: Path, text: str) -> None:
         scratch.write_text(text, encoding="utf-8")
 
 
-def write_json(path: Path, value: Any) -> None:
-    write_text(path, canonical(value))
+def write_json(path: Path, value: Any, indent: int | None = None) -> None:
+    write_text(path, json.dumps(value, indent=indent, sort_keys=True))
 
 
 def read_json(path: Path) -> Any:
@@ -47,3 +49,20 @@ def write_about(archive: Path, about: dict[str, Any]) -> None:
 def read_about(archive: Path) -> dict[str, Any]:
     with zipfile.ZipFile(archive) as file:
         return json.loads(file.read(_ABOUT))
+
+
+def lock(path: Path, wait: bool) -> IO[bytes]:
+    """Hold `path` until the result is closed or the process ends, however it ends.
+
+    Raises BlockingIOError if another process holds it and `wait` is false.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    file = path.open("ab")
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        # Some cluster file systems have no locks; going without is better than not running.
+        if error.errno not in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
+            file.close()
+            raise
+    return file

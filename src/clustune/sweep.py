@@ -1,5 +1,6 @@
 """Wire an algorithm, a metric and a journal into searches of one method on one dataset."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -9,6 +10,7 @@ from clustune.algorithms.engine import Engine
 from clustune.arrays import read_arrays
 from clustune.dataset import Dataset, load_dataset, sizes_of
 from clustune.digests import digest
+from clustune.errors import InputError
 from clustune.methods import LIBRARIES, Method, algorithm_identity
 from clustune.metric import Metric
 from clustune.places import JOURNALS
@@ -16,6 +18,7 @@ from clustune.scoring import Scorer
 from clustune.search.draws import draws
 from clustune.search.journal import Journal
 from clustune.search.trials import Trials
+from clustune.search.worker import Limits
 from clustune.space import Space
 from clustune.storage import read_about
 from clustune.task import Task
@@ -34,41 +37,53 @@ class Sweep:
     engine: str
     prepared: Engine
     journal: Journal
+    limits: Limits | None = None
+    keep_partitions: bool = False
+    progress: Callable[[int], None] = lambda done: None
 
     @classmethod
     def for_task(cls, task: Task) -> "Sweep":
         settings, path = task.settings, task.input("data")
-        data, facts, method = load_dataset(path), read_about(path), Method(**settings["method"])
-        engine, identity = settings["engine"], algorithm_identity(method.algorithm)
+        data, facts, engine = load_dataset(path), read_about(path), settings["engine"]
+        method, metric = Method(**settings["method"]), Metric(**settings["metric"])
+        identity = algorithm_identity(method.algorithm)
+        if [identity["source"], metric.identity()["source"]] != [
+            i["source"] for i in settings["identity"]
+        ]:
+            raise InputError(f"the code of {method.name} or the metric changed mid-run; run again")
         index = read_arrays(task.input("index")) if "index" in task.inputs else None
         used = engine if method.algorithm in LIBRARIES else None
-        folder = JOURNALS / digest(facts["features_checksum"], identity, used)
+        folder = JOURNALS / digest(facts["features_checksum"], identity, used, settings["fresh"])
+        limits = settings["limits"]
         return cls(
             settings["dataset"],
             data,
             facts,
             method,
-            Metric(**settings["metric"]),
+            metric,
             settings["seed"],
             engine,
             make_engine(method.algorithm, data.X, engine, index),
             Journal(folder, task.key),
+            Limits(limits["seconds"], limits["memory_mb"] or task.available_mb),
+            task.runtime["keep_partitions"],
+            task.progress,
         )
 
     def random(self, trials: int) -> Rows:
         space, loop = self._start()
-        for setting in islice(draws(space, self.seed, self.name, self.method.name), trials):
-            loop.run(setting)
+        with loop:
+            for setting in islice(draws(space, self.seed, self.name, self.method.name), trials):
+                loop.run(setting)
         return self._labelled(loop, "random", 0)
 
     def bayes(self, run: int, initial: int, steps: int) -> Rows:
         from clustune.search.bayes import bayes_search
 
-        space, loop = self._start()
+        (space, loop), sign = self._start(), self.metric.sign
         stream = (self.seed, self.name, self.method.name, "bayes", run)
-        bayes_search(
-            space, lambda p: self.metric.sign * loop.run(p), initial, steps, stream, self.engine
-        )
+        with loop:
+            bayes_search(space, lambda p: sign * loop.run(p), initial, steps, stream, self.engine)
         return self._labelled(loop, "bayes", run)
 
     def _start(self) -> tuple[Space, Trials]:
@@ -84,6 +99,9 @@ class Sweep:
             journal=self.journal,
             seed_stream=(self.seed, self.name) if seeded or algorithm not in LIBRARIES else None,
             takes_seed=seeded,
+            limits=self.limits,
+            keep_partitions=self.keep_partitions,
+            progress=self.progress,
         )
 
     def _labelled(self, loop: Trials, search: str, run: int) -> Rows:

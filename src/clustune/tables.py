@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from clustune.digests import canonical
 from clustune.errors import InputError
 from clustune.storage import atomic
 
@@ -28,6 +29,7 @@ COLUMNS = {
         "seconds": "float64",
         "random_state": "Int64",
         "error": "object",
+        "partition": "object",
     },
     "curves": {
         **_NAMES,
@@ -59,9 +61,10 @@ def combine(kind: str, parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(filled, ignore_index=True) if filled else table(kind, [])
 
 
-def write_table(path: Path, frame: pd.DataFrame) -> None:
+def write_table(path: Path, frame: pd.DataFrame, provenance: Any = None) -> None:
     arrow = pa.Table.from_pandas(frame, preserve_index=False)
-    arrow = arrow.replace_schema_metadata({**arrow.schema.metadata, _STAMP: str(FORMAT)})
+    stamps = {_STAMP: str(FORMAT), b"clustune.provenance": canonical(provenance)}
+    arrow = arrow.replace_schema_metadata({**arrow.schema.metadata, **stamps})
     with atomic(path) as scratch:
         pq.write_table(arrow, scratch, compression="zstd", write_page_checksum=True)
 

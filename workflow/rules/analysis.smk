@@ -7,10 +7,13 @@ rule curves:
         stored("curves", ".parquet"),
     log:
         JOB_LOG,
+    group:
+        dataset_group
     conda:
         ENV
     resources:
         mem_mb=memory,
+        runtime=runtime,
     params:
         spec=spec,
     shell:
@@ -26,10 +29,13 @@ rule importance:
         stored("importance", ".parquet"),
     log:
         JOB_LOG,
+    group:
+        dataset_group
     conda:
         plan.importance_env
     resources:
         mem_mb=memory,
+        runtime=runtime,
     params:
         spec=spec,
     shell:
@@ -44,6 +50,7 @@ rule aggregate:
         **plan.jobs["aggregate"].outputs,
     log:
         plan.log("aggregate"),
+    localrule: True
     conda:
         ENV
     params:

@@ -5,12 +5,11 @@ from pathlib import Path
 from snakemake.settings.types import DeploymentMethod
 
 import clustune
-from clustune.errors import InputError
+from clustune.errors import InputError, describe
 from clustune.memory import machine_mb
-from clustune.resources import memory_mb, shape
+from clustune.resources import memory_mb, minutes, shape
 from clustune.places import ENVS, LOGS, SCRIPTS, STORE
 from clustune.plan import Plan
-from clustune.store import forget_missing
 from clustune.studyfile import load_study
 
 
@@ -27,9 +26,9 @@ def make_plan():
             from clustune.checks import check_code
 
             check_code(plan.study)
-    except InputError as error:
-        sys.exit(f"clustune: {error}")
-    return plan
+        return plan, plan.take_over_store() if IS_LIVE else None
+    except (InputError, OSError) as error:
+        sys.exit(f"clustune: {describe(error)}")
 
 
 def needs(name):
@@ -45,6 +44,15 @@ def memory(wildcards, input, threads, attempt):
     """Asking for `input` makes Snakemake wait until the data, and so its shape, exists."""
     job = plan.jobs[wildcards.key]
     return attempt * memory_mb(job.rule, job.inputs, job.settings, threads)
+
+
+def runtime(wildcards, input, attempt):
+    job = plan.jobs[wildcards.key]
+    return attempt * minutes(job.rule, job.inputs, job.trials)
+
+
+def dataset_group(wildcards):
+    return plan.groups[wildcards.key]
 
 
 def index_threads(wildcards, input):
@@ -74,6 +82,7 @@ def script_call(name):
     return f"{launch} {name} {{threads}} {{log:q}} <<< {{params.spec:q}}"
 
 
+IS_LIVE = workflow.is_main_process and not workflow.output_settings.dryrun
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 ENV = str(ENVS / "clustune.yaml")
 EMBED_ENV = str(ENVS / "embed.yaml")
@@ -83,7 +92,5 @@ os.environ.update(
     CLUSTUNE_LAUNCH=str(SCRIPTS / "launch.py"),
     CLUSTUNE_PACKAGE=clustune.__file__,
 )
-plan = make_plan()
+plan, store_lock = make_plan()
 os.environ.update(CLUSTUNE_RUNTIME=plan.runtime(cap_memory()))
-if workflow.is_main_process:
-    forget_missing(Path(job.outputs["file"]) for job in plan.jobs.values() if job.stored)

@@ -54,6 +54,7 @@ rule embed:
     threads: 8
     resources:
         mem_mb=memory,
+        runtime=runtime,
     params:
         spec=spec,
     shell:
@@ -74,6 +75,7 @@ rule normalize:
         ENV
     resources:
         mem_mb=memory,
+        runtime=runtime,
     params:
         spec=spec,
     shell:

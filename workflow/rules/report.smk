@@ -6,9 +6,11 @@ for figure in ("figure1", "figure2", "figure3"):
         input:
             curves=rules.aggregate.output.curves,
         output:
-            **plan.jobs[figure].outputs,
+            pdf=plan.jobs[figure].outputs["pdf"],
+            png=report(plan.jobs[figure].outputs["png"], f"../report/{figure}.rst", "Figures"),
         log:
             plan.log(figure),
+        localrule: True
         conda:
             ENV
         params:
@@ -22,12 +24,32 @@ rule table2:
     input:
         importance=rules.aggregate.output.importance,
     output:
-        **plan.jobs["table2"].outputs,
+        csv=report(plan.jobs["table2"].outputs["csv"], "../report/table2.rst", "Tables"),
+        md=plan.jobs["table2"].outputs["md"],
+        tex=plan.jobs["table2"].outputs["tex"],
     log:
         plan.log("table2"),
+    localrule: True
     conda:
         ENV
     params:
         spec=spec_of("table2"),
     shell:
         script_call("table2")
+
+
+rule summary:
+    """Write the lines that the run ends with."""
+    input:
+        **plan.jobs["summary"].inputs,
+    output:
+        **plan.jobs["summary"].outputs,
+    log:
+        plan.log("summary"),
+    localrule: True
+    conda:
+        ENV
+    params:
+        spec=spec_of("summary"),
+    shell:
+        script_call("summary")

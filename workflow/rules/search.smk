@@ -7,11 +7,14 @@ rule prepare:
     log:
         JOB_LOG,
     priority: 1
+    group:
+        dataset_group
     conda:
         ENV
     threads: index_threads
     resources:
         mem_mb=memory,
+        runtime=runtime,
     params:
         spec=spec,
     shell:
@@ -27,10 +30,13 @@ rule random_search:
         stored("random_search", ".json"),
     log:
         JOB_LOG,
+    group:
+        dataset_group
     conda:
         ENV
     resources:
         mem_mb=memory,
+        runtime=runtime,
     params:
         spec=spec,
     shell:
@@ -46,10 +52,13 @@ rule bayes_search:
         stored("bayes_search", ".json"),
     log:
         JOB_LOG,
+    group:
+        dataset_group
     conda:
         ENV
     resources:
         mem_mb=memory,
+        runtime=runtime,
     params:
         spec=spec,
     shell:
@@ -64,10 +73,13 @@ rule trial_table:
         stored("trial_table", ".parquet"),
     log:
         JOB_LOG,
+    group:
+        dataset_group
     conda:
         ENV
     resources:
         mem_mb=memory,
+        runtime=runtime,
     params:
         spec=spec,
     shell:
@@ -86,6 +98,7 @@ rule verify:
         ENV
     resources:
         mem_mb=memory,
+        runtime=runtime,
     params:
         spec=spec,
     shell:

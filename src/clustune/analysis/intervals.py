@@ -2,7 +2,7 @@
 
 A plain bootstrap never looks past the best score seen, and so misses a rare peak. These bands are
 Bayesian bootstraps with one imagined score added beyond the side being bounded, which on scores of
-0 and 1 is the Clopper-Pearson interval. benchmarks/coverage.py measures their coverage.
+0 and 1 is the Clopper-Pearson interval. benchmarks/bands.py measures their coverage.
 """
 
 import numpy as np

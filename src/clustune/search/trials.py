@@ -1,10 +1,11 @@
 """The trial loop: cluster, score and record one setting at a time."""
 
+import errno
 import random
 import time
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,10 @@ from clustune.errors import describe
 from clustune.partition import InvalidLabels, as_partition
 from clustune.scoring import Scorer
 from clustune.search.journal import Journal, Record
+from clustune.search.worker import Limits, Lost, Worker
 from clustune.space import Params
+
+_LIMITED = ("timeout", "memory", "crash")  # outcomes that other limits might change
 
 
 @dataclass
@@ -29,7 +33,19 @@ class Trials:
     journal: Journal
     seed_stream: tuple[Any, ...] | None  # None for an algorithm that draws no random numbers
     takes_seed: bool
+    limits: Limits | None  # None runs the trials in this process
+    keep_partitions: bool
+    progress: Callable[[int], None]
     rows: list[dict[str, Any]] = field(default_factory=list)
+
+    def __enter__(self) -> "Trials":
+        self._worker = Worker(self._attempt, self.limits) if self.limits else None
+        self._stamp = asdict(self.limits) if self.limits else None
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._worker:
+            self._worker.close()
 
     def run(self, setting: Params) -> float:
         params = {**self.fixed, **setting}
@@ -37,8 +53,7 @@ class Trials:
         seed = None if self.seed_stream is None else derive_seed(self.seed_stream, params)
         if self.takes_seed and "random_state" not in params:
             params["random_state"] = seed
-        clustering, scoring = self._recall(params, seed) or self._try(params, seed)
-        outcome = clustering if scoring is None else scoring
+        clustering, outcome = self._evaluate(params, seed)
         score = outcome.get("score", self.scorer.floor)
         self.rows.append(
             {
@@ -48,45 +63,73 @@ class Trials:
                 "status": outcome["status"],
                 "error": outcome.get("error"),
                 "score": score,
-                **{name: clustering.get(name) for name in ("n_clusters", "noise", "seconds")},
+                **{k: clustering.get(k) for k in ("n_clusters", "noise", "seconds", "partition")},
             }
         )
+        self.progress(len(self.rows))
         return score
 
-    def _recall(self, params: Params, seed: int | None) -> tuple[Record, Record | None] | None:
-        clustering = self.journal.get("clustering", digest(params, seed))
-        if clustering is None:
-            return None
-        if clustering["status"] != "ok":
-            return clustering, None
-        scoring = self.journal.get("score", digest(clustering["partition"], self.scorer_key))
-        return (clustering, scoring) if scoring else None
+    def _evaluate(self, params: Params, seed: int | None) -> tuple[Record, Record]:
+        """The records of the clustering and of its outcome, doing only what the journal lacks."""
+        clustering, partition = self._recall("clustering", digest(params, seed)), None
+        if clustering and clustering["status"] == "ok":
+            if scoring := self._recall("score", digest(clustering["partition"], self.scorer_key)):
+                return clustering, scoring
+            partition = self.journal.partition(clustering["partition"])
+        if not clustering or (clustering["status"] == "ok" and partition is None):
+            clustering, partition = self._cluster_anew(params, seed)
+        if partition is None:
+            return clustering, clustering
+        key = digest(clustering["partition"], self.scorer_key)
+        if not (scoring := self._recall("score", key)):
+            facts, _ = self._isolated("score", partition, None)
+            scoring = self.journal.add("score", key, **facts)
+        return clustering, scoring
 
-    def _try(self, params: Params, seed: int | None) -> tuple[Record, Record | None]:
-        if seed is not None:  # For plugins that use the global generators.
-            random.seed(seed)
-            np.random.seed(seed)
-        start, partition = time.perf_counter(), None
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                partition = as_partition(self.cluster(**params), self.n)
-            facts: dict[str, Any] = {
-                "status": "ok",
-                "partition": array_digest(partition),
+    def _recall(self, kind: str, key: str) -> Record | None:
+        record = self.journal.get(kind, key)
+        outdated = record and record["status"] in _LIMITED and record["limits"] != self._stamp
+        return None if outdated else record
+
+    def _cluster_anew(self, params: Params, seed: int | None) -> tuple[Record, np.ndarray | None]:
+        start = time.perf_counter()
+        facts, partition = self._isolated("cluster", params, seed)
+        facts |= {"params": params, "seconds": time.perf_counter() - start}
+        if partition is not None:
+            facts["partition"] = array_digest(partition)
+            facts |= {
                 "n_clusters": int(partition.max()) + 1,
                 "noise": float((partition < 0).mean()),
             }
-        except Exception as error:
-            status = "invalid_labels" if isinstance(error, InvalidLabels) else "error"
-            facts = {"status": status, "error": describe(error)}
-        seconds = time.perf_counter() - start
-        key = digest(params, seed)
-        clustering = self.journal.add("clustering", key, params=params, seconds=seconds, **facts)
-        if partition is None:
-            return clustering, None
+            if self.keep_partitions:
+                self.journal.keep(facts["partition"], partition)
+        return self.journal.add("clustering", digest(params, seed), **facts), partition
+
+    def _isolated(self, *request: Any) -> tuple[Record, np.ndarray | None]:
         try:
-            facts = {"status": "ok", "score": self.scorer(partition)}
-        except Exception as error:
-            facts = {"status": "metric_error", "error": describe(error)}
-        key = digest(clustering["partition"], self.scorer_key)
-        return clustering, self.journal.add("score", key, **facts)
+            facts, partition = (self._worker or self._attempt)(*request)
+        except Lost as lost:
+            facts, partition = {"status": lost.args[0], "error": lost.args[1]}, None
+        return facts | ({"limits": self._stamp} if facts["status"] in _LIMITED else {}), partition
+
+    def _attempt(self, step: str, subject: Any, seed: int | None) -> tuple[Record, Any]:
+        if seed is not None:  # For plugins that use the global generators.
+            random.seed(seed)
+            np.random.seed(seed)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                if step == "score":
+                    return {"status": "ok", "score": self.scorer(subject)}, None
+                return {"status": "ok"}, as_partition(self.cluster(**subject), self.n)
+        except (Exception, SystemExit) as error:
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                raise  # A full disk is no fault of this setting's.
+            return {"status": _status(step, error), "error": describe(error)}, None
+
+
+def _status(step: str, error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "memory"
+    if step == "score":
+        return "metric_error"
+    return "invalid_labels" if isinstance(error, InvalidLabels) else "error"

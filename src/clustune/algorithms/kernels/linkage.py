@@ -62,7 +62,7 @@ def _spanning_tree(D: np.ndarray, n: int) -> np.ndarray:
             reach[i] = min(reach[i], row[i])
         place = _first_minimum(reach)
         merges[step] = float(x), float(outside[place]), reach[place]
-        x = outside[place]
+        x = int(outside[place])
         outside, reach = _without(outside, place), _without(reach, place)
     return merges
 

@@ -1,4 +1,4 @@
-"""Measure how often the 95% bands hold the true EoM: `python benchmarks/coverage.py`."""
+"""Measure how often the 95% bands hold the true EoM: `python benchmarks/bands.py`."""
 
 import numpy as np
 

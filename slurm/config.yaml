@@ -1,0 +1,26 @@
+# The profile behind `--profile slurm`. docs/running.md says what a site may have to change.
+executor: slurm
+
+# Submissions at a time, and CPUs for each. One submission runs all of a dataset's searches, so
+# raise `cores` toward the width of your nodes (up to 48 is of use).
+jobs: 100
+cores: 2
+local-cores: 2
+
+# Each attempt asks for more memory and time, and goes on from the trials already made.
+retries: 2
+latency-wait: 60
+
+# These two work with or without Slurm's accounting; the plugin's defaults hang without it.
+slurm-status-command: squeue
+slurm-no-account: true
+slurm-init-seconds-before-status-checks: 10
+
+default-resources:
+  mem_mb: 2000
+  runtime: 30
+  # slurm_partition: normal
+  # slurm_account: my-project
+
+# set-resources:
+#   embed: {gpu: 1, slurm_partition: gpu}

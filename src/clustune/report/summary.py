@@ -1,0 +1,49 @@
+"""The few lines that a run ends with."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from clustune.errors import listed
+
+
+def ranking_lines(means: pd.DataFrame, datasets: int, metric: dict[str, Any]) -> Iterator[str]:
+    """`means` holds the random-search curves, averaged over the datasets."""
+    if means.empty:
+        return
+    by_t = means.pivot(index="method", columns="t", values="eom")
+    shown = sorted({1, min(10, by_t.columns[-1]), by_t.columns[-1]})
+    width = max(map(len, by_t.index))
+    over = f", mean of {datasets} datasets" if datasets > 1 else ""
+    yield f"Expected best {metric['label']} of t random tries{over}:"
+    yield " " * (width + 2) + "".join(f"{f't = {t}':>9}" for t in shown)
+    ranked = by_t[shown].sort_values(shown[::-1], ascending=not metric["maximize"])
+    for method, scores in ranked.iterrows():
+        yield f"  {method:<{width}}" + "".join(f" {score:8.3f}" for score in scores)
+
+
+def failure_lines(trials: pd.DataFrame) -> Iterator[str]:
+    for method, rows in trials.groupby("method", sort=False):
+        failed = rows[rows.status != "ok"]
+        if len(failed):
+            hopeless = sorted(set(rows.dataset) - set(rows.dataset[rows.status == "ok"]))
+            first = failed.iloc[0]
+            every = f" Every trial failed on {listed(hopeless, 4)}: no curve." if hopeless else ""
+            yield (
+                f"{method}: {len(failed):,} of {len(rows):,} trials failed.{every} "
+                f"The first, on {first.dataset} ({first.status}): {first.error}"
+            )
+
+
+def agreement_lines(agreement: pd.DataFrame) -> Iterator[str]:
+    for method, rows in agreement[~agreement.agrees].groupby("method"):
+        yield (
+            f"WARNING: the fast engine and the library disagree for {method} on "
+            f"{listed(rows.dataset, 4)}; see agreement.parquet, and set engine: library"
+        )
+    if len(agreement) and agreement.agrees.all():
+        yield (
+            f"The fast engines agree with their libraries: {agreement.identical.sum()} of "
+            f"{agreement.trials.sum()} repeated trials are identical."
+        )

@@ -1,0 +1,34 @@
+# A clustune study. Check it with `clustune check study.yaml`; run it with `clustune run study.yaml`,
+# adding `--profile slurm` on a cluster. Only name and datasets are required.
+
+# Results go to results/<name>/.
+name: mine
+
+datasets:
+  - wine  # a dataset of the catalogue; paths below start at this file
+  # - {name: cells, path: cells.csv, label: type, drop: [batch]}
+
+# Also built in: mbkm-gold, hac-gold and birch-gold, which are told the number of classes.
+methods:
+  - mbkm
+  - hac
+  - birch
+  - dbscan
+  - hdbscan
+  # - name: gmm
+  #   algorithm: sklearn.mixture:GaussianMixture  # or file.py:name
+  #   space:
+  #     n_components: {int: [2, sqrt_n]}
+  #     reg_covar: {float: [1e-6, 1], log: true}
+
+# Leave out unit_norm if a row's length carries meaning; add {subsample: 10000} for a quick look.
+preprocess: [standardize, unit_norm]
+
+# Without labels, use silhouette.
+metric: ari
+
+# Curves are surest up to a tenth of the trials. More can be added later at no loss.
+random: {trials: 250}
+
+# The paper uses 5 seeds; 0 leaves Bayesian search out.
+bayes: {seeds: 0, initial: 10, steps: 50}
