@@ -51,7 +51,8 @@ def bayes_steps(seeds):
         )
         (ours, fast), (theirs, slow) = lean.mean(axis=0), default.mean(axis=0)
         print(
-            f"| `{algorithm}` on {name} | {1000 * fast:.0f} ms | {1000 * slow:.0f} ms | {slow / fast:.0f}x "
-            f"| {ours:.3f} | {theirs:.3f} | {ours - theirs:+.3f} ± {sem(lean[:, 0] - default[:, 0]):.3f} |",
+            f"| `{algorithm}` on {name} | {1000 * fast:.0f} ms | {1000 * slow:.0f} ms "
+            f"| {slow / fast:.0f}x | {ours:.3f} | {theirs:.3f} "
+            f"| {ours - theirs:+.3f} ± {sem(lean[:, 0] - default[:, 0]):.3f} |",
             flush=True,
         )

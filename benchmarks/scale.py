@@ -46,7 +46,8 @@ def measure(name, rows, algorithm):
 
 def scale(names):
     print(
-        "| Data | Method | n/10: prepare | trial | peak (declared) | n: prepare | trial | peak (declared) |"
+        "| Data | Method | n/10: prepare | trial | peak (declared) "
+        "| n: prepare | trial | peak (declared) |"
     )
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for name in names:

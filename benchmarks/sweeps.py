@@ -1,4 +1,4 @@
-"""Time 250 random trials under the fast engine, and a sample of them under the library and peers."""
+"""Time 250 random trials under the fast engine, and a sample under the library and peers."""
 
 import time
 from importlib.util import find_spec
@@ -24,9 +24,18 @@ def timed(call, trials, budget=np.inf):
     return labels, np.array(seconds)
 
 
+def speed_up(slow, fast):
+    """The library's total is estimated from its sample, so give the more cautious of two estimates:
+    from its mean, and from its ratio to the fast engine on the same trials.
+    """
+    paired = slow[1:].sum() / fast[1 : len(slow)].sum() if len(slow) > 3 else np.inf
+    return min(slow.mean() / fast.mean(), paired)
+
+
 def sweeps(names, budget):
     print(
-        "| Data | Method | Fast, 250 trials | Library, per trial | Sampled | Speed-up | Identical | Mean ARI gap |"
+        "| Data | Method | Fast, 250 trials | Library, per trial | Sampled "
+        "| Speed-up | Identical | Mean ARI gap |"
     )
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for name in names:
@@ -40,10 +49,10 @@ def sweeps(names, budget):
             pairs = list(zip(ours, theirs, strict=False))
             same = sum(similarity(a, b) == 1 for a, b in pairs)
             gap = np.mean([abs(similarity(data.y, a) - similarity(data.y, b)) for a, b in pairs])
-            totals += fast.sum(), TRIALS * slow.mean()
+            totals += fast.sum(), fast.sum() * speed_up(slow, fast)
             print(
-                f"| {name} | `{algorithm}` | {fast.sum():.1f} s | {slow.mean():.2f} s | {len(slow)} "
-                f"| {slow.mean() / fast.mean():.1f}x | {same} | {gap:.4f} |",
+                f"| {name} | `{algorithm}` | {fast.sum():.1f} s | {slow.mean():.2f} s "
+                f"| {len(slow)} | {speed_up(slow, fast):.1f}x | {same} | {gap:.4f} |",
                 flush=True,
             )
         print(f"| {name} | all five | {totals[0]:.0f} s | | | {totals[1] / totals[0]:.1f}x | | |")

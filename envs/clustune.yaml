@@ -7,6 +7,7 @@ dependencies:
       - anndata==0.12.19
       - hdbscan==0.8.44
       - huggingface-hub==2.8.0
+      - jinja2==3.1.6
       - liac-arff==2.5.0
       - matplotlib==3.11.2
       - numba==0.68.1
@@ -14,6 +15,7 @@ dependencies:
       - openml==0.15.1
       - openpyxl==3.1.5
       - pandas==2.3.3
+      - plotly==7.3.0
       - psutil==7.2.2
       - pyarrow==27.0.0
       - scikit-learn==1.9.1

@@ -10,15 +10,17 @@ if TYPE_CHECKING:
     from clustune.algorithms import prepare
     from clustune.analysis.eom import expected_max
     from clustune.analysis.importance import importance
+    from clustune.analysis.selection import expected_selected
     from clustune.notebook import evaluate
     from clustune.reading import read_dataset
 
-__all__ = ["evaluate", "expected_max", "importance", "prepare", "read_dataset"]
+__all__ = ["evaluate", "expected_max", "expected_selected", "importance", "prepare", "read_dataset"]
 
 # Loaded on first use, so that planning and small jobs do not pay for scikit-learn.
 _HOMES = {
     "evaluate": "notebook",
     "expected_max": "analysis.eom",
+    "expected_selected": "analysis.selection",
     "importance": "analysis.importance",
     "prepare": "algorithms",
     "read_dataset": "reading",

@@ -36,7 +36,7 @@ def check_study(study: Study) -> Iterator[str]:
         with blame(dataset.name):
             frame, options = read_labelled(Path(dataset.path), Options.of(dataset.model_dump()))
             if dataset.text:
-                yield f"{dataset.name}: {len(to_texts(frame, options)[0]):,} texts"
+                yield f"{dataset.name}: {len(to_texts(frame, options).X):,} texts"
                 continue
             sample = preprocess(to_dataset(frame, options), study.preprocess, study.seed)
             for method in study.methods_for(dataset):
@@ -70,6 +70,9 @@ def check_code(study: Study) -> None:
     """Refuse a plugin that does not import, or a parameter that its algorithm does not take."""
     if study.metric.function:
         load(study.metric.function)
+    for selector in study.selection.indices:
+        if ":" in selector:
+            load(selector)
     for entry in study.methods:
         try:
             _check_method(entry.method())

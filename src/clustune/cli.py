@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import subprocess
 import sys
 from pathlib import Path
 from typing import NoReturn
@@ -11,6 +12,13 @@ from clustune.digests import PACKAGE, version
 from clustune.errors import InputError, describe
 from clustune.places import PIPELINE, STORE
 
+_COLUMN_LISTS = {
+    "features": "use only these",
+    "drop": "leave these out",
+    "categories": "treat these as categories",
+    "text": "embed these",
+}
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -19,6 +27,24 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"clustune {version('clustune')}")
     commands = parser.add_subparsers(dest="command", required=True)
+
+    evaluate = commands.add_parser("evaluate", help="say how to cluster one file; needs no YAML")
+    evaluate.add_argument("file", type=Path)
+    evaluate.add_argument("--label", metavar="COLUMN", help="the classes, on all rows or on some")
+    for key, meaning in _COLUMN_LISTS.items():
+        evaluate.add_argument(
+            f"--{key}", nargs="+", action="extend", metavar="COLUMN", help=meaning
+        )
+    evaluate.add_argument(
+        "--encoder", help="the model that embeds --text, such as all-MiniLM-L6-v2"
+    )
+    evaluate.add_argument("--missing", choices=["impute", "drop"], help="for missing values")
+    evaluate.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
+    evaluate.add_argument("--header", choices=["true", "false"], help="whether there is one")
+    evaluate.add_argument("--sheet", help="the worksheet")
+    evaluate.add_argument("--trials", type=int, default=100, help="per method (default: 100)")
+    evaluate.add_argument("--cores", default="all")
+    evaluate.set_defaults(action=_evaluate)
 
     init = commands.add_parser("init", help="write a commented study and a Slurm profile here")
     init.set_defaults(action=_init)
@@ -30,12 +56,24 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="run a study; results go to results/<name>/")
     run.add_argument("study", type=Path, help="the study's YAML file")
     run.add_argument("snakemake", nargs=argparse.REMAINDER, help="arguments for snakemake")
-    run.set_defaults(action=lambda arguments: _run(arguments.study, arguments.snakemake))
+    run.set_defaults(action=_run)
 
     clean = commands.add_parser("clean", help="delete stored work that no study in results/ uses")
     clean.add_argument("-n", "--dry-run", action="store_true", help="only list it")
     clean.set_defaults(action=_clean)
     return parser
+
+
+def _evaluate(arguments: argparse.Namespace) -> None:
+    from clustune.quick import write_study
+
+    keys = ("label", "encoder", "missing", "decimal", "header", "sheet", *_COLUMN_LISTS)
+    options = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
+    study = write_study(arguments.file, arguments.trials, options)
+    command = _snakemake(study, ["--cores", arguments.cores, "--quiet", "all"])
+    if status := subprocess.call(command, env=os.environ | {"CLUSTUNE_NO_SUMMARY": "1"}):
+        sys.exit(f"clustune: the run failed ({status}); `clustune run {study}` shows more")
+    print(study.with_name("summary.txt").read_text("utf-8"), end="")
 
 
 def _init(arguments: argparse.Namespace) -> None:
@@ -62,12 +100,16 @@ def _check(arguments: argparse.Namespace) -> None:
     print(f"{arguments.study} is ready to run")
 
 
-def _run(study: Path, extra: list[str]) -> NoReturn:
+def _run(arguments: argparse.Namespace) -> NoReturn:
+    os.execv(sys.executable, _snakemake(arguments.study, arguments.snakemake))
+
+
+def _snakemake(study: Path, extra: list[str]) -> list[str]:
     # By the environment, not --configfile: Snakemake's own YAML reader answers with tracebacks.
     os.environ["CLUSTUNE_STUDY"] = str(study.resolve())
     sized = any(word.startswith(("-c", "-j", "--cores", "--jobs", "--profile")) for word in extra)
     command = [sys.executable, "-m", "snakemake", *extra, "-s", str(PIPELINE / "Snakefile")]
-    os.execv(sys.executable, command if sized else [*command, "--cores", "all"])
+    return command if sized else [*command, "--cores", "all"]
 
 
 def _clean(arguments: argparse.Namespace) -> None:

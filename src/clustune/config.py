@@ -24,6 +24,8 @@ from clustune.metric import METRICS, Metric
 from clustune.plugins import anchor
 from clustune.space import check_space
 
+_INDICES = ["silhouette", "calinski_harabasz", "davies_bouldin", "dbcv"]
+
 
 def _folder(info: ValidationInfo) -> Path:
     return (info.context or {}).get("folder", Path.cwd())
@@ -82,6 +84,7 @@ class DatasetEntry(Section):
     revision: str | None = None
     label: str | None = None
     labels: ExistingPath | None = None
+    partial_labels: bool = False
     features: Names = []
     drop: Names = []
     text: Names = []
@@ -204,6 +207,23 @@ class Importance(Section):
     trials: Literal["pooled", "random"] = "pooled"
 
 
+class Selection(Section):
+    indices: Names = _INDICES
+    labels: list[Annotated[int, Field(ge=2)]] = [10, 25, 50, 100, 200]
+    rows: Annotated[int, Field(ge=100, le=10_000)] = 1500
+
+    @field_validator("indices")
+    @classmethod
+    def _known_indices(cls, names: list[str], info: ValidationInfo) -> list[str]:
+        return [
+            anchor(n, _folder(info)) if ":" in n else _known(n, _INDICES, "index") for n in names
+        ]
+
+
+class Comparison(Section):
+    budgets: list[Count] = []
+
+
 class Limits(Section):
     seconds: Annotated[float, Field(gt=0)] = 3600
     memory_mb: Count | None = None
@@ -220,6 +240,7 @@ class Figures(Section):
     suite_band: Annotated[float, Field(gt=0, lt=1)] = 0.5
     panels: Names = []
     gold: str | None = None
+    marginals: str | None = None
     table: Names = []
     colors: dict[str, str] = {}
     labels: dict[str, Name] = {}
@@ -254,6 +275,8 @@ class Study(Section):
     bayes: BayesSearch = BayesSearch()
     engine: Literal["fast", "library"] = "fast"
     importance: Importance = Importance()
+    selection: Selection = Selection()
+    comparison: Comparison = Comparison()
     figures: Figures = Figures()
     mirror: ExistingPath | None = None
     network: Network = Network()
@@ -316,6 +339,10 @@ class Study(Section):
     def _consistent(self) -> "Study":
         if self.max_t > self.random.trials:
             raise InputError("random.max_t exceeds random.trials; lower one or raise the other")
+        if max(self.comparison.budgets, default=0) > self.max_t:
+            raise InputError(
+                f"comparison.budgets: the curves end at {self.max_t}; raise random.max_t"
+            )
         self._check_labels()
         self._check_figures()
         return self
@@ -348,6 +375,7 @@ class Study(Section):
             ("panels", expand(figures.panels), datasets),
             ("table", expand(figures.table), datasets),
             ("gold", [figures.gold] if figures.gold else [], datasets),
+            ("marginals", [figures.marginals] if figures.marginals else [], datasets),
             ("colors", figures.colors, methods),
             ("labels", figures.labels, datasets + methods),
         ):

@@ -14,23 +14,35 @@ from clustune.storage import read_about
 
 @dataclass(frozen=True)
 class Dataset:
-    """`X` has one row per item, `y` each row's class or None, `notes` how they were read."""
+    """`X` has one row per item, `y` each row's class or None, `notes` how they were read.
+
+    Under `partial_labels`, an unknown class is the empty string.
+    """
 
     X: np.ndarray
     y: np.ndarray | None = None
     notes: tuple[str, ...] = ()
+    _rows: np.ndarray | None = None  # each row's place in its file's table, if some were dropped
 
 
 def class_codes(data: Dataset) -> np.ndarray | None:
-    """Classes numbered by first appearance, so that renaming them changes nothing."""
+    """Classes numbered by first appearance, so renaming them changes nothing; -1 if unknown."""
     if data.y is None:
         return None
-    _, first, codes = np.unique(data.y, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[codes]
+    known = data.y != "" if data.y.dtype.kind == "U" else np.ones(len(data.y), bool)
+    _, first, inverse = np.unique(data.y[known], return_index=True, return_inverse=True)
+    codes = np.full(len(known), -1)
+    codes[known] = np.argsort(np.argsort(first))[inverse]
+    return codes
 
 
 def sizes_of(data: Dataset) -> Sizes:
-    return Sizes(len(data.X), None if data.y is None else len(np.unique(data.y)))
+    codes = class_codes(data)
+    return Sizes(len(data.X), None if codes is None else int(codes.max()) + 1)
+
+
+def row_numbers(data: Dataset) -> np.ndarray:
+    return np.arange(1, len(data.X) + 1) if data._rows is None else data._rows
 
 
 def facts(data: Dataset) -> dict[str, Any]:
@@ -53,9 +65,11 @@ def summary(data: Dataset) -> str:
 
 
 def write_dataset(path: Path, data: Dataset) -> None:
-    write_arrays(path, {"X": data.X, "y": data.y}, facts(data))
+    write_arrays(path, {"X": data.X, "y": data.y, "rows": data._rows}, facts(data))
 
 
 def load_dataset(path: Path) -> Dataset:
     arrays = read_arrays(path)
-    return Dataset(arrays["X"], arrays.get("y"), tuple(read_about(path)["notes"]))
+    return Dataset(
+        arrays["X"], arrays.get("y"), tuple(read_about(path)["notes"]), arrays.get("rows")
+    )

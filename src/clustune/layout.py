@@ -44,9 +44,27 @@ def dataset_titles(study: Study) -> dict[str, list[str]]:
     }
 
 
+def tuned_methods(study: Study) -> list[str]:
+    """All but the gold-k variants whose tuned twin is there too."""
+    names = [method.name for method in study.methods]
+    return [name for name in names if GOLD.get(name) not in names]
+
+
+def comparison_layout(study: Study) -> dict[str, Any]:
+    """The encodings of one corpus are not independent, so they share a unit."""
+    units = {
+        d.name: f"text {d.path or d.listing.get('corpus') or d.openml}"
+        if d.is_text
+        else f"table {d.name}"
+        for d in study.datasets
+    }
+    budgets = study.comparison.budgets or [1, min(10, study.max_t), study.max_t]
+    return {"units": units, "budgets": sorted(set(budgets)), "methods": tuned_methods(study)}
+
+
 def figure_layouts(study: Study, every_method: bool = False) -> dict[str, dict[str, Any]]:
     figures, styles, titles = study.figures, method_styles(study), dataset_titles(study)
-    tuned = [name for name in styles if every_method or GOLD.get(name) not in styles]
+    tuned = list(styles) if every_method else tuned_methods(study)
     twins = [
         n for gold, twin in GOLD.items() if gold in styles for n in (twin, gold) if n in styles
     ]

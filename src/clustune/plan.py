@@ -4,46 +4,47 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
-from clustune import layout, store
+from clustune import store
 from clustune.config import DatasetEntry, Study
 from clustune.digests import canonical, digest, version
-from clustune.jobs import Jobs
+from clustune.jobs import Inputs, Jobs
 from clustune.methods import BUILT_IN, INDEXED, LIBRARIES, Method, algorithm_identity
 from clustune.mirror import Mirror
-from clustune.places import ENVS, LOGS, RESULTS
+from clustune.places import ENVS, LOGS
 from clustune.plan_data import plan_data
+from clustune.plan_results import TABLES, plan_results
+from clustune.plugins import plugin_identity
 
-_TABLES = ("trials", "curves", "importance", "agreement")
-_RUNTIME = {"network", "allow_missing", "keep_partitions"}
-_NO_EFFECT_ON_TABLES = {"figures", *_RUNTIME}
+_RUNTIME = {"network", "allow_missing"}
 
 
 class Plan:
     def __init__(self, study: Study) -> None:
-        self.study = study
-        self.folder = RESULTS / study.name
-        self.jobs = Jobs()
-        self._mirror = Mirror(study.mirror)
+        self.study, self.jobs = study, Jobs()
+        self.groups: dict[str, str] = {}  # The jobs of a dataset go to a cluster together.
         self._metric = study.metric.metric()
         self._scoring = self._metric.identity()
         algorithms = {entry.method().algorithm for entry in study.methods}
-        self._algorithms = {name: algorithm_identity(name) for name in algorithms}
-        self._parts: dict[str, list[str]] = {kind: [] for kind in _TABLES}
-        self._sources: dict[str, dict[str, Any]] = {}
-        self.groups: dict[str, str] = {}  # The jobs of a dataset go to a cluster together.
+        self._algorithms = {name: algorithm_identity(name) for name in sorted(algorithms)}
+        self._selectors = {n: plugin_identity(n) for n in study.selection.indices if ":" in n}
+        self._parts: dict[str, list[str]] = {
+            kind: [] for kind in (*TABLES, "data", "findings", "marginals")
+        }
+        mirror = Mirror(study.mirror)
         for dataset in study.datasets:
-            self._plan_dataset(dataset)
-        self._plan_results()
+            self._plan_dataset(dataset, plan_data(self.jobs, study, dataset, mirror))
+        provenance = {
+            "clustune": version("clustune"),
+            "config": study.model_dump(exclude={"figures", "comparison", *_RUNTIME}),
+            "algorithms": self._algorithms,
+            "metric": self._scoring,
+        }
+        plan_results(self.jobs, study, self._parts, provenance)
 
     @property
     def targets(self) -> list[str]:
         """The results, and each dataset's trials, so that a missing dataset is tried again."""
         return self.jobs.files("trial_table", *(j.rule for j in self.jobs.values() if not j.stored))
-
-    def runtime(self, memory_mb: int | None) -> str:
-        """The settings that change no result, and so must stay out of the specs."""
-        settings = self.study.model_dump(include=_RUNTIME)
-        return canonical({**settings, "memory_mb": memory_mb})
 
     @property
     def importance_env(self) -> str:
@@ -52,8 +53,16 @@ class Plan:
 
     @property
     def has_own_code(self) -> bool:
-        methods = [entry.method() for entry in self.study.methods]
-        return bool(self._metric.function) or any(m != BUILT_IN.get(m.name) for m in methods)
+        methods = (entry.method() for entry in self.study.methods)
+        changed = any(method != BUILT_IN.get(method.name) for method in methods)
+        return bool(changed or self._metric.function or self._selectors)
+
+    def runtime(self, memory_mb: int | None) -> str:
+        """The settings that change no result, and so must stay out of the specs."""
+        return canonical({**self.study.model_dump(include=_RUNTIME), "memory_mb": memory_mb})
+
+    def log(self, rule: str) -> str:
+        return f"{LOGS}/{self.study.name}-{rule}.log"
 
     def take_over_store(self) -> IO[bytes]:
         """Lock the store, drop what is damaged and note what is used. Keep the result: the lock."""
@@ -63,128 +72,100 @@ class Plan:
         checked = [path for path in files if path.endswith((".parquet", ".json", ".npz"))]
         store.discard_damaged(map(Path, checked), jobs.checksum)
         jobs.checksum.save()
-        caches = [
-            job.settings["encoder"]["identity"] for job in jobs.values() if job.rule == "embed"
-        ]
+        caches = [j.settings["encoder"]["identity"] for j in jobs.values() if j.rule == "embed"]
         store.register(self.study.name, [*jobs, *caches], files)
         return claim
 
-    def log(self, rule: str) -> str:
-        return f"{LOGS}/{self.study.name}-{rule}.log"
-
-    def _plan_dataset(self, dataset: DatasetEntry) -> None:
-        study, name = self.study, dataset.name
-        data = plan_data(self.jobs, study, dataset, self._mirror)
-        self._sources[data] = {
-            "name": name,
-            "files": self.jobs[Path(data).stem].settings["checksums"],
-        }
-        planned = len(self.jobs)
+    def _plan_dataset(self, dataset: DatasetEntry, data: str) -> None:
+        study, name, planned = self.study, dataset.name, len(self.jobs)
         methods = study.methods_for(dataset)
-        searches = [path for method in methods for path in self._plan_search(name, data, method)]
-        trials = self.jobs.store("trial_table", name, ".parquet", {"searches": searches})
-        inputs = {"data": data, "trials": trials}
         described = [asdict(method) for method in methods]
-        curves = self.jobs.store(
+
+        def part(kind: str, rule: str, suffix: str, inputs: Inputs, **settings: Any) -> str:
+            self._parts[kind].append(self.jobs.store(rule, name, suffix, inputs, **settings))
+            return self._parts[kind][-1]
+
+        self._parts["data"].append(data)
+        searches = [path for method in methods for path in self._plan_method(dataset, data, method)]
+        inputs = {
+            "data": data,
+            "trials": part("trials", "trial_table", ".parquet", {"searches": searches}),
+        }
+        axes = {"max_t": study.max_t, "initial": study.bayes.initial, "steps": study.bayes.steps}
+        part(
             "curves",
-            name,
+            "curves",
             ".parquet",
             inputs,
             methods=described,
             metric=asdict(self._metric),
-            axes={"max_t": study.max_t, "initial": study.bayes.initial, "steps": study.bayes.steps},
+            axes=axes,
         )
-        importance = self.jobs.store(
+        forest = {
+            "methods": described,
+            "seed": study.seed,
+            "trials": study.importance.trials,
+            "library": version("scikit-learn"),
+        }
+        part(
             "importance",
-            name,
+            "importance",
             ".parquet",
             inputs,
-            methods=described,
-            seed=study.seed,
-            library=version("scikit-learn"),
-            **study.importance.model_dump(),
+            **forest,
+            backend=study.importance.backend,
         )
+        part("marginals", "marginals", ".json", inputs, **forest, dataset=name)
         self.groups |= dict.fromkeys(list(self.jobs)[planned:], Path(data).stem)
-        for kind, path in {"trials": trials, "curves": curves, "importance": importance}.items():
-            self._parts[kind].append(path)
+
         checked = [spec for spec in described if spec["algorithm"] in LIBRARIES]
         if study.engine == "fast" and checked:
-            identities = [self._algorithms[spec["algorithm"]] for spec in checked]
-            settings = {"dataset": name, "methods": checked, "seed": study.seed}
-            self._parts["agreement"].append(
-                self.jobs.store(
-                    "verify",
-                    name,
-                    ".parquet",
-                    {"data": data},
-                    **settings,
-                    identity=digest(identities),
-                )
-            )
+            identity = digest([self._algorithms[spec["algorithm"]] for spec in checked])
+            settings = {
+                "dataset": name,
+                "methods": checked,
+                "seed": study.seed,
+                "identity": identity,
+            }
+            part("agreement", "verify", ".parquet", {"data": data}, **settings)
 
-    def _plan_search(self, dataset: str, data: str, method: Method) -> list[str]:
-        study, title = self.study, f"{dataset} {method.name}"
-        inputs, algorithm = {"data": data}, method.algorithm
+    def _plan_method(self, dataset: DatasetEntry, data: str, method: Method) -> list[str]:
+        """Plan a method's searches and its assessment, and return the searches' files."""
+        study, algorithm, store = self.study, method.algorithm, self.jobs.store
+        inputs, identity = {"data": data}, self._algorithms[algorithm]
         if study.engine == "fast" and algorithm in INDEXED:
-            inputs["index"] = self.jobs.store(
-                "prepare",
-                f"{dataset} {algorithm}",
-                ".npz",
-                {"data": data},
-                algorithm=algorithm,
-                identity=self._algorithms[algorithm],
-                fresh=study.fresh,
+            settings = {"algorithm": algorithm, "identity": identity, "fresh": study.fresh}
+            inputs["index"] = store(
+                "prepare", f"{dataset.name} {algorithm}", ".npz", dict(inputs), **settings
             )
+        title = f"{dataset.name} {method.name}"
         shared = {
-            "engine": study.engine,
-            "dataset": dataset,
+            "dataset": dataset.name,
             "method": asdict(method),
             "metric": asdict(self._metric),
-            "seed": study.seed,
-            "identity": [self._algorithms[algorithm], self._scoring],
-            **study.model_dump(include={"limits", "fresh"}),
+            "identity": [identity, self._scoring],
+            **study.model_dump(include={"engine", "seed", "limits", "fresh", "keep_partitions"}),
         }
-        random = {"trials": study.random.trials}
-        guided = {
-            "initial": study.bayes.initial,
-            "steps": study.bayes.steps,
-            "library": version("scikit-optimize"),
+        random = store(
+            "random_search", title, ".json", inputs, **shared, trials=study.random.trials
+        )
+        indices = {Path(name).name: name for name in study.selection.indices}
+        assessed = {
+            "trials": study.random.trials,
+            "max_t": study.max_t,
+            "selection": study.selection.model_dump()
+            | {"indices": indices, "own": self._selectors},
+            "with_clusters": bool(dataset.path),
         }
-        return [self.jobs.store("random_search", title, ".json", inputs, **shared, **random)] + [
-            self.jobs.store("bayes_search", title, ".json", inputs, **shared, **guided, run=run)
-            for run in range(study.bayes.seeds)
+        self._parts["findings"].append(
+            store("assess", title, ".json", {**inputs, "search": random}, **shared, **assessed)
+        )
+        guided = study.bayes.model_dump(exclude={"seeds"}) | {"library": version("scikit-optimize")}
+        runs = range(study.bayes.seeds)
+        return [
+            random,
+            *(
+                store("bayes_search", title, ".json", inputs, **shared, **guided, run=run)
+                for run in runs
+            ),
         ]
-
-    def _results(self, pattern: str, *kinds: str) -> dict[str, str]:
-        return {kind: str(self.folder / pattern.format(kind)) for kind in kinds}
-
-    def _plan_results(self) -> None:
-        publish, files = self.jobs.publish, self._results("{}.parquet", *self._parts)
-        provenance = {
-            "clustune": version("clustune"),
-            "config": self.study.model_dump(exclude=_NO_EFFECT_ON_TABLES),
-            "algorithms": self._algorithms,
-            "metric": self._scoring,
-        }
-        tables = publish(
-            "aggregate",
-            "aggregate",
-            {**self._parts, "data": list(self._sources)},
-            files | self._results("{}.json", "provenance"),
-            provenance=provenance,
-            sources=self._sources,
-        )
-        publish(
-            "summary",
-            "summary",
-            {kind: tables[kind] for kind in ("trials", "curves", "agreement")},
-            {"text": str(self.folder / "summary.txt")},
-            metric=asdict(self._metric),
-            datasets=[dataset.name for dataset in self.study.datasets],
-        )
-        for name, settings in layout.figure_layouts(self.study).items():
-            files = self._results(name + ".{}", "pdf", "png")
-            publish(name, "figure", {"curves": tables["curves"]}, files, **settings)
-        files = self._results("table2.{}", "csv", "md", "tex")
-        inputs = {"importance": tables["importance"]}
-        publish("table2", "table2", inputs, files, **layout.table_layout(self.study))

@@ -52,7 +52,7 @@ class Progress:
             done, total = done + trials, total + job.trials
             work_done, work = work_done + weight * trials, work + weight * job.trials
         left = f", about {_duration(elapsed * (work / work_done - 1))} left" if done else ""
-        return f"{done:,} of {total:,} trials{left}"
+        return f"{done:,} of {total:,} trials" + (left if done < total else "; analysing them")
 
     def _trials_done(self, job: Job) -> int:
         if job.key in self._finished or Path(job.outputs["file"]).exists():

@@ -29,7 +29,7 @@ def memory_mb(
     rows, features = shape(inputs)
     if rule == "prepare":
         return memory.index_mb(settings["algorithm"], rows, features, threads)
-    if rule.endswith("_search"):
+    if "engine" in settings:
         return memory.search_mb(settings["method"]["algorithm"], settings["engine"], rows, features)
     if rule in ("normalize", "embed"):
         sources = [settings["dataset"]["path"], inputs.get("table"), inputs.get("embeddings")]

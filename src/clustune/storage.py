@@ -33,7 +33,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_json(path: Path, value: Any, indent: int | None = None) -> None:
-    write_text(path, json.dumps(value, indent=indent, sort_keys=True))
+    write_text(path, json.dumps(value, indent=indent, default=lambda array: array.tolist()))
 
 
 def read_json(path: Path) -> Any:

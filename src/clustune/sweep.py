@@ -1,9 +1,12 @@
 """Wire an algorithm, a metric and a journal into searches of one method on one dataset."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from clustune.algorithms import make_engine, takes_seed
 from clustune.algorithms.engine import Engine
@@ -19,7 +22,7 @@ from clustune.search.draws import draws
 from clustune.search.journal import Journal
 from clustune.search.trials import Trials
 from clustune.search.worker import Limits
-from clustune.space import Space
+from clustune.space import Params, Space
 from clustune.storage import read_about
 from clustune.task import Task
 
@@ -66,7 +69,7 @@ class Sweep:
             make_engine(method.algorithm, data.X, engine, index),
             Journal(folder, task.key),
             Limits(limits["seconds"], limits["memory_mb"] or task.available_mb),
-            task.runtime["keep_partitions"],
+            settings["keep_partitions"],
             task.progress,
         )
 
@@ -85,6 +88,23 @@ class Sweep:
         with loop:
             bayes_search(space, lambda p: sign * loop.run(p), initial, steps, stream, self.engine)
         return self._labelled(loop, "bayes", run)
+
+    def defaults(self) -> dict[str, Any]:
+        """The trial that leaves every searched parameter at the library's default."""
+        with self._start()[1] as loop:
+            loop.run({})
+        return loop.rows[0]
+
+    def labels(self, setting: Params) -> np.ndarray | None:
+        with self._start()[1] as loop:
+            return loop.labels(setting)
+
+    def partitions(self, rows: Rows) -> dict[str, np.ndarray]:
+        """The distinct partitions of these trials, by digest."""
+        settings = {row["partition"]: json.loads(row["params"]) for row in rows if row["partition"]}
+        with self._start()[1] as loop:
+            found = {key: loop.labels(setting) for key, setting in settings.items()}
+        return {key: labels for key, labels in found.items() if labels is not None}
 
     def _start(self) -> tuple[Space, Trials]:
         space, fixed = self.method.resolve(sizes_of(self.data))

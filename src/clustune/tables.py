@@ -44,6 +44,31 @@ COLUMNS = {
         "lowest_ari": "float64",
         "agrees": "bool",
     },
+    "selection": {
+        **_NAMES,
+        "selector": "object",
+        "t": "int64",
+        **dict.fromkeys(["expected", "low", "high"], "float64"),
+    },
+    "tuning": {
+        **_NAMES,
+        **dict.fromkeys(["default_score", "eom_1", "eom_max_t", "degenerate"], "float64"),
+        **dict.fromkeys(["tries_to_95", "tries_for_best", "labels_needed"], "Int64"),
+        **dict.fromkeys(["at_bounds", "best_selector"], "object"),
+    },
+    "ranks": {
+        "t": "int64",
+        "method": "object",
+        "rank": "float64",
+        "eom": "float64",
+        "units": "int64",
+    },
+    "comparison": {
+        "t": "int64",
+        **dict.fromkeys(["method", "other"], "object"),
+        **dict.fromkeys(["lead", "effect", "p", "p_holm", "friedman_p"], "float64"),
+        "significant": "bool",
+    },
     "importance": {
         **_NAMES,
         "parameters": "object",

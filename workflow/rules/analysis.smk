@@ -42,6 +42,51 @@ rule importance:
         script_call("importance")
 
 
+rule marginals:
+    """Trace the score along each hyperparameter."""
+    input:
+        data=needs("data"),
+        trials=needs("trials"),
+    output:
+        stored("marginals", ".json"),
+    log:
+        JOB_LOG,
+    group:
+        dataset_group
+    conda:
+        ENV
+    resources:
+        mem_mb=memory,
+        runtime=runtime,
+    params:
+        spec=spec,
+    shell:
+        script_call("marginals")
+
+
+rule assess:
+    """Find how selectors fare with one method, and how easy it is to tune."""
+    input:
+        data=needs("data"),
+        index=needs("index"),
+        search=needs("search"),
+    output:
+        stored("assess", ".json"),
+    log:
+        JOB_LOG,
+    group:
+        dataset_group
+    conda:
+        ENV
+    resources:
+        mem_mb=memory,
+        runtime=runtime,
+    params:
+        spec=spec,
+    shell:
+        script_call("assess")
+
+
 rule aggregate:
     """Join the datasets' tables into the study's."""
     input:

@@ -38,18 +38,30 @@ rule table2:
         script_call("table2")
 
 
-rule summary:
-    """Write the lines that the run ends with."""
-    input:
-        **plan.jobs["summary"].inputs,
-    output:
-        **plan.jobs["summary"].outputs,
-    log:
-        plan.log("summary"),
-    localrule: True
-    conda:
-        ENV
-    params:
-        spec=spec_of("summary"),
-    shell:
-        script_call("summary")
+# The plan names these rules' inputs and outputs; see clustune.plan_results.
+for result, script_name in {
+    "guidance": "guidance",
+    "comparison": "comparison",
+    "selection_figure": "diagnostics",
+    "marginals_figure": "diagnostics",
+    "summary": "summary",
+    "page": "page",
+}.items():
+
+    rule:
+        name:
+            result
+        input:
+            **plan.jobs[result].inputs,
+        output:
+            **plan.jobs[result].outputs,
+        log:
+            plan.log(result),
+        localrule: True
+        conda:
+            ENV
+        params:
+            spec=spec_of(result),
+            script=script_name,
+        shell:
+            script_call("{params.script}")

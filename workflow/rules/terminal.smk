@@ -40,7 +40,8 @@ def start_progress():
 
 
 def print_summary():
-    if any(job.rule.name == "summary" for job in workflow.dag.jobs):
+    wanted = not os.environ.get("CLUSTUNE_NO_SUMMARY")  # `clustune evaluate` prints it itself.
+    if wanted and any(job.rule.name == "summary" for job in workflow.dag.jobs):
         print(Path(plan.jobs["summary"].outputs["text"]).read_text(encoding="utf-8"), flush=True)
 
 

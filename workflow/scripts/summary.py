@@ -1,22 +1,28 @@
+import textwrap
+
 from clustune.analysis.curves import suite_curves
-from clustune.errors import listed
-from clustune.report.summary import agreement_lines, failure_lines, ranking_lines
+from clustune.conclusions import Conclusions
+from clustune.report.summary import ranking_lines
 from clustune.storage import write_text
-from clustune.tables import read_table
 from clustune.task import Task
 
 
+def wrapped(lines: list[str]) -> str:
+    return "\n".join(textwrap.fill(line, 100, subsequent_indent="  ") for line in lines)
+
+
 def main(task: Task) -> None:
-    trials, curves, agreement = (
-        read_table(task.input(n)) for n in ("trials", "curves", "agreement")
-    )
-    means, used = suite_curves(curves[curves.search == "random"], 0.5)
-    missing = sorted(set(task.settings["datasets"]) - set(trials.dataset))
-    lines = [
-        *ranking_lines(means, len(used), task.settings["metric"]),
-        *failure_lines(trials),
-        *([f"Missing: {listed(missing)}"] if missing else []),
-        *agreement_lines(agreement),
-        f"Figures and tables are in {task.output('text').parent}/",
+    study, folder = Conclusions(task), task.output("text").parent
+    means, used = suite_curves(study.table("curves").query("search == 'random'"), 0.5)
+    parts = [
+        "\n".join(ranking_lines(means, len(used), task.settings["metric"])),
+        wrapped(study.overview()),
     ]
-    write_text(task.output("text"), "\n".join(lines) + "\n")
+    if len(task.settings["sources"]) == 1:
+        for advice in map(study.advice, study.verdicts):
+            parts += [wrapped(advice["lines"]), textwrap.indent(advice["snippet"], "    ")]
+    places = [f"Open {folder}/report.html; the figures and tables are beside it."]
+    if any("clusters" in verdict.leader for verdict in study.verdicts.values()):
+        places.append(f"Each row's cluster is in {folder}/clusters.csv.")
+    parts.append("\n".join([*study.checks(), *places]))
+    write_text(task.output("text"), "\n" + "\n\n".join(filter(None, parts)) + "\n")

@@ -38,7 +38,7 @@ class Fast(Engine):
         if min_samples > K + 1 or "edges" not in (graph := self.build_index()):
             return None
         rows, distances = graph["rows"], graph["distances"]
-        # A zero row is at distance 1 from all, and so is noise unless eps or min_samples is extreme.
+        # A zero row is at distance 1 from all: noise, unless eps or min_samples is extreme.
         if len(rows) < len(self.X) and (eps > 1 - _ROUNDING or min_samples == 1):
             return None
         within, nearly = np.searchsorted(graph["lengths"], [eps - _ROUNDING, eps + _ROUNDING])

@@ -1,6 +1,5 @@
 """Mini-batch k-means."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -11,6 +10,9 @@ from clustune.algorithms.engine import Engine, number, whole
 from clustune.algorithms.kernels.distances import nearest, squared_norms
 from clustune.algorithms.kernels.kmeans import absorb, seed_centres, squared_gaps
 from clustune.memory import GRAM_ROWS
+
+# Below this mean squared distance to a centre, in the unit ball, float32 is too coarse.
+_FLOAT32_FLOOR = 0.003
 
 
 def library(X: np.ndarray, **params: Any) -> np.ndarray:
@@ -73,46 +75,63 @@ class Fast(Engine):
         # Wide rows are slow to fetch, so many restarts share each pass over them.
         together = 32 if features > 128 and not len(self._table) else 1
         repeats = np.bincount(validation, minlength=n).astype(float)
-        checked = self.X[:0] if len(self._table) else self.X[repeats > 0]
-        best, best_cost = validation, np.inf
+        points, best, best_cost = self._points, validation, np.inf
+        checked = points[:0] if len(self._table) else points[repeats > 0]
         for done in range(0, restarts, together):
             samples, first, draws = [], [], []
             for _ in range(min(together, restarts - done)):
                 samples.append(random.randint(0, n, size) if size < n else np.arange(n))
                 first.append(samples[-1][cdf.searchsorted(random.random_sample(), "right")])
                 draws.append(random.random_sample((k - 1, tries)))
-            starts = self._starts(
-                np.array(samples), np.array(first), np.array(draws), repeats, checked
-            )
-            for rows, cost in starts:
+            drawn = np.array(samples), np.array(first), np.array(draws)
+            centres, costs = self._starts(points, drawn, repeats, checked)
+            if points.dtype == np.float32 and costs.min() < _FLOAT32_FLOOR * size:
+                points, checked = self.X, self.X[repeats > 0]
+                (centres, costs), best_cost = (
+                    self._starts(points, drawn, repeats, checked),
+                    best_cost * self._radius**2,
+                )
+            for rows, cost in zip(centres, costs, strict=True):
                 if cost < best_cost * (1 - 1e-13):
                     best, best_cost = rows, cost
         return self.X[best]
 
     def _starts(
         self,
-        samples: np.ndarray,
-        first: np.ndarray,
-        draws: np.ndarray,
+        points: np.ndarray,
+        drawn: tuple[np.ndarray, ...],
         repeats: np.ndarray,
         checked: np.ndarray,
-    ) -> Iterator[tuple[np.ndarray, float]]:
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The rows that each restart takes as centres, and their inertia on the validation sample.
 
-        That holds each row `repeats` times; `checked` are the rows that it holds.
+        That holds each row `repeats` times; `checked` are the points that it holds.
         """
-        used = np.zeros(len(self.X), bool)
+        samples, first, draws = drawn
+        used, table = np.zeros(len(points), bool), self._table.astype(points.dtype, copy=False)
         used[samples] = True
-        if len(self._table) or used.mean() > 0.8:
-            centres, closest = seed_centres(self.X, self._table, samples, first, draws)
-            yield from zip(centres, closest @ repeats, strict=True)
-            return
-        rows, place = np.flatnonzero(used), np.cumsum(used) - 1
-        centres, _ = seed_centres(
-            self.X.take(rows, axis=0), self._table, place[samples], place[first], draws
-        )
-        for chosen in rows[centres]:
-            yield chosen, repeats[repeats > 0] @ squared_gaps(checked, self.X[chosen])
+        if len(table) or used.mean() > 0.8:
+            centres, closest = seed_centres(points, table, samples, first, draws)
+            return centres, closest @ repeats
+        rows, place = np.flatnonzero(used), np.empty(len(points), np.uint32)
+        place[rows] = np.arange(len(rows))
+        sample = points.take(rows, axis=0)
+        centres = rows[
+            seed_centres(sample, table, place.take(samples), place[first].astype(int), draws)[0]
+        ]
+        gaps = np.array([squared_gaps(checked, points[chosen]) for chosen in centres])
+        return centres, gaps @ repeats.compress(repeats > 0)
+
+    @cached_property
+    def _radius(self) -> float:
+        return float(np.sqrt(squared_norms(self.X - self.X.mean(axis=0)).max())) or 1.0
+
+    @cached_property
+    def _points(self) -> np.ndarray:
+        """What k-means++ works on. Without a table, float32 in the unit ball doubles its speed."""
+        if len(self._table):
+            return self.X
+        return ((self.X - self.X.mean(axis=0)) / self._radius).astype(np.float32)
 
     @cached_property
     def _table(self) -> np.ndarray:

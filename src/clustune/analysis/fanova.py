@@ -65,21 +65,36 @@ class Tree:
         # extent) where the leaf covers the cell.
         self._mass: dict[str, np.ndarray] = {}
         self._density: dict[str, np.ndarray] = {}
+        self._bounds = {name: (lower[:, span], upper[:, span]) for name, span in spans.items()}
+        self._extent: dict[str, np.ndarray] = {}
         volume = np.ones(len(values))
         for name, span in spans.items():
             mass, covers = _cells(space[name], lower[:, span], upper[:, span])
             extent = covers @ mass
             volume *= extent
             self._mass[name] = mass
-            self._density[name] = covers / np.where(extent > 0, extent, 1)[:, None]
-        centred = values - volume @ values
+            self._extent[name] = np.where(extent > 0, extent, 1)[:, None]
+            self._density[name] = covers / self._extent[name]
+        self._mean = volume @ values
+        centred = values - self._mean
         self.variance = float(volume @ centred**2)
         self._weights = volume * centred
 
     def marginal(self, *names: str) -> np.ndarray:
         """The centred prediction on each cell of one or two dimensions, averaged over the rest."""
-        first = self._density[names[0]].T * self._weights
-        return first.sum(axis=1) if len(names) == 1 else first @ self._density[names[1]]
+        return self._integrate([self._density[name] for name in names])
+
+    def predict(self, at: dict[str, np.ndarray]) -> np.ndarray:
+        """Likewise, not centred, on a grid of the encoded values in `at`."""
+        densities = [
+            _covers(*self._bounds[name], _features(self._space[name], values)) / self._extent[name]
+            for name, values in at.items()
+        ]
+        return self._mean + self._integrate(densities)
+
+    def _integrate(self, densities: list[np.ndarray]) -> np.ndarray:
+        first = densities[0].T * self._weights
+        return first.sum(axis=1) if len(densities) == 1 else first @ densities[1]
 
     def shares(self) -> list[float]:
         mass = self._mass
@@ -106,14 +121,17 @@ def _leaf_boxes(tree: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return lower[leaves], upper[leaves], tree.value[leaves, 0, 0]
 
 
+def _covers(lower: np.ndarray, upper: np.ndarray, points: np.ndarray) -> np.ndarray:
+    return np.asarray(((lower[:, None] < points) & (points <= upper[:, None])).all(axis=2))
+
+
 def _cells(
     dimension: Dimension, lower: np.ndarray, upper: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The probability of each cell of a dimension, and which leaves cover which cells."""
     if isinstance(dimension, Choice):
         one_hot = np.eye(len(dimension.values))
-        covers = ((lower[:, None] < one_hot) & (one_hot <= upper[:, None])).all(axis=2)
-        return np.full(len(one_hot), 1 / len(one_hot)), np.asarray(covers)
+        return np.full(len(one_hot), 1 / len(one_hot)), _covers(lower, upper, one_hot)
     edges = np.unique(np.r_[lower, upper])
     below = [0.0, *(_mass_below(dimension, edge) for edge in edges[1:-1].tolist()), 1.0]
     return np.diff(below), (lower <= edges[:-1]) & (edges[1:] <= upper)

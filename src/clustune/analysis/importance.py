@@ -1,7 +1,7 @@
 """Which hyperparameters, and which pairs of them, account for the variance of the score."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -28,14 +28,24 @@ def importance(params: Any, scores: Any, space: Mapping[str, Any]) -> pd.DataFra
 def dataset_importance(
     table: pd.DataFrame, spaces: dict[str, Space], seed: int, backend: str, trials: str
 ) -> pd.DataFrame:
+    parts = (
+        decompose(params, scores, spaces[method], backend, seed).assign(
+            dataset=table.dataset.iloc[0], method=method
+        )
+        for method, params, scores in observations(table, trials)
+    )
+    return combine("importance", parts)
+
+
+def observations(
+    table: pd.DataFrame, trials: str
+) -> Iterator[tuple[str, pd.DataFrame, np.ndarray]]:
+    """Each method's settings and scores, from the `pooled` trials or the `random` ones."""
     used = table if trials == "pooled" else table[table.search == trials]
-    parts = []
     # A setting that several searches tried is one observation; copies would flatter the R².
     for method, rows in used.drop_duplicates(["method", "params"]).groupby("method", sort=False):
         params = pd.DataFrame([json.loads(text) for text in rows.params], dtype=object)
-        shares = decompose(params, rows.score.to_numpy(), spaces[method], backend, seed)
-        parts.append(shares.assign(dataset=rows.dataset.iloc[0], method=method))
-    return combine("importance", parts)
+        yield method, params, rows.score.to_numpy()
 
 
 def decompose(

@@ -12,7 +12,7 @@ from clustune.errors import InputError, listed
 
 
 def to_dataset(frame: pd.DataFrame, options: Options, find_ids: bool = True) -> Dataset:
-    notes = list(frame.attrs.get("notes", []))
+    notes, everything = list(frame.attrs.get("notes", [])), frame.index
     frame, y = _split_labels(frame, options, notes)
     if frame.attrs.get("matrix"):
         table = frame.drop(columns=[find(name, frame) for name in options.drop]).astype(float)
@@ -23,14 +23,12 @@ def to_dataset(frame: pd.DataFrame, options: Options, find_ids: bool = True) -> 
         rows, width = table.shape
         raise InputError(f"{rows} rows and {width} features are left; 3 and 1 are the least")
     X = _encode(table, options.categorical == "codes", notes)
-    return Dataset(X, None if y is None else y[table.index].to_numpy(str), tuple(notes))
+    return _dataset(X, y, table.index, everything, notes)
 
 
-def to_texts(
-    frame: pd.DataFrame, options: Options
-) -> tuple[list[str], np.ndarray | None, list[str]]:
-    """Each row's text columns joined by a space, the labels, and notes."""
-    notes = list(frame.attrs.get("notes", []))
+def to_texts(frame: pd.DataFrame, options: Options) -> Dataset:
+    """A dataset whose `X` holds each row's text columns, joined by a space."""
+    notes, everything = list(frame.attrs.get("notes", [])), frame.index
     frame, y = _split_labels(frame, options, notes)
     names = [find(name, frame) for name in options.text]
     parts = zip(*(columns.as_text(frame[name]) for name in names), strict=True)
@@ -40,7 +38,14 @@ def to_texts(
     notes.append(f"embedded {listed(names)}")
     if unused := list(frame.columns.drop(names)):
         notes.append(f"left out {listed(unused)}")
-    return list(texts), None if y is None else y[texts.index].to_numpy(str), notes
+    return _dataset(texts.to_numpy(object), y, texts.index, everything, notes)
+
+
+def _dataset(
+    X: np.ndarray, y: pd.Series | None, kept: pd.Index, everything: pd.Index, notes: list[str]
+) -> Dataset:
+    classes = None if y is None else y[kept].to_numpy(str)
+    return Dataset(X, classes, tuple(notes), everything.get_indexer(kept) + 1)
 
 
 def _split_labels(
@@ -50,10 +55,18 @@ def _split_labels(
         return frame, None
     name = find(options.label, frame)
     y = columns.as_text(frame[name])
+    if options.partial_labels:
+        if (y != "").sum() < 3:
+            raise InputError(f"column {name!r} has fewer than 3 labels; add some, or give no label")
+        notes += [f"{(y != '').sum():,} rows have a label"] * bool((y == "").any())
+        return frame.drop(columns=name), y
     if not (known := (y != "").to_numpy(bool)).all():
         if options.missing != "drop":
             row = y.index[~known][0]
-            raise InputError(f"column {name!r}, row {row}: the label is missing; set missing: drop")
+            raise InputError(
+                f"column {name!r}, row {row}: the label is missing; "
+                "set missing: drop or partial_labels: true"
+            )
         notes.append(f"dropped {(~known).sum()} rows with no label")
     if y.nunique() != y.str.lower().nunique():
         notes.append("some classes differ only in case, and count as different")

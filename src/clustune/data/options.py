@@ -19,6 +19,7 @@ class Options:
     text: Sequence[str] = ()
     categories: Sequence[str] = ()
     categorical: str | None = None
+    partial_labels: bool = False
     missing: str = "refuse"
     header: bool | Sequence[str] | None = None
     decimal: str | None = None

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clustune.dataset import Dataset, class_codes
+from clustune.dataset import Dataset, class_codes, row_numbers
 
 
 def preprocess(data: Dataset, steps: list[Any], seed: int) -> Dataset:
@@ -39,7 +39,7 @@ def _pca(data: Dataset, components: int, seed: int) -> Dataset:
     model = PCA(min(components, *data.X.shape), random_state=seed % 2**32)
     X = np.ascontiguousarray(model.fit_transform(data.X))
     note = f"PCA kept {model.explained_variance_ratio_.sum():.0%} of the variance"
-    return Dataset(X, data.y, (*data.notes, note))
+    return replace(data, X=X, notes=(*data.notes, note))
 
 
 def _subsample(data: Dataset, size: int, seed: int) -> Dataset:
@@ -47,10 +47,12 @@ def _subsample(data: Dataset, size: int, seed: int) -> Dataset:
     n, codes = len(data.X), class_codes(data)
     if size >= n:
         return data
-    codes = np.zeros(n, dtype=int) if codes is None else codes
+    codes = np.zeros(n, dtype=int) if codes is None else codes - codes.min()
     shuffled = np.random.default_rng(seed).permutation(n)
     grouped, counts = shuffled[np.argsort(codes[shuffled], kind="stable")], np.bincount(codes)
     place = np.concatenate([np.r_[0, np.arange(1.5, count)] / count for count in counts])
     rows = np.sort(grouped[np.argsort(place, kind="stable")[:size]])
     y = None if data.y is None else data.y[rows]
-    return Dataset(data.X[rows], y, (*data.notes, f"sampled {size:,} of {n:,} rows"))
+    return Dataset(
+        data.X[rows], y, (*data.notes, f"sampled {size:,} of {n:,} rows"), row_numbers(data)[rows]
+    )

@@ -12,17 +12,25 @@ from clustune.scoring import external, internal
 
 
 class Scorer:
+    """A metric that needs labels sees only the rows that have one."""
+
     def __init__(self, metric: Metric, data: Dataset) -> None:
-        self._metric = metric
-        self._X = data.X
-        self._classes = class_codes(data)
-        one_cluster = np.zeros(len(data.X), dtype=np.int64)
+        self._metric, self._X = metric, data.X
+        self._known: slice | np.ndarray = slice(None)
+        if metric.needs_labels:
+            classes = class_codes(data)
+            assert classes is not None
+            self._known = slice(None) if classes.min() >= 0 else classes >= 0
+            self._classes = classes[self._known]
+        else:
+            self._internal = internal.Internal(data.X)
+        floor = metric.floor
         self.floor = (
-            internal.kmeans_cost(data.X, one_cluster) if metric.floor is None else metric.floor
+            self._internal.kmeans_cost(np.zeros(len(data.X), int)) if floor is None else floor
         )
 
     def __call__(self, partition: np.ndarray) -> float:
-        score = float(self._score(noise_as_singletons(partition)))
+        score = float(self._score(noise_as_singletons(partition[self._known])))
         if not math.isfinite(score):
             raise ValueError(f"the metric returned {score}")
         return score
@@ -30,11 +38,11 @@ class Scorer:
     def _score(self, labels: np.ndarray) -> float:
         metric = self._metric
         if metric.function:
-            return load(metric.function)(self._classes if metric.needs_labels else self._X, labels)
+            truth = self._classes if metric.needs_labels else self._X
+            return load(metric.function)(truth.copy(), labels)
         if metric.needs_labels:
-            assert self._classes is not None
             return getattr(external, metric.name)(external.Contingency(self._classes, labels))
         try:
-            return getattr(internal, metric.name)(self._X, labels)
+            return getattr(self._internal, metric.name)(labels)
         except internal.Degenerate:
             return self.floor

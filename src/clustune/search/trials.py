@@ -48,11 +48,7 @@ class Trials:
             self._worker.close()
 
     def run(self, setting: Params) -> float:
-        params = {**self.fixed, **setting}
-        # A seed that follows from the setting makes the objective a function: safe to reuse.
-        seed = None if self.seed_stream is None else derive_seed(self.seed_stream, params)
-        if self.takes_seed and "random_state" not in params:
-            params["random_state"] = seed
+        params, seed = self._complete(setting)
         clustering, outcome = self._evaluate(params, seed)
         score = outcome.get("score", self.scorer.floor)
         self.rows.append(
@@ -68,6 +64,21 @@ class Trials:
         )
         self.progress(len(self.rows))
         return score
+
+    def labels(self, setting: Params) -> np.ndarray | None:
+        """A setting's partition, from the journal if it is there; None if the trial fails."""
+        params, seed = self._complete(setting)
+        known = self._recall("clustering", digest(params, seed))
+        stored = self.journal.partition(known.get("partition", "")) if known else None
+        return self._cluster_anew(params, seed)[1] if stored is None else stored
+
+    def _complete(self, setting: Params) -> tuple[Params, int | None]:
+        params = {**self.fixed, **setting}
+        # A seed that follows from the setting makes the objective a function: safe to reuse.
+        seed = None if self.seed_stream is None else derive_seed(self.seed_stream, params)
+        if self.takes_seed and "random_state" not in params:
+            params["random_state"] = seed
+        return params, seed
 
     def _evaluate(self, params: Params, seed: int | None) -> tuple[Record, Record]:
         """The records of the clustering and of its outcome, doing only what the journal lacks."""

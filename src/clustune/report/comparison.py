@@ -1,0 +1,87 @@
+"""Critical-difference diagrams, and the comparison as LaTeX."""
+
+from typing import TYPE_CHECKING, Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from clustune.report.escape import latex
+from clustune.report.figures import STYLE
+
+if TYPE_CHECKING:
+    from clustune.analysis.comparison import Comparison
+
+Styles = dict[str, dict[str, Any]]
+
+
+def draw_comparisons(comparisons: list["Comparison"], styles: Styles) -> Figure:
+    height = 0.95 + 0.14 * max(len(styles), 2)
+    with mpl.rc_context(STYLE):
+        figure = Figure(figsize=(7, height * len(comparisons) + 0.3), layout="constrained")
+        rows = figure.subplots(len(comparisons), squeeze=False)[:, 0]
+        for axes, comparison in zip(rows, comparisons, strict=True):
+            _draw_diagram(axes, comparison, styles)
+        note = "Mean rank, 1 being best. "
+        note += "A bar joins methods that Holm-corrected Wilcoxon tests do not tell apart at 5%."
+        figure.supxlabel(note, fontsize=7, color="#555555")
+    return figure
+
+
+def _draw_diagram(axes: Axes, comparison: "Comparison", styles: Styles) -> None:
+    ranks, cliques = comparison.ranks, comparison.cliques()
+    count, top = max(len(ranks), 2), 0.6 + 0.35 * len(cliques)
+    for place, (method, rank) in enumerate(ranks.items()):
+        left = place < len(ranks) / 2
+        edge, depth = (0.8, top + place) if left else (count + 0.2, top + len(ranks) - 1 - place)
+        axes.plot(
+            [rank, rank, edge], [0, depth, depth], color=styles[method]["color"], clip_on=False
+        )
+        label = f" {styles[method]['label']} ({rank:.2f}) "
+        axes.text(edge, depth, label, ha="right" if left else "left", va="center")
+    for level, (first, last) in enumerate(cliques):
+        ends = ranks.iloc[first] - 0.03, ranks.iloc[last] + 0.03
+        axes.plot(ends, [0.35 * (level + 1)] * 2, color="black", lw=3, clip_on=False)
+    axes.set(xlim=(1, count), ylim=(top + count / 2, 0), xticks=range(1, count + 1), yticks=[])
+    axes.set_title(f"t = {comparison.t}; {comparison.statement}", fontweight="bold")
+    axes.xaxis.tick_top()
+    axes.grid(False)
+    axes.spines[["left", "right", "bottom"]].set_visible(False)
+
+
+def comparison_tex(comparisons: list["Comparison"], styles: Styles) -> str:
+    def name(method: str) -> str:
+        return latex(styles[method]["label"])
+
+    def tabular(columns: str, header: list[str], rows: list[list[str]]) -> list[str]:
+        head, *body = (" & ".join(cells) + r" \\" for cells in (header, *rows))
+        return [
+            rf"\begin{{tabular}}{{{columns}}}",
+            r"\toprule",
+            head,
+            r"\midrule",
+            *body,
+            r"\bottomrule",
+            r"\end{tabular}",
+            "",
+        ]
+
+    lines = [r"% Needs \usepackage{booktabs}"]
+    for c in comparisons:
+        lines += [rf"\paragraph{{$t = {c.t}$.}} {c.statement}.", ""]
+        ranked = [[name(m), f"{c.means[m]:.3f}", f"{rank:.2f}"] for m, rank in c.ranks.items()]
+        lines += tabular("lrr", ["Method", "Mean EoM", "Mean rank"], ranked)
+        pairs = [
+            [
+                name(p.method),
+                name(p.other),
+                f"${p.lead:.3f}$",
+                f"${p.effect:.2f}$",
+                "--" if p.p != p.p else f"{p.p_holm:.2g}",
+            ]
+            for p in c.pairs.itertuples()
+        ]
+        lines += tabular(
+            "llrrr", ["Method", "Against", "Median lead", "Rank-biserial $r$", "Holm $p$"], pairs
+        )
+    return "\n".join(lines)

@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from clustune.analysis.comparison import compare, holm
+
+
+def compared(scores, units=None, sign=1):
+    curves = scores.rename_axis("dataset").reset_index().melt("dataset", None, "method", "eom")
+    units = units or {name: name for name in scores.index}
+    return compare(curves.assign(search="random", t=5), units, 5, sign)
+
+
+SCORES = pd.DataFrame(
+    np.random.default_rng(0).normal([0.7, 0.4, 0.41], 0.05, (12, 3)),
+    list("ABCDEFGHIJKL"),
+    list("abc"),
+)
+
+
+def test_p_values_are_scipys():
+    result = compared(SCORES)
+    assert result.friedman_p == pytest.approx(stats.friedmanchisquare(*SCORES.T.values).pvalue)
+    for pair in result.pairs.itertuples():
+        test = stats.wilcoxon(SCORES[pair.method], SCORES[pair.other])
+        assert pair.p == pytest.approx(test.pvalue)
+        assert abs(pair.effect) == pytest.approx(1 - 2 * test.statistic / 78)
+    assert (result.ranks["a"], result.cliques()) == (1, [(1, 2)])
+    assert compared(SCORES, sign=-1).ranks["a"] == 3
+
+
+def test_holm_by_hand():
+    assert holm(np.array([0.01, 0.04, 0.03, 0.005])) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+
+
+def test_encodings_of_a_corpus_count_once_and_too_few_units_get_no_p_value():
+    result = compared(SCORES, {name: place // 3 for place, name in enumerate(SCORES.index)})
+    assert result.statement.startswith("4 independent datasets: too few")
+    assert result.pairs[["p", "p_holm", "friedman_p"]].isna().all(axis=None)
+
+
+def test_identical_methods_do_not_differ():
+    result = compared(SCORES.assign(b=SCORES.a, c=SCORES.a))
+    assert (result.friedman_p, set(result.pairs.p_holm), result.cliques()) == (1, {1}, [(0, 2)])

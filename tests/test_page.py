@@ -1,0 +1,39 @@
+import shutil
+
+import pytest
+from conftest import split
+
+NAME = '</script><img src=x onerror="window.hacked=1"><b>$x$ & 50%'
+
+
+def test_the_page_works_offline_and_keeps_names_as_text(project):
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    from playwright.sync_api import sync_playwright
+
+    figures = {"labels": {"wine": NAME}}
+    project.write(datasets=["iris", "wine"], methods=["hac", split(NAME)], figures=figures).run()
+    curves = project.table("curves").query("dataset == 'wine' and method == 'hac'")
+    with sync_playwright() as playwright:
+        page, problems = (
+            playwright.chromium.launch(executable_path=chromium).new_page(offline=True),
+            [],
+        )
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
+        page.goto((project.results / "report.html").as_uri())
+        assert "ranks first" in page.locator(".verdict").first.inner_text()
+
+        page.select_option("#dataset", label=NAME)
+        page.select_option("#method", label=NAME)
+        drawn = page.evaluate("document.getElementById('curves').data[0].y")
+        assert drawn == pytest.approx(list(curves.eom), abs=1e-3)
+        assert NAME in page.locator("#curves .legendtext").all_text_contents()
+        page.locator("#curves .nsewdrag").hover(force=True)
+        page.wait_for_selector("#curves .hoverlayer .legend")
+        assert page.locator("#importance .js-plotly-plot").count() == 2
+        assert (problems, page.evaluate("window.hacked"), page.locator("img").count()) == (
+            [],
+            None,
+            1,
+        )
