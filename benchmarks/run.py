@@ -11,6 +11,10 @@ def main():
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--budget", type=float, default=20, help="library seconds per table row")
     parser.add_argument("--seeds", type=int, default=12, help="Bayesian runs per objective")
+    parser.add_argument("--data", nargs="+", default=["first-order", "letter", "ag_news"])
+    parser.add_argument(
+        "--methods", nargs="+", default=["dbscan", "hdbscan", "hac", "birch", "mbkm"]
+    )
     arguments = parser.parse_args()
     os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "NUMBA")})
     warnings.simplefilter("ignore")
@@ -20,7 +24,7 @@ def main():
     from sweeps import peers, sweeps
 
     actions = {
-        "sweeps": lambda: sweeps(["first-order", "letter", "ag_news"], arguments.budget),
+        "sweeps": lambda: sweeps(arguments.data, arguments.methods, arguments.budget),
         "peers": lambda: peers("first-order"),
         "bayes": lambda: bayes_steps(arguments.seeds),
         "scale": lambda: scale(ROWS),

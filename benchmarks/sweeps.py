@@ -4,7 +4,7 @@ import time
 from importlib.util import find_spec
 
 import numpy as np
-from inputs import ALGORITHMS, load, settings
+from inputs import load, settings
 
 from clustune import prepare
 from clustune.agreement import similarity
@@ -32,7 +32,7 @@ def speed_up(slow, fast):
     return min(slow.mean() / fast.mean(), paired)
 
 
-def sweeps(names, budget):
+def sweeps(names, algorithms, budget):
     print(
         "| Data | Method | Fast, 250 trials | Library, per trial | Sampled "
         "| Speed-up | Identical | Mean ARI gap |"
@@ -40,7 +40,7 @@ def sweeps(names, budget):
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for name in names:
         data, totals = load(name), np.zeros(2)
-        for algorithm in ALGORITHMS:
+        for algorithm in algorithms:
             trials = settings(algorithm, data, TRIALS)
             for engine in ("fast", "library"):  # Imports and compiled code load outside the timing.
                 timed(prepare(algorithm, data.X[:1200], engine).cluster, trials[:5], 0.5)
@@ -55,7 +55,7 @@ def sweeps(names, budget):
                 f"| {len(slow)} | {speed_up(slow, fast):.1f}x | {same} | {gap:.4f} |",
                 flush=True,
             )
-        print(f"| {name} | all five | {totals[0]:.0f} s | | | {totals[1] / totals[0]:.1f}x | | |")
+        print(f"| {name} | together | {totals[0]:.0f} s | | | {totals[1] / totals[0]:.1f}x | | |")
 
 
 def peers(name):

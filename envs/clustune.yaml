@@ -1,5 +1,5 @@
 # What the rules need under `snakemake --sdm conda`. clustune itself comes from the host.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip

@@ -1,5 +1,5 @@
 # For the rules that embed text. No other rule needs torch.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip

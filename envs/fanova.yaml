@@ -1,6 +1,6 @@
 # For `importance: {backend: fanova}`. The fanova package is licensed for non-commercial use only,
 # and its pyrfr has no wheel past Python 3.10.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.10
   - pip

@@ -9,7 +9,7 @@ NAME = '</script><img src=x onerror="window.hacked=1"><b>$x$ & 50%'
 def test_the_page_works_offline_and_keeps_names_as_text(project):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("needs chromium")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     figures = {"labels": {"wine": NAME}}
     project.write(datasets=["iris", "wine"], methods=["hac", split(NAME)], figures=figures).run()
@@ -29,8 +29,12 @@ def test_the_page_works_offline_and_keeps_names_as_text(project):
         drawn = page.evaluate("document.getElementById('curves').data[0].y")
         assert drawn == pytest.approx(list(curves.eom), abs=1e-3)
         assert NAME in page.locator("#curves .legendtext").all_text_contents()
-        page.locator("#curves .nsewdrag").hover(force=True)
-        page.wait_for_selector("#curves .hoverlayer .legend")
+        page.locator("#curves .nsewdrag").scroll_into_view_if_needed()
+        box = page.locator("#curves .nsewdrag").bounding_box()
+        page.mouse.move(box["x"] + box["width"] - 3, box["y"] + box["height"] / 2, steps=3)
+        expect(page.locator("#curves .hoverlayer")).to_contain_text(
+            f"{curves.eom.iloc[-1]:.2f}"[:3]
+        )
         assert page.locator("#importance .js-plotly-plot").count() == 2
         assert (problems, page.evaluate("window.hacked"), page.locator("img").count()) == (
             [],

@@ -71,7 +71,7 @@ def test_verdicts_with_few_labels_none_and_meaningless_ones(project):
         "blobs", "ari", label="some", drop="junk", partial_labels=True
     )
     assert "Nothing beats chance" in verdict("blobs", "ari", label="junk", drop="some")
-    assert "Try hac, with 3 clusters. Without labels this is no measure" in verdict(
-        "blobs", "silhouette"
+    assert re.search(
+        "Try hac, with 3 clusters.* no measure of accuracy", verdict("blobs", "silhouette")
     )
     assert "Nothing beats chance" in verdict("cloud", "silhouette")

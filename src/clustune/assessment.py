@@ -193,7 +193,13 @@ class Assessment:
             else Selectors(data, self._selection["rows"], 0)("silhouette", labels)
             for data, labels in ((X, partition), (blob, self._cluster(blob, params)))
         ]
-        return {"stability": np.mean(agreements), "silhouettes": np.nan_to_num(silhouettes)}
+        sizes = np.bincount(partition + 1)[1:]
+        return {
+            "groups": (sizes > 1).sum(),
+            "ungrouped": len(X) - sizes[sizes > 1].sum(),
+            "stability": np.mean(agreements),
+            "silhouettes": np.nan_to_num(silhouettes),
+        }
 
     def _cluster(self, X: np.ndarray, params: Params) -> np.ndarray | None:
         sweep = self._sweep

@@ -59,7 +59,9 @@ def _axis(name: str, dimension: Dimension) -> dict[str, Any]:
             "values": values,
             "places": np.arange(len(values)),
         }
-    values = sorted({dimension.from_unit(unit) for unit in np.linspace(0, 1, _POINTS)})
+    values = sorted(
+        {dimension.from_unit(unit) for unit in [0, *(np.arange(_POINTS) + 0.5) / _POINTS, 1]}
+    )
     places = np.array([dimension.to_unit(value) for value in values], np.float32)
     return {
         "name": name,

@@ -63,8 +63,9 @@ def _scored(verdict: "Verdict", metric: str, max_t: int) -> list[str]:
 
 def _unlabelled(verdict: "Verdict") -> list[str]:
     leader, (real, blob) = verdict.leader, verdict.leader["silhouettes"]
+    strays = f" ({leader['ungrouped']:,} rows are in none)" if leader["ungrouped"] else ""
     headline = (
-        f"Try {leader['method']}, with {leader['best']['n_clusters']} clusters."
+        f"Try {leader['method']}, with {leader['groups']} clusters{strays}."
         if verdict.beats_chance
         else f"Nothing beats chance: even {leader['method']}, the best, finds no clear clusters."
     )
