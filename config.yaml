@@ -7,11 +7,11 @@ datasets: [wdbc, digits, wine, iris]
 
 methods: [mbkm, hac, birch, dbscan, hdbscan, mbkm-gold, hac-gold, birch-gold]
 
-# The paper's budgets. Curves reach t = 50; their bands are surest up to a tenth of the trials.
-random: {trials: 250}
+# The paper makes 250. Curves reach t = 50; their bands are surest up to a tenth of the trials.
+random: {trials: 100}
 
-# Fewer seeds widen the bands a lot. `seeds: 0` leaves this search out.
-bayes: {seeds: 5, initial: 10, steps: 50}
+# The paper runs 5 seeds of 50 steps; fewer seeds widen the bands. `seeds: 0` leaves this out.
+bayes: {seeds: 3, initial: 10, steps: 25}
 
 figures:
   gold: digits

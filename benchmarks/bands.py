@@ -32,8 +32,7 @@ def random_coverage(draw, rng: np.random.Generator, truth: np.ndarray, n: int) -
 def seeds_coverage(draw, rng: np.random.Generator, truth: np.ndarray) -> np.ndarray:
     """Five runs of independent draws stand in for Bayesian runs, whose true curve is unknown."""
     curves = [
-        bayes_curve(list(draw(rng, (5, 50))), 0, 50, draw(rng, 250), np.inf, 1.0)
-        for _ in range(REPEATS)
+        bayes_curve(list(draw(rng, (5, 50))), 0, 50, draw(rng, 250), np.inf) for _ in range(REPEATS)
     ]
     return np.mean([(low <= truth) & (truth <= high) for _, low, high in curves], axis=0)
 

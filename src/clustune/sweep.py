@@ -18,6 +18,7 @@ from clustune.methods import LIBRARIES, Method, algorithm_identity
 from clustune.metric import Metric
 from clustune.places import JOURNALS
 from clustune.scoring import Scorer
+from clustune.search.bayes import bayes_search
 from clustune.search.draws import draws
 from clustune.search.journal import Journal
 from clustune.search.trials import Trials
@@ -81,8 +82,6 @@ class Sweep:
         return self._labelled(loop, "random", 0)
 
     def bayes(self, run: int, initial: int, steps: int) -> Rows:
-        from clustune.search.bayes import bayes_search
-
         (space, loop), sign = self._start(), self.metric.sign
         stream = (self.seed, self.name, self.method.name, "bayes", run)
         with loop:

@@ -49,8 +49,8 @@ def _method_curves(
     runs = [run.gain.to_numpy() for _, run in trials[trials.search == "bayes"].groupby("seed")]
     if runs:
         total = axes.initial + axes.steps
-        curves["bayes"] = bayes_curve(runs, axes.initial, total, scores, settings, best)
-        curves["bayes_total"] = bayes_curve(runs, 0, total, scores, settings, best)
+        curves["bayes"] = bayes_curve(runs, axes.initial, total, scores, settings)
+        curves["bayes_total"] = bayes_curve(runs, 0, total, scores, settings)
     for search, (estimate, low, high) in curves.items():
         low, high = (low, high) if metric.maximize else (high, low)
         columns = {"eom": estimate, "low": low, "high": high}
@@ -81,21 +81,20 @@ def bayes_curve(
     total: int,
     random_scores: np.ndarray,
     settings: float,
-    best: float,
 ) -> Curve:
     """The mean over runs of the running maximum, leaving out each run's first `skipped` tries."""
     maxima = np.array([_running_max(run, skipped, total, settings) for run in runs])
     evaluations = np.arange(skipped + 1, total + 1)
-    # Another run might do as well as any trial did, or no better than random search.
+    # Another run might do as well as any trial did, or as badly as random search may.
     seen = np.concatenate([random_scores, *runs])
-    unlucky = expected_max(random_scores, np.minimum(evaluations - skipped, len(random_scores)))
+    unlucky = random_band(random_scores, len(evaluations), math.inf)[0]
     estimate = maxima.mean(axis=0)
     low, high = mean_band(maxima, unlucky, seen.max())
     exhausted = evaluations >= settings
     return (
         estimate,
-        np.where(exhausted, estimate, np.clip(low, min(seen.min(), estimate.min()), estimate)),
-        np.where(exhausted, estimate, np.minimum(high, np.maximum(best, estimate))),
+        np.where(exhausted, estimate, np.minimum(low, estimate)),
+        np.where(exhausted, estimate, np.maximum(high, estimate)),
     )
 
 

@@ -36,12 +36,13 @@ def mean_band(runs: np.ndarray, unlucky: np.ndarray, lucky: float) -> Band:
     if count < 2:
         return np.full_like(mean, np.nan), np.full_like(mean, np.nan)
     weights = np.random.default_rng(0).dirichlet(np.ones(count + 1), _DRAWS)
-    low = weights @ np.vstack([runs, np.minimum(unlucky, runs.min(axis=0))])
+    unlucky = np.minimum(unlucky, runs.min(axis=0))
+    low = weights @ np.vstack([runs, unlucky])
     high = weights @ np.vstack([runs, np.full_like(mean, lucky)])
     student = stdtrit(count - 1, 1 - _TAIL) * runs.std(axis=0, ddof=1) / np.sqrt(count)
     return (
-        np.minimum(np.quantile(low, _TAIL, axis=0), mean - student),
-        np.maximum(np.quantile(high, 1 - _TAIL, axis=0), mean + student),
+        np.minimum(np.quantile(low, _TAIL, axis=0), np.maximum(mean - student, unlucky)),
+        np.maximum(np.quantile(high, 1 - _TAIL, axis=0), np.minimum(mean + student, lucky)),
     )
 
 
