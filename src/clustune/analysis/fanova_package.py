@@ -31,7 +31,8 @@ def package_shares(
             else cs.UniformFloatHyperparameter(alias, 0.0, 1.0)
         )
     features = np.column_stack([columns[name] for name in space]).astype(float)
-    model = fANOVA(features, scores, configuration, n_trees=TREES, seed=seed)
+    per_split = max(7 * len(space) // 10, 1)  # Its own default, which is 0 for one dimension.
+    model = fANOVA(features, scores, configuration, TREES, seed, max_features=per_split)
     shares = {}
     for effect in effects(space):
         indices = tuple(position[name] for name in effect)
