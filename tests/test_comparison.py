@@ -43,3 +43,11 @@ def test_encodings_of_a_corpus_count_once_and_too_few_units_get_no_p_value():
 def test_identical_methods_do_not_differ():
     result = compared(SCORES.assign(b=SCORES.a, c=SCORES.a))
     assert (result.friedman_p, set(result.pairs.p_holm), result.cliques()) == (1, {1}, [(0, 2)])
+
+
+def test_it_says_when_holms_correction_leaves_too_few_datasets():
+    scores = pd.DataFrame(
+        np.arange(5) + np.random.default_rng(0).random((9, 5)) / 2, columns=list("abcde")
+    )
+    assert compared(scores).pairs.significant.all()
+    assert compared(scores[:8]).statement.endswith("telling a pair apart takes 9")

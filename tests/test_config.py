@@ -2,6 +2,7 @@ import pytest
 
 from clustune.checks import check_code
 from clustune.errors import InputError
+from clustune.layout import table_layout
 from clustune.studyfile import load_study
 
 BASE = "name: s\ndatasets: [iris]\n"
@@ -55,3 +56,12 @@ def test_defaults_are_the_papers(tmp_path):
     study = load(tmp_path, BASE)
     assert (len(study.methods), study.random.trials, study.max_t) == (8, 250, 50)
     assert study.bayes.model_dump() == {"seeds": 5, "initial": 10, "steps": 50}
+
+
+def test_without_labels_the_gold_methods_are_left_out_or_refused(tmp_path):
+    (tmp_path / "x.csv").touch()
+    text = "name: s\ndatasets: [{name: x, path: x.csv}]\nmetric: silhouette\n"
+    shown = [method["name"] for method in table_layout(load(tmp_path, text))["methods"]]
+    assert shown == ["mbkm", "hac", "birch", "dbscan", "hdbscan"]
+    with pytest.raises(InputError, match="hac-gold needs the number of classes"):
+        load(tmp_path, text + "methods: [hac-gold]")

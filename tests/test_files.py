@@ -61,7 +61,7 @@ def test_every_way_of_saving_gives_the_same_data(tmp_path, name):
     assert list(data.y) == ["NA", "None", "01", "1"]
     assert "encoded 'city' as one-hot columns" in data.notes
     assert any("row ids" in note for note in data.notes) == (
-        name in ("pandas.csv", "r.csv", "ids.csv")
+        name in ("pandas.csv", "r.csv", "ids.csv", "table.parquet")
     )
 
 
@@ -90,6 +90,7 @@ def test_numbers_survive_any_separator(tmp_path_factory, values, marks):
         (CSV + "Total,18,,\n", "row 6 is a total"),
         ("a;type\n1.234;x\n2.500;y\n3;x\n", "'1.234' may have a decimal mark"),
         ("a,type\n2024-01-02,x\n2024-01-03,y\n2024-01-03,y\n", "holds dates"),
+        ("a,type\n" + "ND,x\n" * 6 + "1.5,x\n2.5,y\n", "'ND' is not a number"),
         ("", "the file is empty"),
     ],
 )
@@ -173,3 +174,35 @@ def test_a_first_column_that_names_the_rows_is_left_out_unless_asked_for(tmp_pat
     assert data.X.shape == (12, 1)
     assert "left out 'sample' as row ids" in data.notes[0]
     assert read(tmp_path, text, None, categories="sample").X.shape == (12, 13)
+
+
+@pytest.mark.parametrize("saved", ["counter", "index", "renamed", "parquet"])
+def test_shuffled_labels_follow_their_ids(tmp_path, saved):
+    rows = pd.DataFrame({"id": np.arange(12) * 7 + 50, "x": np.arange(12) / 2})
+    labels = (
+        rows.assign(type=list("abcdefghijkl"))
+        .drop(columns="x")
+        .sample(frac=1, random_state=0, ignore_index=True)
+    )
+    if saved == "index":
+        rows, labels = (table.set_index("id").rename_axis(None) for table in (rows, labels))
+    path = tmp_path / ("x.parquet" if saved == "parquet" else "x.csv")
+    rows.set_index("id").to_parquet(path) if saved == "parquet" else rows.to_csv(path)
+    labels.rename(columns={"id": "sample_id"} if saved == "renamed" else {}).to_csv(
+        tmp_path / "y.csv"
+    )
+    data = read_dataset(path, "type", labels=tmp_path / "y.csv")
+    assert ("".join(data.y), data.X.shape) == ("abcdefghijkl", (12, 1))
+
+
+def test_a_stored_number_keeps_its_point_beside_text_with_decimal_commas(tmp_path):
+    pd.DataFrame({"a": [1.234, 2.345, 3.456], "b": ["1,5", "2,5", "3"]}).to_excel(
+        tmp_path / "x.xlsx"
+    )
+    assert read_dataset(tmp_path / "x.xlsx").X[0].tolist() == [1.234, 1.5]
+
+
+@pytest.mark.parametrize("heading", ["CustomerID", "customerid", "CUSTOMERID"])
+def test_an_id_is_left_out_in_any_case(tmp_path, heading):
+    text = pd.DataFrame({"x": np.arange(12) / 2, heading: np.arange(12) * 9}).to_csv(index=False)
+    assert read(tmp_path, text, None).X.shape == (12, 1)

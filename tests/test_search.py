@@ -8,7 +8,8 @@ from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
-from clustune import evaluate
+from clustune import evaluate, prepare
+from clustune.plugins import plugin_identity
 from clustune.search.bayes import bayes_search
 from clustune.search.draws import draws
 from clustune.space import Sizes, parse_space
@@ -94,3 +95,17 @@ def test_failures_spend_a_try_at_the_floor_and_the_search_goes_on(tmp_path):
         ("error", -2, "RuntimeError: too low"),
         ("metric_error", -2, "ValueError: the metric returned nan"),
     }
+
+
+def test_an_edit_to_a_plugin_or_its_package_is_seen(tmp_path):
+    plugin, package = tmp_path / "edited.py", tmp_path / "helpers"
+    for label in (0, 1):
+        plugin.write_text(f"def f(X): return [{label}] * len(X)")
+        assert prepare(f"{plugin}:f", X).cluster()[0] == label
+    package.mkdir()
+    for file in ("__init__.py", "util.py"):
+        (package / file).touch()
+    (tmp_path / "user.py").write_text("import helpers.util")
+    before = plugin_identity(f"{tmp_path}/user.py:f")
+    (package / "__init__.py").write_text("SCALE = 2")
+    assert plugin_identity(f"{tmp_path}/user.py:f") != before

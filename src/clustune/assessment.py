@@ -52,6 +52,7 @@ class Assessment:
             "dataset": sweep.name,
             "method": sweep.method.name,
             "selection": [],
+            "unlabelled": sweep.data.y is None,
         }
         found |= self._ease(oracle) | {"error": error[-1]}
         if sweep.keep_partitions:
@@ -181,9 +182,8 @@ class Assessment:
             again = self._cluster(X[rows], params)
             agreements.append(0.0 if again is None else similarity(partition[rows], again))
         # Normal data with the same covariance has one cluster, however elongated it is.
-        centred = X - X.mean(axis=0)
-        variances, axes = np.linalg.eigh(centred.T @ centred / len(X))
-        blob = self._random.standard_normal(X.shape) * np.sqrt(np.maximum(variances, 0)) @ axes.T
+        _, spreads, axes = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+        blob = self._random.standard_normal((len(X), len(axes))) * spreads @ axes / np.sqrt(len(X))
         blob += X.mean(axis=0)
         if np.allclose(np.linalg.norm(X, axis=1), 1):
             blob /= np.linalg.norm(blob, axis=1, keepdims=True)

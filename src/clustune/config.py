@@ -314,6 +314,11 @@ class Study(Section):
                 raise InputError(f"{name!r} appears {count} times; give each its own name")
         return entries
 
+    @field_validator("fresh")
+    @classmethod
+    def _false_is_unset(cls, fresh: str | bool) -> str | bool | None:
+        return fresh or None
+
     @field_validator("metric", mode="before")
     @classmethod
     def _from_name(cls, metric: Any) -> Any:

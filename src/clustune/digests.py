@@ -52,13 +52,20 @@ def imported_modules(path: Path, root: Path) -> Iterator[str]:
     """The dotted names that the file at `path` may import, wherever it does so."""
     for node in ast.walk(ast.parse(path.read_bytes(), str(path))):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            for alias in node.names:
+                yield from _with_parents(alias.name.split("."))
         elif isinstance(node, ast.ImportFrom):
             base = [node.module] if node.module else []
             if node.level and path.is_relative_to(root):
                 base = [*path.relative_to(root).parts[: -node.level], *base]
-            yield ".".join(base)
+            yield from _with_parents(".".join(base).split("."))
             yield from (".".join([*base, alias.name]) for alias in node.names)
+
+
+def _with_parents(parts: list[str]) -> list[str]:
+    """Importing a module runs its packages' code too; ours hold nothing that decides a result."""
+    first = len(parts) if parts[0] == PACKAGE.name else 1
+    return [".".join(parts[:length]) for length in range(first, len(parts) + 1)]
 
 
 def module_file(name: str, root: Path) -> Path | None:

@@ -19,11 +19,17 @@ _PAPER_PANELS = ["wdbc", "first-order-theorem-proving", "ag_news-glove", "ag_new
 _TABLE_COLUMNS = 9
 
 
+def _running(study: Study) -> list[str]:
+    """The methods that run on some dataset: without labels, the gold-k ones do not."""
+    names = {method.name for dataset in study.datasets for method in study.methods_for(dataset)}
+    return [method.name for method in study.methods if method.name in names]
+
+
 def method_styles(study: Study) -> dict[str, dict[str, Any]]:
     """A method's label and colour. A gold-k variant has its twin's colour, and dashes."""
     spare, figures, styles = cycle(_SPARE_COLORS), study.figures, {}
-    for entry in study.methods:
-        name, family = entry.name, GOLD.get(entry.name, entry.name)
+    for name in _running(study):
+        family = GOLD.get(name, name)
         label = family.upper() + " (gold k)" * (name in GOLD) if name in BUILT_IN else name
         color = _COLORS.get(family) or next(spare)
         styles[name] = {
@@ -46,7 +52,7 @@ def dataset_titles(study: Study) -> dict[str, list[str]]:
 
 def tuned_methods(study: Study) -> list[str]:
     """All but the gold-k variants whose tuned twin is there too."""
-    names = [method.name for method in study.methods]
+    names = _running(study)
     return [name for name in names if GOLD.get(name) not in names]
 
 
@@ -99,7 +105,7 @@ def _suites(study: Study) -> dict[str, list[str]]:
 def table_layout(study: Study) -> dict[str, Any]:
     """As in the paper: gold-k variants stand for their twins, and HAC's single knob is left out."""
     styles, titles = method_styles(study), dataset_titles(study)
-    methods = [m for m in study.methods if f"{m.name}-gold" not in styles]
+    methods = [m for m in study.methods if m.name in styles and f"{m.name}-gold" not in styles]
     methods = [m for m in methods if m.name != "hac-gold"] or methods
     methods.sort(key=lambda m: list(_COLORS).index(m.algorithm) if m.algorithm in _COLORS else 9)
     corpora = [name for name, title in titles.items() if len(title) > 1]

@@ -38,7 +38,6 @@ def anchor(reference: str, folder: Path) -> str:
     return reference
 
 
-@cache
 def load(reference: str) -> Any:
     source, _, name = reference.rpartition(":")
     try:
@@ -61,6 +60,12 @@ def _import_root(path: Path) -> Path:
 
 
 def _import_file(path: Path) -> ModuleType:
+    return _import_text(path, path.read_bytes())
+
+
+@cache
+def _import_text(path: Path, text: bytes) -> ModuleType:
+    """Keyed by the text, so that a notebook sees an edit."""
     sys.dont_write_bytecode = True  # That cache misses an edit made within the same second.
     root = _import_root(path)
     if str(root) not in sys.path:
@@ -71,7 +76,7 @@ def _import_file(path: Path) -> ModuleType:
     module = ModuleType(f"_clustune_plugin_{digest(str(path))}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    exec(compile(path.read_bytes(), str(path), "exec"), module.__dict__)
+    exec(compile(text, str(path), "exec"), module.__dict__)
     return module
 
 
@@ -102,7 +107,7 @@ def plugin_identity(reference: str) -> dict[str, Any]:
 
 def _installed_file(module: str) -> Path | None:
     package, _, _ = module.partition(".")
-    spec = util.find_spec(package)
+    spec = None if package == "__main__" else util.find_spec(package)
     if spec and spec.submodule_search_locations:
         return module_file(module, Path(next(iter(spec.submodule_search_locations))).parent)
     return Path(spec.origin) if spec and spec.origin and spec.origin.endswith(".py") else None

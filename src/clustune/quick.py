@@ -19,7 +19,7 @@ _FEW_FEATURES = 3
 
 def write_study(path: Path, trials: int, options: dict[str, Any]) -> Path:
     """Check the file, and write a study of it into the folder that its results will have."""
-    name = re.sub(r"\W+", "-", path.name.partition(".")[0])[:60].strip("-") or "data"
+    name = re.sub(r"\W+", "-", Path(path.name.removesuffix(".gz")).stem)[:60].strip("-") or "data"
     dataset = {"name": name, "path": str(path.resolve()), **options}
     data = None if "text" in options else read_dataset(path, **options, partial_labels=True)
     if "label" in options and (data is None or np.any(data.y == "")):

@@ -25,7 +25,10 @@ class Comparison:
         over = f"{self.units} independent dataset{'s' * (self.units != 1)}"
         if self.units < LEAST_UNITS:
             return f"{over}: too few to test differences, which takes {LEAST_UNITS}"
-        return over if np.isnan(self.friedman_p) else f"{over}, Friedman p = {self.friedman_p:.2g}"
+        over += "" if np.isnan(self.friedman_p) else f", Friedman p = {self.friedman_p:.2g}"
+        # The least Wilcoxon p is 2 / 2^units, and Holm multiplies it by the number of pairs.
+        needed = int(np.log2(2 * max(len(self.pairs), 1) / ALPHA)) + 1
+        return over + (f"; telling a pair apart takes {needed}" if self.units < needed else "")
 
     def cliques(self) -> list[tuple[int, int]]:
         """The longest runs of ranked methods within which no two differ significantly."""

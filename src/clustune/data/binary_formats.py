@@ -19,11 +19,15 @@ def read_parquet(path: Path, options: Options) -> pd.DataFrame:
     file = pq.ParquetFile(path)
     check_size(file.metadata.num_rows, file.metadata.num_columns)
     frame = file.read().to_pandas()
-    if options.label in frame.index.names and options.label:
-        frame = frame.reset_index(options.label)
-    if not isinstance(frame.index, pd.RangeIndex):
-        frame.attrs["notes"] = ["left out the index that pandas saved"]
-    return frame.reset_index(drop=True)
+    if isinstance(frame.index, pd.RangeIndex) and not frame.index.name:
+        return frame.reset_index(drop=True)
+    # The index that pandas saved is no feature, but it may hold the labels or match them to rows.
+    names = [
+        n if n and n not in frame else f"Unnamed: {i}" for i, n in enumerate(frame.index.names)
+    ]
+    frame = frame.reset_index(names=names)
+    frame.attrs["ids"] = names
+    return frame
 
 
 def read_excel(path: Path, options: Options) -> pd.DataFrame:
@@ -41,6 +45,7 @@ def read_excel(path: Path, options: Options) -> pd.DataFrame:
                 raise InputError(f"the sheets {listed(titles)} hold tables; name one with sheet:")
             title = titles[0]
         frame = grid_table(_sheet_rows(sheets[title]), options)
+    frame.attrs["stores_numbers"] = True
     frame.attrs["notes"] += [f"read the sheet {title!r}"] * (len(sheets) > 1)
     return frame
 
@@ -98,6 +103,7 @@ def read_npz(path: Path, options: Options) -> pd.DataFrame:
         others = [key for key in keys if key != label]
         wanted = options.features[0] if options.features else others[0] if len(others) == 1 else "X"
         frame = _matrix_frame(_read_array(archive.open(f"{find(wanted, keys, 'array')}.npy")))
+        frame.attrs["features_chosen"] = True
         if label:
             y = _read_array(archive.open(f"{label}.npy")).ravel()
             if len(y) != len(frame):
@@ -119,6 +125,7 @@ def read_h5ad(path: Path, options: Options) -> pd.DataFrame:
         check_size(*X.shape)
         X = X[:]
         frame = _matrix_frame(X.toarray() if hasattr(X, "toarray") else np.asarray(X))
+        frame.attrs["features_chosen"] = True
         if options.label and not options.labels:
             frame[options.label] = data.obs[find(options.label, data.obs, "obs column")].array
     finally:

@@ -40,9 +40,14 @@ def is_id(column: pd.Series, first: bool) -> bool:
     if _ID_NAME.fullmatch(str(column.name).strip()):
         # A measurement may be called "index"; an id has no fractions.
         return not as_text(column).str.fullmatch(r"-?\d+[.,]\d*[1-9]\d*").any()
-    if not first or len(column) < 10:
+    ends_in_id = str(column.name).strip().lower().endswith("id")
+    if not (first or ends_in_id) or len(column) < 10:
         return False
     text = as_text(column)
+    if ends_in_id and text.is_unique and text.str.fullmatch(r"\d+").all():
+        return True
+    if not first:
+        return False
     if text.str.fullmatch(r"\d{1,15}").all():
         numbers = text.astype(int).to_numpy()
         return bool(np.array_equal(np.sort(numbers), numbers.min() + np.arange(len(numbers))))
@@ -63,16 +68,16 @@ def interpret(cells: pd.Series, decimal: str) -> pd.Series:
         return to_numbers(lower.replace(_TRUTH), ".")
     if cells[present].str.fullmatch(_DATE).mean() > 0.5:
         raise InputError(f"column {name!r} holds dates; list it under drop, or make it a number")
-    if 2 * is_number(cells).sum() >= present.sum():
+    distinct = cells.dropna().drop_duplicates()
+    if 2 * is_number(cells).sum() >= present.sum() or 2 * is_number(distinct).sum() > len(distinct):
         stray = cells[present & ~numeric]
         raise InputError(
             f"column {name!r}, row {stray.index[0]}: {stray.iloc[0]!r} is not a number like the "
             "others; correct it, or list the column under categories or drop"
         )
-    distinct = cells.nunique()
-    if distinct > MAX_CATEGORIES or (len(cells) >= 10 and distinct > len(cells) / 2):
+    if len(distinct) > MAX_CATEGORIES or (len(cells) >= 10 and len(distinct) > len(cells) / 2):
         raise InputError(
-            f"column {name!r} has {distinct:,} different values, such as "
+            f"column {name!r} has {len(distinct):,} different values, such as "
             f"{cells[present].iloc[0][:40]!r}; list it under drop, text or categories"
         )
     return as_categories(cells)

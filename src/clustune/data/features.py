@@ -1,11 +1,13 @@
 """Turn a table into features and labels, noting each decision."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from clustune.data import columns
 from clustune.data.limits import check_size
-from clustune.data.numbers import decimal_mark
+from clustune.data.numbers import decimal_mark, is_plain, to_numbers
 from clustune.data.options import Options, find
 from clustune.dataset import Dataset
 from clustune.errors import InputError, listed
@@ -15,7 +17,8 @@ def to_dataset(frame: pd.DataFrame, options: Options, find_ids: bool = True) -> 
     notes, everything = list(frame.attrs.get("notes", [])), frame.index
     frame, y = _split_labels(frame, options, notes)
     if frame.attrs.get("matrix"):
-        table = frame.drop(columns=[find(name, frame) for name in options.drop]).astype(float)
+        chosen = () if frame.attrs.get("features_chosen") else options.features
+        table = _select(frame, replace(options, features=chosen), notes, False).astype(float)
     else:
         table = _interpret(_select(frame, options, notes, find_ids), options)
     table = _settle_missing(table, options.missing, notes)
@@ -86,7 +89,8 @@ def _select(
         # An ARFF file declares its features, so there only a column without repeats is suspect.
         if frame.attrs.get("declared") and not frame[name].is_unique:
             continue
-        if name not in exempt and columns.is_id(frame[name], first=position == len(ids)):
+        saved_index = name in frame.attrs.get("ids", [])
+        if name not in exempt and (saved_index or columns.is_id(frame[name], position == len(ids))):
             ids.append(name)
     if ids:
         notes.append(f"left out {listed(ids)} as row ids (list a column under features to use it)")
@@ -105,7 +109,12 @@ def _interpret(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
         elif column.dtype == object and isinstance(column.iloc[0], list | np.ndarray):
             table |= _vectors(column)
         else:
-            table[name] = text[name] = columns.cells_of(column)
+            table[name] = cells = columns.cells_of(column)
+            # A number stored as one has a decimal point, whatever the file's text cells have.
+            if frame.attrs.get("stores_numbers") and is_plain(cells):
+                table[name] = to_numbers(cells, ".")
+            else:
+                text[name] = cells
     decimal = options.decimal or decimal_mark(text.values(), frame.attrs.get("decimal", "."))
     table |= {name: columns.interpret(cells, decimal) for name, cells in text.items()}
     return pd.DataFrame(table, frame.index)

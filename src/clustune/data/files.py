@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from clustune.data import binary_formats, text_formats
-from clustune.data.columns import as_text
-from clustune.data.options import Options, find, folded
+from clustune.data.label_files import match_labels
+from clustune.data.options import Options
 from clustune.errors import InputError, describe, listed
 
 _READERS: dict[str, Callable[[Path, Options], pd.DataFrame]] = {
@@ -57,30 +57,10 @@ def read_labelled(path: Path, options: Options) -> tuple[pd.DataFrame, Options]:
     if not options.labels:
         return read_file(path, options), options
     frame = read_file(path, replace(options, label=None))
-    with blame(Path(options.labels).name):
-        frame["(label)"], key = _separate_labels(frame, Path(options.labels), options.label)
-    return frame, replace(options, label="(label)", drop=(*options.drop, *key))
-
-
-def _separate_labels(
-    frame: pd.DataFrame, path: Path, label: str | None
-) -> tuple[object, list[str]]:
-    """Labels in the order of `frame`, and the id column, if any, that matched the rows."""
-    table = read_file(path, Options(label=label, header=True if label else False))  # noqa: SIM210
-    if label is None:
-        if table.shape[1] > 1:
-            raise InputError("it has several columns; name the one with the classes under label")
-        labels = as_text(table.iloc[:, 0])
-        heading = len(labels) == len(frame) + 1 and (labels == labels.iloc[0]).sum() == 1
-        labels = labels.iloc[int(heading) :]
-    else:
-        labels = as_text(table[find(label, table)])
-        ours = {folded(name): name for name in frame}
-        for name in table.columns.drop(labels.name):
-            ids = as_text(table[name])
-            if folded(name) in ours and ids.is_unique:
-                key = ours[folded(name)]
-                return labels.set_axis(ids).reindex(as_text(frame[key])).array, [key]
-    if len(labels) != len(frame):
-        raise InputError(f"it has {len(labels)} labels for {len(frame)} rows; give one for each")
-    return labels.array, []
+    second = Path(options.labels)
+    with blame(second.name):
+        table = read_file(second, Options(label=options.label, header=bool(options.label)))
+        frame["(label)"], key = match_labels(frame, table, options.label)
+    note = f"matched the labels by {repr(key) if key else 'position'}"
+    frame.attrs["notes"] = [*frame.attrs.get("notes", []), note]
+    return frame, replace(options, label="(label)", drop=[*options.drop, *filter(None, [key])])

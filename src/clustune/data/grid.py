@@ -43,13 +43,22 @@ def _count(cells: list[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
+def _over_index(cells: list[str], width: int) -> bool:
+    """Whether it is the header that pandas writes for an index and one column."""
+    return len(cells) == width == 2 and not cells[0].strip()
+
+
 def _first_table_row(head: list[Row], options: Options) -> int:
     if options.header is False or isinstance(options.header, list):
         return 0
     counts = Counter(_count(cells) for _, cells in head)
     width = max(counts, key=lambda count: (counts[count], count))
     wanted = {folded(name) for name in (options.label, *options.text, *options.features) if name}
-    wide = [i for i, (_, cells) in enumerate(head) if 2 * _count(cells) > width]
+    wide = [
+        i
+        for i, (_, cells) in enumerate(head)
+        if 2 * _count(cells) > width or _over_index(cells, width)
+    ]
     named = (i for i in wide[:20] if wanted and wanted <= set(map(folded, head[i][1])))
     return next(named, wide[0])
 

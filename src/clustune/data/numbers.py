@@ -52,9 +52,14 @@ def decimal_mark(columns: Iterable[pd.Series], usual: str | None) -> str:
     return usual or "."
 
 
+def is_plain(cells: pd.Series) -> bool:
+    """Whether all are numbers as a program writes them, or missing."""
+    return bool(cells.str.fullmatch(f"({_PLAIN})").all())
+
+
 def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
     """Cells that `is_number` accepts, or missing ones, as floats."""
-    if decimal == "." and cells.str.fullmatch(f"({_PLAIN})").all():
+    if decimal == "." and is_plain(cells):
         return _floats(cells)
     digits = cells.str.replace("\u2212", "-").str.replace("(", "-", regex=False)
     digits = digits.str.replace(rf"[^0-9eE+\-{decimal}]", "", regex=True).str.replace(",", ".")

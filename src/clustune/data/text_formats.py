@@ -107,7 +107,9 @@ def read_json_lines(path: Path, options: Options) -> pd.DataFrame:
             if line.strip():
                 records[number] = record = _record(line, number)
                 limits.check_size(len(records), len(record))
-    return pd.DataFrame(list(records.values()), list(records), dtype=object)
+    frame = pd.DataFrame(list(records.values()), list(records), dtype=object)
+    frame.attrs["stores_numbers"] = True
+    return frame
 
 
 def _record(line: str, number: int) -> dict[str, Any]:

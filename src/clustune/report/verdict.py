@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from clustune.analysis.verdict import Verdict
 
+_NO_ACCURACY = (
+    "Without labels this is no measure of accuracy: it only says which clusters look sound. "
+    "Label a few dozen rows to learn more."
+)
 _SKLEARN_STEPS = {"standardize": "scale", "unit_norm": "normalize"}
 
 
@@ -13,6 +17,8 @@ def verdict_lines(verdict: "Verdict", metric: str, max_t: int) -> list[str]:
     """The first line is the headline."""
     leader = verdict.leader
     lines = _unlabelled(verdict) if "stability" in leader else _scored(verdict, metric, max_t)
+    if leader["unlabelled"]:
+        lines.insert(1, _NO_ACCURACY)
     if verdict.beats_chance is False:
         return lines
     if verdict.knob and verdict.knob_share:
@@ -72,8 +78,6 @@ def _unlabelled(verdict: "Verdict") -> list[str]:
     ranking = ", ".join(f"{f['method']} {f['rank']:.1f}" for f in verdict.ranked)
     return [
         headline,
-        "Without labels this is no measure of accuracy: it only says which clusters are compact "
-        "and stable. Label a few dozen rows to learn more.",
         f"Mean rank under the internal indices and stability: {ranking}.",
         f"Its silhouette is {real:.2f}, against {blob:.2f} on like data without clusters, and it "
         f"agrees with itself on resampled rows at ARI {leader['stability']:.2f}.",

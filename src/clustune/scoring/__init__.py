@@ -1,6 +1,7 @@
 """Score partitions of one dataset. Each noise point counts as a cluster of its own."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,7 @@ class Scorer:
             self._classes = classes[self._known]
         else:
             self._internal = internal.Internal(data.X)
+        self._function: Any = metric.function and load(metric.function)
         floor = metric.floor
         self.floor = (
             self._internal.kmeans_cost(np.zeros(len(data.X), int)) if floor is None else floor
@@ -39,7 +41,7 @@ class Scorer:
         metric = self._metric
         if metric.function:
             truth = self._classes if metric.needs_labels else self._X
-            return load(metric.function)(truth.copy(), labels)
+            return self._function(truth.copy(), labels)
         if metric.needs_labels:
             return getattr(external, metric.name)(external.Contingency(self._classes, labels))
         try:

@@ -1,0 +1,54 @@
+"""Match the labels of a second file to a table's rows."""
+
+from typing import Any
+
+import pandas as pd
+
+from clustune.data.columns import as_text, is_id
+from clustune.data.options import find, folded
+from clustune.errors import InputError
+
+
+def match_labels(
+    frame: pd.DataFrame, table: pd.DataFrame, label: str | None
+) -> tuple[Any, str | None]:
+    """Labels in the order of `frame`, and its column of ids that matched them, if one did."""
+    if label is None:
+        if table.shape[1] > 1:
+            raise InputError("it has several columns; name the one with the classes under label")
+        labels = as_text(table.iloc[:, 0])
+        heading = len(labels) == len(frame) + 1 and (labels == labels.iloc[0]).sum() == 1
+        labels = labels.iloc[int(heading) :]
+    else:
+        labels = as_text(table[find(label, table)])
+        if key := _shared_ids(frame, table.drop(columns=labels.name)):
+            ours, theirs = key
+            return labels.set_axis(as_text(table[theirs])).reindex(as_text(frame[ours])).array, ours
+    if len(labels) != len(frame):
+        raise InputError(f"it has {len(labels)} labels for {len(frame)} rows; give one for each")
+    return labels.array, None
+
+
+def _shared_ids(frame: pd.DataFrame, table: pd.DataFrame) -> tuple[str, str] | None:
+    """A column of each that holds the same ids: one with a heading, before any row counter."""
+    headings = set(map(folded, table))
+    ours = {
+        name: set(as_text(frame[name]))
+        for place, name in enumerate(frame)
+        if folded(name) in headings
+        or (not frame.attrs.get("matrix") and is_id(frame[name], place < 2))
+    }
+    theirs = {name: set(ids) for name in table if (ids := as_text(table[name])).is_unique}
+    pairs = [
+        (a, b)
+        for a in ours
+        for b in theirs
+        if 2 * len(ours[a] & theirs[b]) > min(len(ours[a]), len(theirs[b]))
+    ]
+
+    def doubt(pair: tuple[str, str]) -> tuple[int, bool]:
+        return sum(name.startswith("Unnamed: ") for name in pair), folded(pair[0]) != folded(
+            pair[1]
+        )
+
+    return min(pairs, key=doubt, default=None)
