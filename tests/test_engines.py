@@ -190,3 +190,9 @@ def test_a_drifting_library_is_noticed(monkeypatch):
     assert check_agreement(*arguments)["identical"] == 5
     monkeypatch.setattr(dbscan, "library", lambda X, **params: np.arange(len(X)) % 2)
     assert not check_agreement(*arguments)["agrees"]
+
+
+def test_dbscan_with_a_wide_radius_on_50000_rows_needs_no_list_of_all_pairs():
+    """The library would list 2.5 billion neighbours here, in 20 GB."""
+    X = 1 + np.random.default_rng(0).random((50_000, 3))
+    assert set(prepare("dbscan", X).cluster(eps=0.99, min_samples=50)) == {0}

@@ -109,3 +109,22 @@ def test_an_edit_to_a_plugin_or_its_package_is_seen(tmp_path):
     before = plugin_identity(f"{tmp_path}/user.py:f")
     (package / "__init__.py").write_text("SCALE = 2")
     assert plugin_identity(f"{tmp_path}/user.py:f") != before
+
+
+@pytest.mark.parametrize(
+    "algorithm, fixed, clusters",
+    [
+        ("birch", {"threshold": np.float32(99), "n_clusters": np.int64(5)}, 1),
+        ("mbkm", {"n_clusters": 9}, 3),
+        ("hac", {"linkage": "centroid", "n_clusters": 2}, 1),
+    ],
+    ids=["one subcluster", "k near n", "inversion"],
+)
+def test_a_single_setting_records_its_real_cluster_count(algorithm, fixed, clusters):
+    triangle = np.repeat([[0, 0], [1, 0], [0.5, 0.9]], 3 if algorithm == "mbkm" else 1, axis=0)
+    method = {"name": "m", "algorithm": algorithm, "fixed": fixed}
+    result = evaluate(triangle, triangle[:, 0], [method], preprocess=[], bayes={"seeds": 1})
+    assert list(result.trials.status) == ["ok", "ok"]
+    assert set(result.trials.n_clusters) == {clusters}
+    assert json.loads(result.trials.params[0]) == fixed
+    assert (result.curves.eom.nunique(), len(result.curves)) == (1, 50 + 50 + 60)

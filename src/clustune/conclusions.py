@@ -9,7 +9,7 @@ import pandas as pd
 from clustune.analysis.comparison import Comparison, compare
 from clustune.analysis.verdict import Verdict, verdicts
 from clustune.errors import listed
-from clustune.report.summary import agreement_lines, failure_lines
+from clustune.report.summary import agreement_lines, failure_lines, fairness_lines, trusted_lines
 from clustune.report.verdict import snippet, verdict_lines
 from clustune.storage import read_json
 from clustune.tables import read_table
@@ -66,7 +66,8 @@ class Conclusions:
             v.leader["method"] for v in self.verdicts.values() if v.beats_chance is not False
         )
         counts = ", ".join(f"{method} on {count}" for method, count in wins.most_common())
-        return lines + [f"Recommended: {counts}."] * bool(wins)
+        lines += [f"Recommended: {counts}."] * bool(wins)
+        return [*lines, *trusted_lines(self.findings, self.sign)]
 
     def checks(self) -> list[str]:
         trials = self.table("trials")
@@ -74,5 +75,6 @@ class Conclusions:
         return [
             *failure_lines(trials),
             *([f"Missing: {listed(missing)}"] if missing else []),
+            *fairness_lines(self.findings),
             *agreement_lines(self.table("agreement")),
         ]

@@ -14,7 +14,13 @@ PACKAGE = Path(__file__).resolve().parent
 
 def canonical(value: Any) -> str:
     """JSON that is equal for equal values; numpy scalars and arrays become plain ones."""
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), default=lambda v: v.tolist())
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"{value!r} is not a plain value; name code as 'module:name'")
+    return value.tolist()
 
 
 def digest(*values: Any) -> str:

@@ -1,5 +1,6 @@
 """A whole study on arrays in memory, without Snakemake or files."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +17,7 @@ from clustune.checks import check_code
 from clustune.config import Study
 from clustune.data.preprocess import preprocess
 from clustune.dataset import Dataset, facts, sizes_of
+from clustune.digests import canonical
 from clustune.errors import InputError
 from clustune.layout import figure_layouts
 from clustune.search.journal import Journal
@@ -59,9 +61,8 @@ def evaluate(
     data = Dataset(as_matrix(X), None if y is None else _as_classes(y, X))
     dataset = {"name": name, "path": ".", "label": None if y is None else "y"}
     defaults = {"name": "notebook", "metric": "silhouette" if y is None else "ari"}
-    study = validate(
-        defaults | settings | {"datasets": [dataset], "methods": methods}, Path.cwd(), Study
-    )
+    given = defaults | settings | {"datasets": [dataset], "methods": methods}
+    study = validate(json.loads(canonical(given)), Path.cwd(), Study)  # numpy scalars made plain
     check_code(study)
     with threadpool_limits(1):  # As in the workflow, whose results these then equal.
         return _run(study, preprocess(data, study.preprocess, study.seed))

@@ -1,5 +1,6 @@
 """The few lines that a run ends with."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -47,3 +48,38 @@ def agreement_lines(agreement: pd.DataFrame) -> Iterator[str]:
             f"The fast engines agree with their libraries: {agreement.identical.sum()} of "
             f"{agreement.trials.sum()} repeated trials are identical."
         )
+
+
+def fairness_lines(findings: list[dict[str, Any]]) -> Iterator[str]:
+    """Warn of a search space that, on most datasets, wastes its tries or cuts off the best ones."""
+    for method, rows in pd.DataFrame(
+        findings, columns=["method", "degenerate", "at_bounds"]
+    ).groupby("method", sort=False):
+        if (wasted := rows.degenerate.mean()) > 0.5:
+            yield f"{method}: {wasted:.0%} of its tries gave one cluster or only noise."
+        bounds = Counter(bound for text in rows.at_bounds for bound in text.split(", ") if bound)
+        for bound, count in bounds.items():
+            if 2 * count >= len(rows):
+                where = f" on {count} of {len(rows)} datasets" if len(rows) > 1 else ""
+                yield f"{method}: its best tries have {bound}{where}; a wider range may do better."
+
+
+def trusted_lines(findings: list[dict[str, Any]], sign: int) -> Iterator[str]:
+    """For each method, the index whose pick scores best on average over the datasets."""
+    picks = pd.DataFrame(
+        [
+            (found["method"], curve["selector"], sign * curve["expected"][-1])
+            for found in findings
+            for curve in found["selection"]
+            if not curve["selector"].startswith("labels:")
+        ],
+        columns=["method", "selector", "gain"],
+    )
+    if len(picks):
+        best = (
+            picks.groupby(["method", "selector"], sort=False)
+            .gain.mean()
+            .groupby(level=0, sort=False)
+            .idxmax()
+        )
+        yield f"Without labels, pick a try by: {', '.join(f'{s} for {m}' for m, s in best)}."

@@ -42,8 +42,6 @@ def verdict_lines(verdict: "Verdict", metric: str, max_t: int) -> list[str]:
         lines.append(
             "Only the labelled rows chose and scored the tries, so expect less on the rest."
         )
-    if leader["at_bounds"]:
-        lines.append(f"Its best tries have {leader['at_bounds']}; a wider range may do better.")
     return lines
 
 
