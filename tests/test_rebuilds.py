@@ -7,6 +7,9 @@ import pytest
 from conftest import COUNTING, Project, split
 from sklearn.datasets import load_iris
 
+from clustune.digests import PACKAGE, source_files
+from clustune.places import SCRIPTS
+
 BAYES = {"seeds": 1, "initial": 3, "steps": 2}
 
 
@@ -90,3 +93,10 @@ def test_studies_share_work_until_it_is_cleaned_or_declared_fresh(project):
     assert (len([*store.glob("journals/*")]), [*store.glob("*/wine-*")]) == (1, [])
     assert "Nothing to be done" in project.write().tables_only()
     assert calls_after(project, fresh="again") == 8
+
+
+def test_data_and_indexes_do_not_depend_on_later_stages():
+    for script in ("normalize", "prepare"):
+        files = source_files(SCRIPTS / f"{script}.py", PACKAGE.parent)
+        assert not {file.parent.name for file in files} & {"search", "analysis", "report"}
+        assert PACKAGE / "dataset.py" in files

@@ -70,7 +70,7 @@ def imported_modules(path: Path, root: Path) -> Iterator[str]:
 
 def _with_parents(parts: list[str]) -> list[str]:
     """Importing a module runs its packages' code too; ours hold nothing that decides a result."""
-    first = len(parts) if parts[0] == PACKAGE.name else 1
+    first = max(len(parts), 2) if parts[0] == PACKAGE.name else 1
     return [".".join(parts[:length]) for length in range(first, len(parts) + 1)]
 
 
