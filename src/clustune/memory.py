@@ -4,11 +4,7 @@ from pathlib import Path
 
 import psutil
 
-# The numbers of rows up to which the fast engines keep a matrix of distances.
-HAC_COPIED_ROWS = 30_000  # two in float64
-HAC_EXACT_ROWS = 52_000  # one in float64; beyond, one in float32
-BIRCH_MATRIX_ROWS = 15_000
-GRAM_ROWS = 12_000
+from clustune.matrix_rows import BIRCH_MATRIX_ROWS, GRAM_ROWS, HAC_COPIED_ROWS, HAC_EXACT_ROWS
 
 BASE_MB = 500  # Python with its libraries
 

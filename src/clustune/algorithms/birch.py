@@ -12,7 +12,7 @@ from clustune.algorithms.kernels.linkage import merge_all
 from clustune.algorithms.kernels.screening import nearest_of_many
 from clustune.algorithms.kernels.union_find import components
 from clustune.algorithms.kernels.ward import ward_merges
-from clustune.memory import BIRCH_MATRIX_ROWS, GRAM_ROWS
+from clustune.matrix_rows import BIRCH_MATRIX_ROWS, GRAM_ROWS
 
 _ALWAYS_EXACT = 1000  # subclusters
 

@@ -9,7 +9,7 @@ from clustune.algorithms.kernels.distances import coarse_condensed, exact_conden
 from clustune.algorithms.kernels.linkage import merge_all
 from clustune.algorithms.kernels.union_find import as_linkage
 from clustune.arrays import Arrays
-from clustune.memory import HAC_COPIED_ROWS, HAC_EXACT_ROWS
+from clustune.matrix_rows import HAC_COPIED_ROWS, HAC_EXACT_ROWS
 
 LINKAGES = ("single", "complete", "average", "centroid", "median", "ward", "weighted")
 

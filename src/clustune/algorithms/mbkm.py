@@ -9,7 +9,7 @@ import numpy as np
 from clustune.algorithms.engine import Engine, number, whole
 from clustune.algorithms.kernels.distances import nearest, squared_norms
 from clustune.algorithms.kernels.kmeans import absorb, seed_centres, squared_gaps
-from clustune.memory import GRAM_ROWS
+from clustune.matrix_rows import GRAM_ROWS
 
 # Below this mean squared distance to a centre, in the unit ball, float32 is too coarse.
 _FLOAT32_FLOOR = 0.003
