@@ -101,6 +101,7 @@ _ENCODERS = {
     "mpnet": ("MPNet", "paraphrase-mpnet-base-v2"),
     "roberta": ("RoBERTa", "stsb-distilroberta-base-v2"),
     "glove": ("GloVe", "average_word_embeddings_glove.6B.300d"),
+    "minilm": ("MiniLM", "all-MiniLM-L6-v2"),  # Not one of the paper's: a quick stand-in.
 }
 
 _TEXT_SETS = {
@@ -121,4 +122,4 @@ DATASETS: dict[str, dict[str, Any]] = {
     "wine": {"bundled": "wine"},
     "iris": {"bundled": "iris"},
 }
-SUITES = {"generic": list(_OPENML), "nlp": list(_TEXT_SETS)}
+SUITES = {"generic": list(_OPENML), "nlp": [n for n in _TEXT_SETS if not n.endswith("-minilm")]}

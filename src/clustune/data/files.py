@@ -17,6 +17,7 @@ _READERS: dict[str, Callable[[Path, Options], pd.DataFrame]] = {
     **dict.fromkeys([".jsonl", ".ndjson"], text_formats.read_json_lines),
     **dict.fromkeys([".parquet", ".pq"], binary_formats.read_parquet),
     **dict.fromkeys([".xlsx", ".xlsm"], binary_formats.read_excel),
+    ".json": text_formats.read_json,
     ".arff": text_formats.read_arff,
     ".npy": binary_formats.read_npy,
     ".npz": binary_formats.read_npz,

@@ -107,6 +107,29 @@ def read_json_lines(path: Path, options: Options) -> pd.DataFrame:
             if line.strip():
                 records[number] = record = _record(line, number)
                 limits.check_size(len(records), len(record))
+    return _from_records(records)
+
+
+def read_json(path: Path, options: Options) -> pd.DataFrame:
+    """One object per row: in a list, under the row numbers 0, 1, ..., or one on each line."""
+    with _open_text(path) as file:
+        try:
+            content = json.load(file)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+            return read_json_lines(path, options)
+    if isinstance(content, dict) and list(content) == [str(i) for i in range(len(content))]:
+        content = list(content.values())
+    if not (isinstance(content, list) and all(isinstance(row, dict) for row in content)):
+        raise InputError(
+            'it is not a list with one object per row; in pandas, save with orient="records"'
+        )
+    limits.check_size(len(content), max(map(len, content), default=0))
+    return _from_records(dict(enumerate(content, 1)))
+
+
+def _from_records(records: dict[int, dict[str, Any]]) -> pd.DataFrame:
     frame = pd.DataFrame(list(records.values()), list(records), dtype=object)
     frame.attrs["stores_numbers"] = True
     return frame
