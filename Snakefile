@@ -20,6 +20,7 @@ rule all:
 
 
 onstart:
+    warm_up()
     start_progress()
 
 

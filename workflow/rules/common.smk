@@ -11,6 +11,7 @@ from clustune.resources import memory_mb, minutes, shape
 from clustune.places import ENVS, LOGS, SCRIPTS, STORE
 from clustune.plan import Plan
 from clustune.studyfile import load_study
+from clustune.warm_start import start_server
 
 
 def study_files():
@@ -68,6 +69,12 @@ def cap_memory():
     return limits["mem_mb"].value if workflow.is_main_process and "mem_mb" in limits else None
 
 
+def warm_up():
+    """Jobs under conda or on a cluster have a Python of their own."""
+    if workflow.local_exec and not IN_CONDA:
+        start_server()
+
+
 def spec_of(rule):
     return lambda wildcards: plan.jobs[rule].spec
 
@@ -92,5 +99,6 @@ os.environ.update(
     CLUSTUNE_LAUNCH=str(SCRIPTS / "launch.py"),
     CLUSTUNE_PACKAGE=clustune.__file__,
 )
+os.environ.pop("CLUSTUNE_WARM", None)
 plan, store_lock = make_plan()
 os.environ.update(CLUSTUNE_RUNTIME=plan.runtime(cap_memory()))

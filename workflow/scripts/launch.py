@@ -6,6 +6,7 @@ Everything that the job prints goes to its log. A failure also gets one line on 
 import json
 import os
 import runpy
+import socket
 import sys
 import traceback
 from importlib import util
@@ -22,8 +23,29 @@ def import_clustune() -> None:
     spec.loader.exec_module(sys.modules["clustune"])
 
 
-def main(script: str, threads: str, log: str) -> int:
+def limit_threads(threads: str) -> None:
     os.environ.update({f"{pool}_NUM_THREADS": threads for pool in _POOLS})
+
+
+def hand_over(script: str, threads: str, log: str) -> int | None:
+    """The job's status from the server in warm.py; None if it has to run in this process."""
+    if threads != "1" or "CLUSTUNE_WARM" not in os.environ:  # The server's thread pools are fixed.
+        return None
+    with socket.socket(socket.AF_UNIX) as server:
+        try:
+            server.connect(os.environ["CLUSTUNE_WARM"])
+            socket.send_fds(server, [b" "], [0, 1, 2])
+            server.sendall(json.dumps([[script, threads, log], dict(os.environ)]).encode() + b"\n")
+            status = server.recv(1)
+        except OSError:  # The server is gone, and never took the job.
+            return None
+    if not status:
+        print(f"clustune: a job was killed, perhaps for memory (log: {log})", file=sys.stderr)
+    return status[0] if status else 1
+
+
+def main(script: str, threads: str, log: str) -> int:
+    limit_threads(threads)
     scripts = Path(sys.path.pop(0))  # Off the path, where a script could shadow a plugin's import.
     import_clustune()
     from clustune.errors import describe
@@ -47,4 +69,5 @@ def main(script: str, threads: str, log: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    status = hand_over(*sys.argv[1:])
+    sys.exit(main(*sys.argv[1:]) if status is None else status)
