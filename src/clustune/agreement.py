@@ -12,6 +12,7 @@ from clustune.dataset import Dataset, sizes_of
 from clustune.methods import Method
 from clustune.partition import as_partition, noise_as_singletons
 from clustune.scoring.external import Contingency, ari
+from clustune.scoring.internal import sample_rows
 from clustune.search.draws import draws
 
 ROWS, TRIALS, SECONDS = 1500, 5, 2.0  # per method; the library may not fit the whole dataset
@@ -25,7 +26,7 @@ def similarity(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def check_agreement(name: str, data: Dataset, method: Method, seed: int) -> dict[str, Any]:
-    rows = np.sort(np.random.default_rng(seed).permutation(len(data.X))[:ROWS])
+    rows = sample_rows(len(data.X), ROWS, seed)
     X, algorithm = data.X[rows], method.algorithm
     space, fixed = method.resolve(sizes_of(data))
     fast, library = (make_engine(algorithm, X, engine) for engine in ("fast", "library"))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from clustune.agreement import similarity
 from clustune.algorithms import make_engine
 from clustune.analysis import tuning
 from clustune.analysis.selection import selection_curve
-from clustune.dataset import Dataset, class_codes, row_numbers, sizes_of
+from clustune.dataset import Dataset, class_codes, row_numbers
 from clustune.errors import InputError, describe
 from clustune.scoring import Scorer
 from clustune.scoring.internal import sample_rows
@@ -34,7 +34,7 @@ class Assessment:
         self._with_clusters = with_clusters
         self._sweep, self._max_t, self._selection = sweep, max_t, selection
         self._rows = sweep.random(trials)
-        self._space = sweep.method.resolve(sizes_of(sweep.data))[0]
+        self._space = sweep.space
         self._settings = [json.loads(row["params"]) for row in self._rows]
         self._gains = sweep.metric.sign * np.array([row["score"] for row in self._rows])
         self._ok = np.array([row["status"] == "ok" for row in self._rows])
@@ -125,6 +125,7 @@ class Assessment:
         floor = metric.sign * (metric.floor or 0.0)
         return self._per_trial(self._judge(rows, classes), floor if failed is None else failed)
 
+    @cached_property
     def _labelled(self) -> tuple[np.ndarray, np.ndarray]:
         """Every row's class, and a seeded sample of the rows that have one."""
         classes = class_codes(self._sweep.data)
@@ -137,7 +138,7 @@ class Assessment:
     ) -> dict[str, Any]:
         curves = {name: self._curve([(self._gains, values)]) for name, values in criteria.items()}
         trusted = max(curves, key=lambda name: curves[name][0][-1], default=None)
-        (classes, known), by_labels = self._labelled(), {}
+        (classes, known), by_labels = self._labelled, {}
         for m in (m for m in self._selection["labels"] if 2 * m <= len(known)):
             splits = (np.split(self._random.permutation(known), [m]) for _ in range(_LABEL_DRAWS))
             draws = [
@@ -160,7 +161,7 @@ class Assessment:
 
     def _against_chance(self, best: int) -> dict[str, Any]:
         """The best gain on the true classes and on shuffled ones, and its error over rows."""
-        (classes, known), random = self._labelled(), np.random.default_rng(self._sweep.seed)
+        (classes, known), random = self._labelled, np.random.default_rng(self._sweep.seed)
         shuffles = (random.permutation(classes[known]) for _ in range(_SHUFFLES))
         found = {
             "partly_labelled": classes.min() < 0,

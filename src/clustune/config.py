@@ -200,6 +200,7 @@ class BayesSearch(Section):
     seeds: Whole = 5
     initial: Count = 10
     steps: Count = 50
+    seeds_on: dict[str, Count] = {}  # for datasets that get another number of seeds
 
 
 class Importance(Section):
@@ -289,6 +290,9 @@ class Study(Section):
     def max_t(self) -> int:
         return self.random.max_t or min(50, self.random.trials)
 
+    def bayes_runs(self, dataset: str) -> range:
+        return range(self.bayes.seeds and self.bayes.seeds_on.get(dataset, self.bayes.seeds))
+
     def methods_for(self, dataset: DatasetEntry) -> list[Method]:
         methods = (entry.method() for entry in self.methods)
         return [method for method in methods if dataset.labelled or not method.needs_classes]
@@ -347,6 +351,11 @@ class Study(Section):
         if max(self.comparison.budgets, default=0) > self.max_t:
             raise InputError(
                 f"comparison.budgets: the curves end at {self.max_t}; raise random.max_t"
+            )
+        names = [dataset.name for dataset in self.datasets]
+        for name in self.bayes.seeds_on.keys() - names:
+            raise InputError(
+                f"bayes.seeds_on: {name!r} is not in this study; {suggest(name, names)}"
             )
         self._check_labels()
         self._check_figures()

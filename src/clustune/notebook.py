@@ -87,7 +87,7 @@ def _run(study: Study, data: Dataset) -> Evaluation:
             dataset.name, data, about, method, metric, study.seed, study.engine, prepared, Journal()
         )
         rows += sweep.random(study.random.trials)
-        for run in range(bayes.seeds):
+        for run in study.bayes_runs(dataset.name):
             rows += sweep.bayes(run, bayes.initial, bayes.steps)
     trials = table("trials", rows)
     return Evaluation(

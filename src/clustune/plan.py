@@ -160,12 +160,12 @@ class Plan:
         self._parts["findings"].append(
             store("assess", title, ".json", {**inputs, "search": random}, **shared, **assessed)
         )
-        guided = study.bayes.model_dump(exclude={"seeds"}) | {"library": version("scikit-optimize")}
-        runs = range(study.bayes.seeds)
+        guided = study.bayes.model_dump(include={"initial", "steps"})
+        guided["library"] = version("scikit-optimize")
         return [
             random,
             *(
                 store("bayes_search", title, ".json", inputs, **shared, **guided, run=run)
-                for run in runs
+                for run in study.bayes_runs(dataset.name)
             ),
         ]

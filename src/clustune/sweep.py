@@ -1,7 +1,7 @@
 """Wire an algorithm, a metric and a journal into searches of one method on one dataset."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -74,45 +74,49 @@ class Sweep:
             task.progress,
         )
 
+    @property
+    def space(self) -> Space:
+        return self.method.resolve(sizes_of(self.data))[0]
+
     def random(self, trials: int) -> Rows:
-        space, loop = self._start()
-        with loop:
-            for setting in islice(draws(space, self.seed, self.name, self.method.name), trials):
+        settings = draws(self.space, self.seed, self.name, self.method.name)
+        return self.listed(islice(settings, trials), "random")
+
+    def listed(self, settings: Iterable[Params], search: str) -> Rows:
+        with self._start() as loop:
+            for setting in settings:
                 loop.run(setting)
-        return self._labelled(loop, "random", 0)
+        return self._labelled(loop, search, 0)
 
     def bayes(self, run: int, initial: int, steps: int) -> Rows:
-        (space, loop), sign = self._start(), self.metric.sign
+        space, sign = self.space, self.metric.sign
         stream = (self.seed, self.name, self.method.name, "bayes", run)
-        with loop:
+        with self._start() as loop:
             bayes_search(space, lambda p: sign * loop.run(p), initial, steps, stream, self.engine)
         return self._labelled(loop, "bayes", run)
 
     def defaults(self) -> dict[str, Any]:
         """The trial that leaves every searched parameter at the library's default."""
-        with self._start()[1] as loop:
-            loop.run({})
-        return loop.rows[0]
+        return self.listed([{}], "defaults")[0]
 
     def labels(self, setting: Params) -> np.ndarray | None:
-        with self._start()[1] as loop:
+        with self._start() as loop:
             return loop.labels(setting)
 
     def partitions(self, rows: Rows) -> dict[str, np.ndarray]:
         """The distinct partitions of these trials, by digest."""
         settings = {row["partition"]: json.loads(row["params"]) for row in rows if row["partition"]}
-        with self._start()[1] as loop:
+        with self._start() as loop:
             found = {key: loop.labels(setting) for key, setting in settings.items()}
         return {key: labels for key, labels in found.items() if labels is not None}
 
-    def _start(self) -> tuple[Space, Trials]:
-        space, fixed = self.method.resolve(sizes_of(self.data))
+    def _start(self) -> Trials:
         algorithm = self.method.algorithm
         seeded = takes_seed(algorithm)
-        return space, Trials(
+        return Trials(
             cluster=self.prepared.cluster,
             n=len(self.data.X),
-            fixed=fixed,
+            fixed=self.method.resolve(sizes_of(self.data))[1],
             scorer=Scorer(self.metric, self.data),
             scorer_key=digest(self.metric.identity(), self.facts["labels_checksum"]),
             journal=self.journal,

@@ -27,6 +27,7 @@ class Journal:
         self._folder, self._writer = folder, writer
         self._records: dict[tuple[str, str], Record] = {}
         self._packed: dict[str, bytes] = {}
+        self._kept: set[str] = set()
         if folder and writer:
             # A job that outlived its killed run may still be writing here; wait for its trials.
             self._lock = lock(folder / f"{writer}.journal", wait=True)
@@ -45,7 +46,9 @@ class Journal:
 
     def keep(self, key: str, partition: np.ndarray) -> None:
         """Store a partition under its digest, unless an intact copy is there."""
-        if self.partition(key) is not None:
+        intact = key in self._kept or self.partition(key) is not None
+        self._kept.add(key)
+        if intact:
             return
         dtype = np.min_scalar_type(partition.max() + 1).newbyteorder("<")
         packed = zlib.compress((partition + 1).astype(dtype).tobytes(), 1)
