@@ -2,10 +2,13 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run figures test lint
 
 run: .venv/installed
 	$(BIN)/snakemake --cores $(CORES)
+
+figures: .venv/installed
+	$(BIN)/clustune redraw studies/reproduction.yaml
 
 test: .venv/installed
 	$(BIN)/pytest -n auto --dist worksteal

@@ -28,6 +28,7 @@ def load(tmp_path, text, encoding="utf-8"):
         (BASE + "methods: [{name: dbscan, space: {eps: {float: [2, 1]}}}]", "swap them"),
         (BASE + "methods: [{name: m, algorithm: 'nowhere:f'}]", "no module 'nowhere'"),
         (BASE + "methods: [{name: m, algorithm: 'sklearn.cluster:KMean'}]", "mean 'KMeans'?"),
+        (BASE + "bayes: {seeds_on: {irs: 1}}", "did you mean 'iris'?"),
         (BASE + "engine: fats", "did you mean 'fast'?"),
         (BASE + "figures: {panels: [irs]}", "did you mean 'iris'?"),
         (BASE + "name: t", "line 3: 'name' is given twice"),
@@ -55,7 +56,7 @@ def test_scalars_mean_what_people_mean(tmp_path, encoding):
 def test_defaults_are_the_papers(tmp_path):
     study = load(tmp_path, BASE)
     assert (len(study.methods), study.random.trials, study.max_t) == (8, 250, 50)
-    assert study.bayes.model_dump() == {"seeds": 5, "initial": 10, "steps": 50}
+    assert (study.bayes.seeds, study.bayes.initial, study.bayes.steps) == (5, 10, 50)
 
 
 def test_without_labels_the_gold_methods_are_left_out_or_refused(tmp_path):

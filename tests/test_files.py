@@ -46,11 +46,20 @@ SAVERS = {
     "table.parquet": lambda p: FRAME.set_axis([5, 2, 8, 1]).to_parquet(p),
     "book.xlsx": lambda p: FRAME.to_excel(p, startrow=2, startcol=1, index=False),
     "lines.jsonl": lambda p: FRAME.to_json(p, orient="records", lines=True),
+    "records.json": lambda p: FRAME.to_json(p, orient="records"),
+    "numbered.json.gz": lambda p: FRAME.to_json(p, orient="index"),
+    "lines.json": lambda p: FRAME.to_json(p, orient="records", lines=True),
     "weka.arff": lambda p: p.write_text(
         "@relation r\n@attribute size real\n@attribute count integer\n@attribute city {Nice,Köln}\n"
         "@attribute type {NA,None,01,1}\n@data\n" + CSV.partition("\n")[2]
     ),
 }
+
+
+def test_json_by_columns_is_refused_not_transposed(tmp_path):
+    FRAME.to_json(tmp_path / "data.json")
+    with pytest.raises(InputError, match='orient="records"'):
+        read_dataset(tmp_path / "data.json")
 
 
 @pytest.mark.parametrize("name", SAVERS)

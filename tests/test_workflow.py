@@ -42,10 +42,12 @@ def test_a_typo_gets_no_traceback(project):
 
 def test_a_configfile_inherits_nothing_from_the_quickstart(project):
     (project.folder / "config.yaml").write_bytes((ROOT / "config.yaml").read_bytes())
-    project.study.write_text("name: s\ndatasets: [iris]\nmethods: [hac]")
+    project.study.write_text(
+        "name: s\ndatasets: [iris, wine]\nmethods: [hac]\nbayes: {seeds_on: {wine: 2}}"
+    )
     command = [sys.executable, "-m", "snakemake", "-ns", ROOT / "Snakefile", "--configfile"]
     output = subprocess.check_output([*command, project.study], cwd=project.folder, text=True)
-    assert ["bayes_search", "5"] in [line.split() for line in output.splitlines()]
+    assert ["bayes_search", "7"] in [line.split() for line in output.splitlines()]
 
 
 def test_scores_agree_with_the_authors(project, shared):

@@ -1,4 +1,4 @@
-"""What the verdict needs to know of one method on one dataset, from its random trials."""
+"""What the verdict needs to know of one method on one dataset."""
 
 import json
 from collections.abc import Callable
@@ -19,7 +19,7 @@ from clustune.scoring.internal import sample_rows
 from clustune.scoring.selectors import Selectors
 from clustune.search.journal import Journal
 from clustune.space import Params, space_size
-from clustune.sweep import Sweep
+from clustune.sweep import Rows, Sweep
 
 _LABEL_DRAWS = 20
 _SHUFFLES = 19  # Beating all of them is a test at the 5% level.
@@ -28,12 +28,14 @@ _RESAMPLES = 3
 
 
 class Assessment:
+    """`rows` are a random search's and then a portfolio's, which compete only for the best try."""
+
     def __init__(
-        self, sweep: Sweep, trials: int, max_t: int, selection: dict[str, Any], with_clusters: bool
+        self, sweep: Sweep, rows: Rows, max_t: int, selection: dict[str, Any], with_clusters: bool
     ) -> None:
         self._with_clusters = with_clusters
         self._sweep, self._max_t, self._selection = sweep, max_t, selection
-        self._rows = sweep.random(trials)
+        self._rows, self._drawn = rows, sum(row["search"] == "random" for row in rows)
         self._space = sweep.space
         self._settings = [json.loads(row["params"]) for row in self._rows]
         self._gains = sweep.metric.sign * np.array([row["score"] for row in self._rows])
@@ -43,18 +45,16 @@ class Assessment:
 
     def findings(self) -> dict[str, Any] | None:
         """None if every trial failed."""
-        if not self._ok.any():
-            return None
         sweep, gains = self._sweep, self._gains
-        oracle, error = self._curve([(gains, gains)])
+        found = tuning.ease(self._rows[: self._drawn], self._space, sweep.metric.sign, self._max_t)
+        if found is None:
+            return None
+        oracle, default = self._curve([(gains, gains)])[0], sweep.defaults()
         best = int(np.where(self._ok, gains, -np.inf).argmax())
-        found: dict[str, Any] = {
-            "dataset": sweep.name,
-            "method": sweep.method.name,
-            "selection": [],
-            "unlabelled": sweep.data.y is None,
-        }
-        found |= self._ease(oracle) | {"error": error[-1]}
+        found["unlabelled"] = sweep.data.y is None
+        found["default_score"] = default["score"] if default["status"] == "ok" else None
+        if len(gains) > self._drawn:
+            found["portfolio"] = self._listed(oracle)
         if sweep.keep_partitions:
             self._partitions = sweep.partitions(self._rows)
             criteria = self._criteria()
@@ -71,23 +71,19 @@ class Assessment:
                 )
         return found | {"best": self._rows[best]}
 
-    def _ease(self, oracle: np.ndarray) -> dict[str, Any]:
-        gains, sign, default = self._gains, self._sweep.metric.sign, self._sweep.defaults()
-        hits, size = int(tuning.near_best(gains).sum()), space_size(self._space)
+    def _listed(self, oracle: np.ndarray) -> dict[str, Any]:
+        """What the portfolio reached, and the random tries that match it; None if max_t do not."""
+        gains = self._gains[self._drawn :]
+        matched = oracle >= gains.max() - 1e-12
         return {
-            "eom_1": sign * oracle[0],
-            "eom_max_t": sign * oracle[-1],
-            "tries_to_95": int(tuning.near_best(oracle).argmax()) + 1,
-            "tries_for_best": tuning.tries_for(hits, len(gains), size),
-            "hits": hits,
-            "default_score": default["score"] if default["status"] == "ok" else None,
-            "degenerate": np.mean([row["n_clusters"] in (0, 1) for row in self._rows]),
-            "at_bounds": ", ".join(tuning.at_bounds(self._space, self._settings, gains)),
-            "ranges": tuning.useful_ranges(self._space, self._settings, gains),
+            "tries": len(gains),
+            "score": self._sweep.metric.sign * gains.max(),
+            "random_tries": int(matched.argmax()) + 1 if matched.any() else None,
         }
 
     def _curve(self, draws: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
-        return selection_curve(draws, self._max_t, space_size(self._space))
+        drawn = [(gains[: self._drawn], values[: self._drawn]) for gains, values in draws]
+        return selection_curve(drawn, self._max_t, space_size(self._space))
 
     def _per_trial(self, value: Callable[[np.ndarray], float], failed: float) -> np.ndarray:
         """A value for each trial, computed once for each distinct partition."""

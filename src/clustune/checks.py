@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from clustune.algorithms import plugin
+from clustune.baseline import Baseline
 from clustune.config import Study
 from clustune.data.features import to_dataset, to_texts
 from clustune.data.files import blame, read_labelled
@@ -29,6 +30,8 @@ _LIBRARY_CALLS = {
 def check_study(study: Study) -> Iterator[str]:
     """Read every file, and try each plugin on a few of its rows. Yields what was found."""
     check_code(study)
+    if study.baseline:
+        Baseline(study)
     sample = None
     for dataset in study.datasets:
         if not dataset.path:

@@ -58,6 +58,10 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("snakemake", nargs=argparse.REMAINDER, help="arguments for snakemake")
     run.set_defaults(action=_run)
 
+    redraw = commands.add_parser("redraw", help="draw a study's figures from its tables alone")
+    redraw.add_argument("study", type=Path, help="the study's YAML file")
+    redraw.set_defaults(action=_redraw)
+
     clean = commands.add_parser("clean", help="delete stored work that no study in results/ uses")
     clean.add_argument("-n", "--dry-run", action="store_true", help="only list it")
     clean.set_defaults(action=_clean)
@@ -110,6 +114,14 @@ def _snakemake(study: Path, extra: list[str]) -> list[str]:
     sized = any(word.startswith(("-c", "-j", "--cores", "--jobs", "--profile")) for word in extra)
     command = [sys.executable, "-m", "snakemake", *extra, "-s", str(PIPELINE / "Snakefile")]
     return command if sized else [*command, "--cores", "all"]
+
+
+def _redraw(arguments: argparse.Namespace) -> None:
+    from clustune.redraw import redraw
+    from clustune.studyfile import load_study
+
+    for path in redraw(load_study([arguments.study], inputs_needed=False)):
+        print(f"Wrote {path}")
 
 
 def _clean(arguments: argparse.Namespace) -> None:

@@ -69,12 +69,18 @@ class Conclusions:
         lines += [f"Recommended: {counts}."] * bool(wins)
         return [*lines, *trusted_lines(self.findings, self.sign)]
 
+    def _borrowed(self) -> list[str]:
+        methods = dict.fromkeys(f["method"] for f in self.findings if f.get("borrowed"))
+        source = f"the baseline {self.settings['baseline']}, which ran on the same data"
+        return [f"Trials of {listed(methods)} come from {source}."] if methods else []
+
     def checks(self) -> list[str]:
         trials = self.table("trials")
         missing = sorted(self.settings["sources"].keys() - set(trials.dataset))
         return [
             *failure_lines(trials),
             *([f"Missing: {listed(missing)}"] if missing else []),
+            *self._borrowed(),
             *fairness_lines(self.findings),
             *agreement_lines(self.table("agreement")),
         ]

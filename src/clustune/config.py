@@ -2,193 +2,34 @@
 
 import re
 from collections import Counter
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
-    AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
-    JsonValue,
     ValidationInfo,
     field_validator,
     model_validator,
 )
 
 from clustune import catalogue
+from clustune.config_entries import DatasetEntry, MethodEntry, MetricEntry
+from clustune.config_fields import (
+    Count,
+    ExistingPath,
+    Name,
+    Names,
+    Section,
+    Whole,
+    as_list,
+    known,
+    study_folder,
+)
 from clustune.errors import InputError, suggest
-from clustune.methods import BUILT_IN, LIBRARIES, Method
-from clustune.metric import METRICS, Metric
+from clustune.methods import BUILT_IN, Method
 from clustune.plugins import anchor
-from clustune.space import check_space
 
 _INDICES = ["silhouette", "calinski_harabasz", "davies_bouldin", "dbcv"]
-
-
-def _folder(info: ValidationInfo) -> Path:
-    return (info.context or {}).get("folder", Path.cwd())
-
-
-def _existing(path: str, info: ValidationInfo) -> str:
-    found = (_folder(info) / Path(path).expanduser()).resolve()
-    if not found.exists():
-        siblings = [p.name for p in found.parent.iterdir()] if found.parent.is_dir() else []
-        hint = suggest(found.name, siblings) if siblings else "paths start at the study file"
-        raise InputError(f"{found} does not exist; {hint}")
-    return str(found)
-
-
-def _printable(name: str) -> str:
-    if not name.strip() or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
-        raise InputError(f"{name!r} cannot be a name; use one line of visible text")
-    return name
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-def _known(name: str, valid: Any, what: str) -> str:
-    if name not in valid:
-        raise InputError(f"unknown {what} {name!r}; {suggest(name, valid)}")
-    return name
-
-
-Name = Annotated[str, AfterValidator(_printable)]
-Names = Annotated[list[str], BeforeValidator(_as_list)]
-ExistingPath = Annotated[str, AfterValidator(_existing)]
-Count = Annotated[int, Field(ge=1)]
-Whole = Annotated[int, Field(ge=0)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_unknown_keys(cls, value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        for key in value:
-            _known(key, cls.model_fields, "key")
-        # A key left empty, as when its lines are commented out, takes its default.
-        return {key: item for key, item in value.items() if item is not None}
-
-
-class DatasetEntry(Section):
-    name: Name
-    path: ExistingPath | None = None
-    openml: Count | None = None
-    revision: str | None = None
-    label: str | None = None
-    labels: ExistingPath | None = None
-    partial_labels: bool = False
-    features: Names = []
-    drop: Names = []
-    text: Names = []
-    encoder: str | None = None
-    categories: Names = []
-    categorical: Literal["one_hot", "codes"] | None = None
-    missing: Literal["refuse", "impute", "drop"] = "refuse"
-    header: bool | list[str] | None = None
-    decimal: Literal[".", ","] | None = None
-    sheet: str | None = None
-
-    @property
-    def listing(self) -> dict[str, Any]:
-        """Where to fetch it from, if it is not a file."""
-        if self.openml:
-            return {"openml": self.openml}
-        return {} if self.path else catalogue.DATASETS[self.name]
-
-    @property
-    def labelled(self) -> bool:
-        return bool(self.label or self.labels or self.listing)
-
-    @property
-    def is_text(self) -> bool:
-        return bool(self.text) or "corpus" in self.listing
-
-    @field_validator("encoder")
-    @classmethod
-    def _local_encoder(cls, encoder: str, info: ValidationInfo) -> str:
-        local = encoder.startswith((".", "/", "~")) or (_folder(info) / encoder).is_dir()
-        return _existing(encoder, info) if local else encoder
-
-    @model_validator(mode="after")
-    def _has_source(self) -> "DatasetEntry":
-        if self.path and self.openml:
-            raise InputError("give either path or openml, not both")
-        if not (self.path or self.openml or self.name in catalogue.DATASETS):
-            hint = suggest(self.name, [*catalogue.DATASETS, *catalogue.SUITES])
-            raise InputError(f"{self.name!r} has no path and is not in the catalogue; {hint}")
-        if self.is_text != bool(self.encoder or self.listing.get("encoder")):
-            raise InputError("text and encoder go together, as in encoder: all-MiniLM-L6-v2")
-        if self.text and self.openml and not self.label:
-            raise InputError("text from OpenML needs its label column named; add label")
-        if self.revision and "corpus" not in self.listing:
-            raise InputError("revision pins one of the catalogue's corpora; remove it here")
-        if self.labels and not self.path:
-            raise InputError("labels belong to a file; give its path too")
-        return self
-
-
-class MethodEntry(Section):
-    name: Name
-    algorithm: str | None = None
-    space: dict[str, JsonValue] = {}
-    fixed: dict[str, JsonValue] = {}
-
-    @model_validator(mode="after")
-    def _complete(self, info: ValidationInfo) -> "MethodEntry":
-        check_space(self.space)
-        for name in self.space.keys() & self.fixed.keys():
-            raise InputError(f"{name!r} is under both space and fixed; keep one")
-        if self.algorithm is None:
-            base = BUILT_IN[_known(self.name, BUILT_IN, "method")]
-            self.algorithm = base.algorithm
-            self.space = {k: v for k, v in base.space.items() if k not in self.fixed} | self.space
-            self.fixed = {k: v for k, v in base.fixed.items() if k not in self.space} | self.fixed
-        elif ":" in self.algorithm or "." in self.algorithm:
-            self.algorithm = anchor(self.algorithm, _folder(info))
-        else:
-            _known(self.algorithm, LIBRARIES, "algorithm")
-        return self
-
-    def method(self) -> Method:
-        assert self.algorithm
-        return Method(self.name, self.algorithm, self.space, self.fixed)
-
-
-class MetricEntry(Section):
-    name: Name | None = None
-    function: str | None = None
-    needs_labels: bool = True
-    direction: Literal["maximize", "minimize"] = "maximize"
-    floor: float | None = None
-
-    @model_validator(mode="after")
-    def _complete(self, info: ValidationInfo) -> "MetricEntry":
-        if self.function is None:
-            _known(self.name or "", METRICS, "metric")
-            if self.model_fields_set != {"name"}:
-                raise InputError("a built-in metric takes no settings; write only its name")
-        elif self.direction == "minimize" and self.floor is None:
-            raise InputError("a metric to minimize needs a floor: the score of a failed trial")
-        else:
-            self.function = anchor(self.function, _folder(info))
-        return self
-
-    def metric(self) -> Metric:
-        if self.function is None:
-            return METRICS[self.name or ""]
-        name = self.name or self.function.rpartition(":")[2]
-        maximize = self.direction == "maximize"
-        return Metric(
-            name, name, self.floor or 0.0, None, maximize, self.needs_labels, self.function
-        )
 
 
 class RandomSearch(Section):
@@ -201,6 +42,10 @@ class BayesSearch(Section):
     initial: Count = 10
     steps: Count = 50
     seeds_on: dict[str, Count] = {}  # for datasets that get another number of seeds
+
+
+class Portfolio(Section):
+    tries: Annotated[int, Field(ge=0, le=10)] = 0
 
 
 class Importance(Section):
@@ -217,7 +62,8 @@ class Selection(Section):
     @classmethod
     def _known_indices(cls, names: list[str], info: ValidationInfo) -> list[str]:
         return [
-            anchor(n, _folder(info)) if ":" in n else _known(n, _INDICES, "index") for n in names
+            anchor(n, study_folder(info)) if ":" in n else known(n, _INDICES, "index")
+            for n in names
         ]
 
 
@@ -253,7 +99,7 @@ class Figures(Section):
             if not re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", color):
                 from matplotlib.colors import get_named_colors_mapping
 
-                _known(color, get_named_colors_mapping(), "colour")
+                known(color, get_named_colors_mapping(), "colour")
         return colors
 
 
@@ -269,11 +115,13 @@ class Study(Section):
     methods: Annotated[list[MethodEntry], Field(min_length=1, validate_default=True)] = list(
         BUILT_IN  # type: ignore[arg-type]
     )
-    preprocess: Annotated[list[Any], BeforeValidator(_as_list)] = ["standardize", "unit_norm"]
+    preprocess: Annotated[list[Any], BeforeValidator(as_list)] = ["standardize", "unit_norm"]
     metric: MetricEntry = MetricEntry(name="ari")
     seed: Whole = 0
     random: RandomSearch = RandomSearch()
     bayes: BayesSearch = BayesSearch()
+    portfolio: Portfolio = Portfolio()
+    baseline: ExistingPath | None = None
     engine: Literal["fast", "library"] = "fast"
     importance: Importance = Importance()
     selection: Selection = Selection()
@@ -307,7 +155,7 @@ class Study(Section):
     @field_validator("datasets", "methods", mode="before")
     @classmethod
     def _from_names(cls, entries: Any) -> Any:
-        entries = expand(_as_list(entries))
+        entries = expand(as_list(entries))
         return [{"name": entry} if isinstance(entry, str) else entry for entry in entries]
 
     @field_validator("datasets", "methods")
@@ -336,7 +184,7 @@ class Study(Section):
         for step in steps:
             sized = isinstance(step, dict) and len(step) == 1
             name, size = next(iter(step.items())) if sized else (step, None)
-            _known(str(name), ("standardize", "unit_norm", "pca", "subsample"), "step")
+            known(str(name), ("standardize", "unit_norm", "pca", "subsample"), "step")
             if name in ("standardize", "unit_norm"):
                 if sized:
                     raise InputError(f"{name} takes no value; write only its name")

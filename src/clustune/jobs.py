@@ -35,6 +35,8 @@ class Job:
         """The most trials that it makes."""
         if self.rule == "bayes_search":
             return self.settings["initial"] + self.settings["steps"]
+        if self.rule == "portfolio_search":
+            return len(self.settings["listed"])
         return self.settings["trials"] if self.rule == "random_search" else 0
 
     @property

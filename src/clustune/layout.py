@@ -56,6 +56,11 @@ def tuned_methods(study: Study) -> list[str]:
     return [name for name in names if GOLD.get(name) not in names]
 
 
+def tuned_styles(study: Study) -> list[dict[str, Any]]:
+    styles = method_styles(study)
+    return [styles[name] for name in tuned_methods(study)]
+
+
 def comparison_layout(study: Study) -> dict[str, Any]:
     """The encodings of one corpus are not independent, so they share a unit."""
     units = {

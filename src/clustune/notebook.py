@@ -20,6 +20,8 @@ from clustune.dataset import Dataset, facts, sizes_of
 from clustune.digests import canonical
 from clustune.errors import InputError
 from clustune.layout import figure_layouts
+from clustune.listed import run_listed
+from clustune.portfolio import portfolio_of
 from clustune.search.journal import Journal
 from clustune.studyfile import validate
 from clustune.sweep import Sweep
@@ -55,14 +57,16 @@ def evaluate(
 ) -> Evaluation:
     """Search each method on `X` and score it against `y`, as a study of one dataset would.
 
-    `methods` and `settings` (`metric`, `random`, `bayes`, `preprocess`, `seed`, `engine`) are
-    written as in a study. Without `y` the default metric is silhouette.
+    `methods` and `settings` (`metric`, `random`, `bayes`, `portfolio`, `preprocess`, `seed`,
+    `engine`) are written as in a study. Without `y` the default metric is silhouette.
     """
     data = Dataset(as_matrix(X), None if y is None else _as_classes(y, X))
     dataset = {"name": name, "path": ".", "label": None if y is None else "y"}
     defaults = {"name": "notebook", "metric": "silhouette" if y is None else "ari"}
     given = defaults | settings | {"datasets": [dataset], "methods": methods}
     study = validate(json.loads(canonical(given)), Path.cwd(), Study)  # numpy scalars made plain
+    if study.baseline:
+        raise InputError("a baseline is for the workflow; write a study and `clustune run` it")
     check_code(study)
     with threadpool_limits(1):  # As in the workflow, whose results these then equal.
         return _run(study, preprocess(data, study.preprocess, study.seed))
@@ -87,6 +91,8 @@ def _run(study: Study, data: Dataset) -> Evaluation:
             dataset.name, data, about, method, metric, study.seed, study.engine, prepared, Journal()
         )
         rows += sweep.random(study.random.trials)
+        if listed := portfolio_of(method)[: study.portfolio.tries]:
+            rows += run_listed(sweep, listed)
         for run in study.bayes_runs(dataset.name):
             rows += sweep.bayes(run, bayes.initial, bayes.steps)
     trials = table("trials", rows)

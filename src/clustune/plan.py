@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from clustune import store
-from clustune.config import DatasetEntry, Study
+from clustune.baseline import Baseline
+from clustune.config import Study
+from clustune.config_entries import DatasetEntry
 from clustune.digests import canonical, digest, version
 from clustune.jobs import Inputs, Jobs
 from clustune.methods import BUILT_IN, INDEXED, LIBRARIES, Method, algorithm_identity
@@ -14,6 +16,7 @@ from clustune.places import ENVS, LOGS
 from clustune.plan_data import plan_data
 from clustune.plan_results import TABLES, plan_results
 from clustune.plugins import plugin_identity
+from clustune.portfolio import portfolio_of
 
 _RUNTIME = {"network", "allow_missing"}
 
@@ -30,6 +33,7 @@ class Plan:
         self._parts: dict[str, list[str]] = {
             kind: [] for kind in (*TABLES, "data", "findings", "marginals")
         }
+        self._baseline = Baseline(study) if study.baseline else None
         mirror = Mirror(study.mirror)
         for dataset in study.datasets:
             self._plan_dataset(dataset, plan_data(self.jobs, study, dataset, mirror))
@@ -86,7 +90,10 @@ class Plan:
             return self._parts[kind][-1]
 
         self._parts["data"].append(data)
-        searches = [path for method in methods for path in self._plan_method(dataset, data, method)]
+        borrowed = [m for m in methods if self._baseline and self._baseline.has(dataset, m)]
+        own = [method for method in methods if method not in borrowed]
+        searches = self._plan_borrowed(dataset, data, borrowed) if borrowed else []
+        searches += [path for method in own for path in self._plan_method(dataset, data, method)]
         inputs = {
             "data": data,
             "trials": part("trials", "trial_table", ".parquet", {"searches": searches}),
@@ -118,7 +125,7 @@ class Plan:
         part("marginals", "marginals", ".json", inputs, **forest, dataset=name)
         self.groups |= dict.fromkeys(list(self.jobs)[planned:], Path(data).stem)
 
-        checked = [spec for spec in described if spec["algorithm"] in LIBRARIES]
+        checked = [asdict(method) for method in own if method.algorithm in LIBRARIES]
         if study.engine == "fast" and checked:
             identity = digest([self._algorithms[spec["algorithm"]] for spec in checked])
             settings = {
@@ -128,6 +135,38 @@ class Plan:
                 "identity": identity,
             }
             part("agreement", "verify", ".parquet", {"data": data}, **settings)
+
+    def _plan_borrowed(self, dataset: DatasetEntry, data: str, methods: list[Method]) -> list[str]:
+        """Plan to take these methods' trials from the baseline, and return their file."""
+        assert self._baseline
+        study, name, folder = self.study, dataset.name, self._baseline.folder
+        trials = self.jobs.store(
+            "borrow",
+            name,
+            ".json",
+            {"data": data},
+            dataset=name,
+            methods=[method.name for method in methods],
+            folder=str(folder),
+            table=self.jobs.checksum(folder / "trials.parquet"),
+            facts=self._baseline.datasets[name],
+            embedded=dataset.is_text,
+            trials=study.random.trials,
+            seeds=len(study.bayes_runs(name)),
+        )
+        self._parts["findings"] += [
+            self.jobs.store(
+                "assess_borrowed",
+                f"{name} {method.name}",
+                ".json",
+                {"data": data, "search": trials},
+                method=asdict(method),
+                metric=asdict(self._metric),
+                max_t=study.max_t,
+            )
+            for method in methods
+        ]
+        return [trials]
 
     def _plan_method(self, dataset: DatasetEntry, data: str, method: Method) -> list[str]:
         """Plan a method's searches and its assessment, and return the searches' files."""
@@ -146,24 +185,27 @@ class Plan:
             "identity": [identity, self._scoring],
             **study.model_dump(include={"engine", "seed", "limits", "fresh", "keep_partitions"}),
         }
-        random = store(
-            "random_search", title, ".json", inputs, **shared, trials=study.random.trials
-        )
+        searches = [
+            store("random_search", title, ".json", inputs, **shared, trials=study.random.trials)
+        ]
+        if listed := portfolio_of(method)[: study.portfolio.tries]:
+            searches.append(
+                store("portfolio_search", title, ".json", inputs, **shared, listed=listed)
+            )
         indices = {Path(name).name: name for name in study.selection.indices}
         assessed = {
-            "trials": study.random.trials,
             "max_t": study.max_t,
             "selection": study.selection.model_dump()
             | {"indices": indices, "own": self._selectors},
             "with_clusters": bool(dataset.path),
         }
         self._parts["findings"].append(
-            store("assess", title, ".json", {**inputs, "search": random}, **shared, **assessed)
+            store("assess", title, ".json", {**inputs, "searches": searches}, **shared, **assessed)
         )
         guided = study.bayes.model_dump(include={"initial", "steps"})
         guided["library"] = version("scikit-optimize")
         return [
-            random,
+            *searches,
             *(
                 store("bayes_search", title, ".json", inputs, **shared, **guided, run=run)
                 for run in study.bayes_runs(dataset.name)

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from clustune.config import DatasetEntry, Study
+from clustune.config import Study
+from clustune.config_entries import DatasetEntry
 from clustune.digests import digest, version
 from clustune.jobs import Inputs, Jobs
 from clustune.mirror import Mirror

@@ -1,14 +1,16 @@
 """Plan the jobs that write into a study's own folder."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from clustune import layout
-from clustune.config import DatasetEntry, Study
+from clustune.config import Study
+from clustune.config_entries import DatasetEntry
 from clustune.digests import PACKAGE, file_digest
 from clustune.jobs import Jobs
-from clustune.places import RESULTS
+from clustune.plan_drawings import plan_drawings, result_files
 
 TABLES = ("trials", "curves", "importance", "agreement")
 
@@ -18,8 +20,7 @@ def plan_results(
 ) -> None:
     """`parts` lists the datasets' files of each kind, those under "data" in the study's order."""
 
-    def files(pattern: str, *kinds: str) -> dict[str, str]:
-        return {kind: str(RESULTS / study.name / pattern.format(kind)) for kind in kinds}
+    files = partial(result_files, study)
 
     def publish(
         rule: str, inputs: str, outputs: dict[str, str], script: str = "", /, **settings: Any
@@ -39,35 +40,19 @@ def plan_results(
             for path, dataset in datasets.items()
         },
     )
-    for name, settings in layout.figure_layouts(study).items():
-        publish(name, "curves", files(name + ".{}", "pdf", "png"), "figure", **settings)
-    publish(
-        "table2", "importance", files("table2.{}", "csv", "md", "tex"), **layout.table_layout(study)
-    )
+    plan_drawings(jobs, study)
 
     metric, styles = study.metric.metric(), list(layout.method_styles(study).values())
-    compared = {"metric": asdict(metric), "comparison": layout.comparison_layout(study)}
     concluded = {
-        **compared,
+        "metric": asdict(metric),
+        "comparison": layout.comparison_layout(study),
+        "baseline": study.baseline and Path(study.baseline).name,
         "max_t": study.max_t,
         "algorithms": {method.name: method.algorithm for method in study.methods},
         "sources": {d.name: _source(d, path, study) for path, d in datasets.items()},
     }
     outputs = files("{}.parquet", "selection", "tuning") | files("{}.csv", "clusters")
     publish("guidance", "findings importance provenance", outputs, metric=asdict(metric))
-    outputs = files("comparison.{}", "pdf", "png", "tex") | files(
-        "{}.parquet", "ranks", "comparison"
-    )
-    shown = [style for style in styles if style["name"] in layout.tuned_methods(study)]
-    publish("comparison", "curves", outputs, styles=shown, **compared)
-    looks = {"styles": shown, "metric": metric.label}
-    publish(
-        "selection_figure",
-        "selection curves",
-        files("selection.{}", "pdf", "png"),
-        "diagnostics",
-        **looks,
-    )
     dataset = study.figures.marginals or study.datasets[0].name
     available["marginals"] = [parts["marginals"][[d.name for d in study.datasets].index(dataset)]]
     publish(
@@ -76,7 +61,8 @@ def plan_results(
         files("marginals.{}", "pdf", "png"),
         "diagnostics",
         dataset=dataset,
-        **looks,
+        styles=layout.tuned_styles(study),
+        metric=metric.label,
     )
     available["marginals"] = parts["marginals"]
     publish(

@@ -4,7 +4,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from clustune.config import DatasetEntry
+from clustune.config_entries import DatasetEntry
 from clustune.data.features import to_dataset
 from clustune.data.files import blame, read_labelled
 from clustune.data.options import Options

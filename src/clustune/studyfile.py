@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import ValidationError
 
-from clustune.config import Section, Study
+from clustune.config import Study
+from clustune.config_fields import Section
 from clustune.encoding import encoding_of
 from clustune.errors import InputError, suggest
 
@@ -41,7 +42,9 @@ for _tag, _pattern in {
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), None)
 
 
-def load_study(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Study:
+def load_study(
+    paths: Sequence[Path], overrides: Mapping[str, Any] | None = None, inputs_needed: bool = True
+) -> Study:
     """The study in these files, each overriding those before it."""
     settings: dict[str, Any] = {}
     folder = paths[0].parent
@@ -50,7 +53,7 @@ def load_study(paths: Sequence[Path], overrides: Mapping[str, Any] | None = None
         folder = path.parent if "datasets" in content else folder
         settings = merged(settings, content)
     try:
-        return validate(merged(settings, overrides or {}), folder, Study)
+        return validate(merged(settings, overrides or {}), folder, Study, inputs_needed)
     except InputError as error:
         raise InputError(f"{paths[-1].name}: {error}") from None
 
@@ -81,9 +84,12 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     return result
 
 
-def validate(settings: dict[str, Any], folder: Path, section: type[S]) -> S:
+def validate(
+    settings: dict[str, Any], folder: Path, section: type[S], inputs_needed: bool = True
+) -> S:
+    context = {"folder": folder, "inputs_needed": inputs_needed}
     try:
-        return section.model_validate(settings, context={"folder": folder})
+        return section.model_validate(settings, context=context)
     except ValidationError as failure:
         error = failure.errors()[0]
     where = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"]).lstrip(".")

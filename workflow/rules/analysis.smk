@@ -69,7 +69,7 @@ rule assess:
     input:
         data=needs("data"),
         index=needs("index"),
-        search=needs("search"),
+        searches=needs("searches"),
     output:
         stored("assess", ".json"),
     log:
@@ -85,6 +85,28 @@ rule assess:
         spec=spec,
     shell:
         script_call("assess")
+
+
+rule assess_borrowed:
+    """Find how easy a method is to tune, from the baseline's trials."""
+    input:
+        data=needs("data"),
+        search=needs("search"),
+    output:
+        stored("assess_borrowed", ".json"),
+    log:
+        JOB_LOG,
+    group:
+        dataset_group
+    conda:
+        ENV
+    resources:
+        mem_mb=memory,
+        runtime=runtime,
+    params:
+        spec=spec,
+    shell:
+        script_call("assess_borrowed")
 
 
 rule aggregate:

@@ -70,8 +70,8 @@ def cap_memory():
 
 
 def warm_up():
-    """Jobs under conda or on a cluster have a Python of their own."""
-    if workflow.local_exec and not IN_CONDA:
+    """Not for jobs with a Python of their own, nor if its libraries would use up a trial's limit."""
+    if workflow.local_exec and not IN_CONDA and not plan.study.limits.memory_mb:
         start_server()
 
 

@@ -65,6 +65,50 @@ rule bayes_search:
         script_call("bayes_search")
 
 
+rule portfolio_search:
+    """Try the settings that did best on other datasets."""
+    input:
+        data=needs("data"),
+        index=needs("index"),
+    output:
+        stored("portfolio_search", ".json"),
+    log:
+        JOB_LOG,
+    group:
+        dataset_group
+    conda:
+        ENV
+    resources:
+        mem_mb=memory,
+        runtime=runtime,
+    params:
+        spec=spec,
+    shell:
+        script_call("portfolio_search")
+
+
+rule borrow:
+    """Take a dataset's trials from the baseline, if its data is the same."""
+    input:
+        data=needs("data"),
+    output:
+        stored("borrow", ".json"),
+    log:
+        JOB_LOG,
+    priority: 2
+    group:
+        dataset_group
+    conda:
+        ENV
+    resources:
+        mem_mb=memory,
+        runtime=runtime,
+    params:
+        spec=spec,
+    shell:
+        script_call("borrow")
+
+
 rule trial_table:
     """Collect one dataset's searches as Parquet."""
     input:

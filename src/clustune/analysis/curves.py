@@ -51,6 +51,9 @@ def _method_curves(
         total = axes.initial + axes.steps
         curves["bayes"] = bayes_curve(runs, axes.initial, total, scores, settings)
         curves["bayes_total"] = bayes_curve(runs, 0, total, scores, settings)
+    if len(listed := trials.gain[trials.search == "portfolio"].to_numpy()):
+        running = np.maximum.accumulate(listed)
+        curves["portfolio"] = running, running, running  # A fixed list has no sampling error.
     for search, (estimate, low, high) in curves.items():
         low, high = (low, high) if metric.maximize else (high, low)
         columns = {"eom": estimate, "low": low, "high": high}

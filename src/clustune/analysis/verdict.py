@@ -39,7 +39,8 @@ def _decide(findings: list[Findings], importance: pd.DataFrame, sign: int) -> Ve
     # A gold-k method is told what a user would not know.
     findings = [f for f in findings if f["method"] not in GOLD] or findings
     clear_lead = beats_chance = None
-    if "stability" in findings[0]:
+    if any("stability" in f for f in findings):
+        findings = [f for f in findings if "stability" in f]  # A baseline has no partitions.
         table = pd.DataFrame([{**f["indices"], "stability": f["stability"]} for f in findings])
         ranks = table.rank(ascending=False, na_option="bottom").mean(axis=1)
         ranked = [findings[i] | {"rank": ranks[i]} for i in ranks.sort_values(kind="stable").index]
@@ -52,7 +53,8 @@ def _decide(findings: list[Findings], importance: pd.DataFrame, sign: int) -> Ve
             lead = abs(ranked[0]["eom_max_t"] - ranked[1]["eom_max_t"])
             clear_lead = bool(lead > 1.96 * np.linalg.norm(errors))
         if "chance" in ranked[0]:
-            beats_chance = max(f["gain"] for f in ranked) > max(f["chance"] for f in ranked)
+            tested = [f for f in ranked if "chance" in f]
+            beats_chance = max(f["gain"] for f in tested) > max(f["chance"] for f in tested)
     mine = importance[importance.method == ranked[0]["method"]]
     main = mine[mine.parameters.isin(ranked[0]["ranges"])].dropna(subset="share")
     knob = main.loc[main.share.idxmax()] if len(main) else {}

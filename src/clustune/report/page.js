@@ -5,6 +5,7 @@ const SEARCHES = {
   random: "random",
   bayes_total: "Bayesian, counting every try",
   bayes: "Bayesian, guided tries only",
+  portfolio: "portfolio",
 };
 
 const own = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);

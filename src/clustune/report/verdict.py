@@ -35,8 +35,13 @@ def verdict_lines(verdict: "Verdict", metric: str, max_t: int) -> list[str]:
         )
         lines.append(
             f"It takes {tries} random {'try' if tries == 1 else 'tries'} to come within 5% of its "
-            f"best, {leader['best']['score']:.3f}, with 90% probability{rough}."
+            f"best, {leader['best_random_score']:.3f}, with 90% probability{rough}."
         )
+        if listed := leader.get("portfolio"):
+            lines.append(
+                f"Its portfolio of {listed['tries']} settings reaches {listed['score']:.3f}; "
+                f"random search takes {listed['random_tries'] or f'more than {max_t}'} to match it."
+            )
     lines += _selecting(leader)
     if leader.get("partly_labelled"):
         lines.append(

@@ -1,0 +1,60 @@
+"""Settings in terms that carry over from one dataset to another.
+
+A radius becomes the share of rows that it makes core points, BIRCH's threshold a multiple of the
+data's own radius, and `init_size` a share of the rows. Other parameters stay as they are.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from clustune.scoring.internal import sample_rows
+from clustune.space import Params
+
+_RADII = ("eps", "cluster_selection_epsilon")
+_PROBES, _BLOCK = 1000, 100  # the rows whose neighbours are measured, and how many at a time
+_NEIGHBOURS = 101  # the row itself, and as many as the paper's largest min_samples
+_DEFAULT_MIN_SAMPLES = 5
+
+
+class Ruler:
+    """`metric` is the algorithm's distance, as scikit-learn names it."""
+
+    def __init__(self, X: np.ndarray, metric: str) -> None:
+        self._X, self._metric = X, metric
+
+    def relative(self, setting: Params) -> Params:
+        scaled = {name: setting[name] / unit for name, unit in self._units(setting).items()}
+        for name in setting.keys() & _RADII:
+            scaled[name] = float(np.mean(self._core_distances(setting) <= setting[name]))
+        return setting | scaled
+
+    def absolute(self, setting: Params) -> Params:
+        scaled = {name: setting[name] * unit for name, unit in self._units(setting).items()}
+        for name in setting.keys() & _RADII:
+            radius = np.quantile(self._core_distances(setting), setting[name])
+            scaled[name] = float(radius) * (1 + 1e-4)  # Clear of the distances that it ties with.
+        return setting | scaled
+
+    def _units(self, setting: Params) -> dict[str, float]:
+        units = {"threshold": self._radius, "init_size": len(self._X)}
+        return {name: unit for name, unit in units.items() if name in setting}
+
+    def _core_distances(self, setting: Params) -> np.ndarray:
+        nearest = self._nearest
+        return nearest[:, min(setting.get("min_samples", _DEFAULT_MIN_SAMPLES), len(nearest.T)) - 1]
+
+    @cached_property
+    def _radius(self) -> float:
+        return float(np.sqrt(self._X.var(axis=0).sum())) or 1.0
+
+    @cached_property
+    def _nearest(self) -> np.ndarray:
+        from sklearn.metrics import pairwise_distances
+
+        X, blocks = self._X, []
+        probes, count = X[sample_rows(len(X), _PROBES, 0)], min(_NEIGHBOURS, len(X))
+        for start in range(0, len(probes), _BLOCK):
+            distances = pairwise_distances(probes[start : start + _BLOCK], X, metric=self._metric)
+            blocks.append(np.sort(np.partition(distances, count - 1)[:, :count]))
+        return np.vstack(blocks)
