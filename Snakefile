@@ -20,6 +20,7 @@ rule all:
 
 
 onstart:
+    lift_rate_limit()
     warm_up()
     start_progress()
 

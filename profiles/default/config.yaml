@@ -4,3 +4,5 @@ rerun-incomplete: true
 nolock: true
 # Jobs are many and alike; solving for the best packing of them costs more than it saves.
 scheduler: greedy
+# Weighing every ready job each time one finishes takes a core of its own in a large study.
+scheduler-subsample: 200

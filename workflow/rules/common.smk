@@ -69,6 +69,13 @@ def cap_memory():
     return limits["mem_mb"].value if workflow.is_main_process and "mem_mb" in limits else None
 
 
+def lift_rate_limit():
+    """Under it, each finished job leaves a timer that wakes the scheduler every second for good."""
+    limit = workflow.scheduler.job_rate_limiter
+    if workflow.local_exec and limit and limit.max_jobs >= 100 * limit.timespan:  # the default
+        workflow.scheduler.job_rate_limiter = None
+
+
 def warm_up():
     """Not for jobs with a Python of their own, nor if its libraries would use up a trial's limit."""
     if workflow.local_exec and not IN_CONDA and not plan.study.limits.memory_mb:
