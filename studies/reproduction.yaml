@@ -1,7 +1,9 @@
+# The run behind results/reproduction/ and docs/reproduction.md, which says where its data is from.
 name: reproduction
 mirror: ../data
 
 datasets:
+  # 48 of the paper's 56 OpenML sets, smallest first.
   - kc2
   - climate-model-simulation-crashes
   - wdbc
@@ -51,6 +53,7 @@ datasets:
   - bank-marketing
   - electricity
   - ag_news-mpnet
+  # MiniLM stands in for the paper's encoders, and two samples for its two large corpora.
   - ag_news-minilm
   - name: dbpedia-sample5000-minilm
     path: ../data/text/dbpedia14_mixed_dhim_test5000.csv.gz
@@ -64,4 +67,44 @@ datasets:
     label: label
     encoder: all-MiniLM-L6-v2
 
+methods: [mbkm, hac, birch, dbscan, hdbscan, mbkm-gold, hac-gold, birch-gold]
+
+# The paper makes 250 random trials, and runs 5 seeds on every dataset.
 random: {trials: 125}
+bayes:
+  seeds: 5
+  seeds_on:
+    ag_news-mpnet: 1
+    ag_news-minilm: 1
+    dbpedia-sample5000-minilm: 1
+    GesturePhaseSegmentationProcessed: 1
+    PhishingWebsites: 1
+    letter: 1
+    jungle_chess_2pcs_raw_endgame_complete: 1
+    bank-marketing: 1
+    electricity: 1
+
+figures:
+  panels: [wdbc, first-order-theorem-proving, ag_news-minilm, ag_news-mpnet]
+  gold: ag_news-mpnet
+  marginals: ag_news-mpnet
+  table: [ag_news-mpnet, ag_news-minilm, dbpedia-sample5000-minilm, yahoo-sample1000-minilm]
+  suites:
+    Generic: [
+      kc2, climate-model-simulation-crashes, wdbc, ilpd, balance-scale,
+      blood-transfusion-service-center, diabetes, analcatdata_dmft, analcatdata_authorship,
+      vehicle, tic-tac-toe, vowel, credit-g, qsar-biodeg, cnae-9, pc1, banknote-authentication,
+      pc4, cmc, pc3, semeion, car, steel-plates-fault, mfeat-factors, mfeat-fourier,
+      mfeat-karhunen, mfeat-morphological, mfeat-pixel, mfeat-zernike, kc1, segment,
+      ozone-level-8hr, dna, splice, kr-vs-kp, spambase, wilt, churn, phoneme,
+      wall-robot-navigation, first-order-theorem-proving, satimage,
+      GesturePhaseSegmentationProcessed, PhishingWebsites, letter,
+      jungle_chess_2pcs_raw_endgame_complete, bank-marketing, electricity,
+    ]
+    "Text, with samples and a stand-in encoder":
+      [ag_news-mpnet, ag_news-minilm, dbpedia-sample5000-minilm, yahoo-sample1000-minilm]
+  labels:
+    ag_news-mpnet: AG News, MPNet
+    ag_news-minilm: AG News, MiniLM (stand-in)
+    dbpedia-sample5000-minilm: DBpedia 5,000-row sample, MiniLM (stand-in)
+    yahoo-sample1000-minilm: Yahoo 1,000-row sample, MiniLM (stand-in)

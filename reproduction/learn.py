@@ -1,0 +1,85 @@
+"""Learn greedy portfolios from the study's trials: one from all datasets, and one without each family.
+
+A forest per dataset, fitted to its trials, predicts how the best settings of the others would do there.
+"""
+
+import json
+import sys
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from shared import family, results, searches
+from sklearn.ensemble import ExtraTreesRegressor
+
+from clustune.dataset import load_dataset
+from clustune.listed import distance_of
+from clustune.methods import BUILT_IN
+from clustune.search.relative import Ruler
+from clustune.space import Params
+from clustune.storage import write_json
+
+LENGTH = 10
+_CANDIDATES = 10  # of each dataset's trials
+_TREES = 50
+
+
+def relative_trials() -> dict[str, pd.DataFrame]:
+    """For each method, a row per distinct trial: its dataset, relative setting and score."""
+    rows = defaultdict(list)
+    trials = results("trials").drop_duplicates(["dataset", "method", "params"])
+    for dataset, tried in trials.groupby("dataset"):
+        X = load_dataset(Path(searches()[dataset, "dbscan"].inputs["data"])).X
+        rulers = {metric: Ruler(X, metric) for metric in ("cosine", "euclidean")}
+        for trial in tried.itertuples():
+            method = BUILT_IN[trial.method]
+            setting = rulers[distance_of(method)].relative(json.loads(trial.params))
+            setting = {name: _rounded(setting[name]) for name in method.space}
+            rows[method.name].append((dataset, setting, trial.score))
+    return {m: pd.DataFrame(rows[m], columns=["dataset", "setting", "score"]) for m in BUILT_IN}
+
+
+def _rounded(value: object) -> object:
+    return float(f"{value:.3g}") if isinstance(value, float) else value
+
+
+def predictions(trials: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The candidates, and each one's predicted score (a column) on each dataset (a row)."""
+    features = pd.get_dummies(pd.DataFrame(list(trials.setting)), dtype=float)
+    best = trials.sort_values("score", ascending=False, kind="stable")
+    candidates, predicted = best.groupby("dataset").head(_CANDIDATES), {}
+    for dataset, own in trials.groupby("dataset"):
+        forest = ExtraTreesRegressor(_TREES, random_state=0).fit(features.loc[own.index], own.score)
+        predicted[dataset] = forest.predict(features.loc[candidates.index])
+    return candidates, pd.DataFrame(predicted, candidates.index).T
+
+
+def greedy(candidates: pd.DataFrame, predicted: pd.DataFrame, without: str = "") -> list[Params]:
+    """Each next setting adds most to the best score so far, averaged over families."""
+    usable = candidates[candidates.dataset.map(family) != without]
+    usable = usable[~usable.setting.map(str).duplicated()]
+    scores = predicted.loc[predicted.index.map(family) != without, usable.index]
+    sizes = Counter(map(family, scores.index))
+    weights = np.array([1 / sizes[family(dataset)] for dataset in scores.index])
+    best, chosen = np.full((len(scores), 1), -np.inf), list[int]()
+    for _ in range(min(LENGTH, len(usable))):
+        gains = weights @ np.maximum(best, scores.to_numpy())
+        gains[chosen] = -np.inf
+        chosen.append(int(gains.argmax()))
+        best = np.maximum(best, scores.to_numpy()[:, chosen[-1:]])
+    return list(usable.setting.iloc[chosen])
+
+
+def main(shipped: Path, folds: Path) -> None:
+    learnt = {method: predictions(trials) for method, trials in relative_trials().items()}
+
+    def lists(without: str = "") -> dict[str, list[Params]]:
+        return {method: greedy(*learnt[method], without) for method in learnt}
+
+    write_json(shipped, {"lists": lists()}, indent=1)
+    write_json(folds, {name: lists(name) for name in set(results("trials").dataset.map(family))})
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))
