@@ -5,18 +5,16 @@ from pathlib import Path
 from typing import IO, Any
 
 from clustune import store
-from clustune.baseline import Baseline
 from clustune.config import Study
 from clustune.config_entries import DatasetEntry
 from clustune.digests import canonical, digest, version
 from clustune.jobs import Inputs, Jobs
-from clustune.methods import BUILT_IN, INDEXED, LIBRARIES, Method, algorithm_identity
+from clustune.methods import BUILT_IN, LIBRARIES
 from clustune.mirror import Mirror
 from clustune.places import ENVS, LOGS
 from clustune.plan_data import plan_data
 from clustune.plan_results import TABLES, plan_results
-from clustune.plugins import plugin_identity
-from clustune.portfolio import portfolio_of
+from clustune.plan_searches import Searches
 
 _RUNTIME = {"network", "allow_missing"}
 
@@ -25,25 +23,18 @@ class Plan:
     def __init__(self, study: Study) -> None:
         self.study, self.jobs = study, Jobs()
         self.groups: dict[str, str] = {}  # The jobs of a dataset go to a cluster together.
-        self._metric = study.metric.metric()
-        self._scoring = self._metric.identity()
-        algorithms = {entry.method().algorithm for entry in study.methods}
-        self._algorithms = {name: algorithm_identity(name) for name in sorted(algorithms)}
-        self._selectors = {n: plugin_identity(n) for n in study.selection.indices if ":" in n}
-        self._parts: dict[str, list[str]] = {
-            kind: [] for kind in (*TABLES, "data", "findings", "marginals")
-        }
-        self._baseline = Baseline(study) if study.baseline else None
+        self._searches = searches = Searches(self.jobs, study)
+        self._parts: dict[str, list[str]] = {kind: [] for kind in (*TABLES, "data", "marginals")}
         mirror = Mirror(study.mirror)
         for dataset in study.datasets:
             self._plan_dataset(dataset, plan_data(self.jobs, study, dataset, mirror))
         provenance = {
             "clustune": version("clustune"),
             "config": study.model_dump(exclude={"figures", "comparison", *_RUNTIME}),
-            "algorithms": self._algorithms,
-            "metric": self._scoring,
+            "algorithms": searches.algorithms,
+            "metric": searches.scoring,
         }
-        plan_results(self.jobs, study, self._parts, provenance)
+        plan_results(self.jobs, study, self._parts | {"findings": searches.findings}, provenance)
 
     @property
     def targets(self) -> list[str]:
@@ -59,7 +50,7 @@ class Plan:
     def has_own_code(self) -> bool:
         methods = (entry.method() for entry in self.study.methods)
         changed = any(method != BUILT_IN.get(method.name) for method in methods)
-        return bool(changed or self._metric.function or self._selectors)
+        return bool(changed or self.study.metric.function or self._searches.selectors)
 
     def runtime(self, memory_mb: int | None) -> str:
         """The settings that change no result, and so must stay out of the specs."""
@@ -82,18 +73,14 @@ class Plan:
 
     def _plan_dataset(self, dataset: DatasetEntry, data: str) -> None:
         study, name, planned = self.study, dataset.name, len(self.jobs)
-        methods = study.methods_for(dataset)
-        described = [asdict(method) for method in methods]
+        described = [asdict(method) for method in study.methods_for(dataset)]
 
         def part(kind: str, rule: str, suffix: str, inputs: Inputs, **settings: Any) -> str:
             self._parts[kind].append(self.jobs.store(rule, name, suffix, inputs, **settings))
             return self._parts[kind][-1]
 
         self._parts["data"].append(data)
-        borrowed = [m for m in methods if self._baseline and self._baseline.has(dataset, m)]
-        own = [method for method in methods if method not in borrowed]
-        searches = self._plan_borrowed(dataset, data, borrowed) if borrowed else []
-        searches += [path for method in own for path in self._plan_method(dataset, data, method)]
+        searches = self._searches.plan(dataset, data)
         inputs = {
             "data": data,
             "trials": part("trials", "trial_table", ".parquet", {"searches": searches}),
@@ -105,7 +92,7 @@ class Plan:
             ".parquet",
             inputs,
             methods=described,
-            metric=asdict(self._metric),
+            metric=asdict(study.metric.metric()),
             axes=axes,
         )
         forest = {
@@ -125,9 +112,9 @@ class Plan:
         part("marginals", "marginals", ".json", inputs, **forest, dataset=name)
         self.groups |= dict.fromkeys(list(self.jobs)[planned:], Path(data).stem)
 
-        checked = [asdict(method) for method in own if method.algorithm in LIBRARIES]
+        checked = [asdict(m) for m in self._searches.to_run(dataset) if m.algorithm in LIBRARIES]
         if study.engine == "fast" and checked:
-            identity = digest([self._algorithms[spec["algorithm"]] for spec in checked])
+            identity = digest([self._searches.algorithms[spec["algorithm"]] for spec in checked])
             settings = {
                 "dataset": name,
                 "methods": checked,
@@ -135,79 +122,3 @@ class Plan:
                 "identity": identity,
             }
             part("agreement", "verify", ".parquet", {"data": data}, **settings)
-
-    def _plan_borrowed(self, dataset: DatasetEntry, data: str, methods: list[Method]) -> list[str]:
-        """Plan to take these methods' trials from the baseline, and return their file."""
-        assert self._baseline
-        study, name, folder = self.study, dataset.name, self._baseline.folder
-        trials = self.jobs.store(
-            "borrow",
-            name,
-            ".json",
-            {"data": data},
-            dataset=name,
-            methods=[method.name for method in methods],
-            folder=str(folder),
-            table=self.jobs.checksum(folder / "trials.parquet"),
-            facts=self._baseline.datasets[name],
-            embedded=dataset.is_text,
-            trials=study.random.trials,
-            seeds=len(study.bayes_runs(name)),
-        )
-        self._parts["findings"] += [
-            self.jobs.store(
-                "assess_borrowed",
-                f"{name} {method.name}",
-                ".json",
-                {"data": data, "search": trials},
-                method=asdict(method),
-                metric=asdict(self._metric),
-                max_t=study.max_t,
-            )
-            for method in methods
-        ]
-        return [trials]
-
-    def _plan_method(self, dataset: DatasetEntry, data: str, method: Method) -> list[str]:
-        """Plan a method's searches and its assessment, and return the searches' files."""
-        study, algorithm, store = self.study, method.algorithm, self.jobs.store
-        inputs, identity = {"data": data}, self._algorithms[algorithm]
-        if study.engine == "fast" and algorithm in INDEXED:
-            settings = {"algorithm": algorithm, "identity": identity, "fresh": study.fresh}
-            inputs["index"] = store(
-                "prepare", f"{dataset.name} {algorithm}", ".npz", dict(inputs), **settings
-            )
-        title = f"{dataset.name} {method.name}"
-        shared = {
-            "dataset": dataset.name,
-            "method": asdict(method),
-            "metric": asdict(self._metric),
-            "identity": [identity, self._scoring],
-            **study.model_dump(include={"engine", "seed", "limits", "fresh", "keep_partitions"}),
-        }
-        searches = [
-            store("random_search", title, ".json", inputs, **shared, trials=study.random.trials)
-        ]
-        if listed := portfolio_of(method)[: study.portfolio.tries]:
-            searches.append(
-                store("portfolio_search", title, ".json", inputs, **shared, listed=listed)
-            )
-        indices = {Path(name).name: name for name in study.selection.indices}
-        assessed = {
-            "max_t": study.max_t,
-            "selection": study.selection.model_dump()
-            | {"indices": indices, "own": self._selectors},
-            "with_clusters": bool(dataset.path),
-        }
-        self._parts["findings"].append(
-            store("assess", title, ".json", {**inputs, "searches": searches}, **shared, **assessed)
-        )
-        guided = study.bayes.model_dump(include={"initial", "steps"})
-        guided["library"] = version("scikit-optimize")
-        return [
-            *searches,
-            *(
-                store("bayes_search", title, ".json", inputs, **shared, **guided, run=run)
-                for run in study.bayes_runs(dataset.name)
-            ),
-        ]

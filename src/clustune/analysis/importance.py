@@ -56,7 +56,7 @@ def decompose(
     free = varying(space)
     columns = {name: encode(name, params, dimension) for name, dimension in free.items()}
     shares, r2 = {}, np.nan
-    if free and np.ptp(scores) > 1e-12 * np.abs(scores).max():
+    if free and not constant(scores):
         if backend == "fanova":
             shares = package_shares(free, columns, scores, seed)
         else:
@@ -66,6 +66,10 @@ def decompose(
     absent = (0.0, 0.0) if shares else (np.nan, np.nan)
     rows = [(":".join(effect), *shares.get(effect, absent), r2) for effect in effects(space)]
     return pd.DataFrame(rows, columns=["parameters", "share", "spread", "r2"])
+
+
+def constant(scores: np.ndarray) -> bool:
+    return bool(np.ptp(scores) <= 1e-12 * np.abs(scores).max())
 
 
 def encode(name: str, params: pd.DataFrame, dimension: Dimension) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clustune.analysis.fanova import Forest
-from clustune.analysis.importance import encode
+from clustune.analysis.importance import constant, encode
 from clustune.space import Choice, Dimension, Space, varying
 
 _POINTS = 24
@@ -17,7 +17,7 @@ def marginals(
 ) -> dict[str, Any] | None:
     """None if the scores are constant. `spread` is the standard deviation over trees."""
     space = varying(space)
-    if not space or np.ptp(scores) <= 1e-12 * np.abs(scores).max():
+    if not space or constant(scores):
         return None
     forest = Forest(space, {n: encode(n, params, d) for n, d in space.items()}, scores, seed)
     if not (shares := forest.shares()):
