@@ -11,10 +11,11 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import load_breast_cancer, make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from clustune import prepare
+from clustune import prepare, read_dataset
 from clustune.agreement import check_agreement, similarity
 from clustune.algorithms import birch, dbscan, hac, make_engine, mbkm
 from clustune.algorithms.kernels import density, graph, ward
+from clustune.data.preprocess import preprocess
 from clustune.dataset import Dataset
 from clustune.methods import BUILT_IN, LINKAGES
 from clustune.partition import noise_as_singletons
@@ -196,3 +197,11 @@ def test_dbscan_with_a_wide_radius_on_50000_rows_needs_no_list_of_all_pairs():
     """The library would list 2.5 billion neighbours here, in 20 GB."""
     X = 1 + np.random.default_rng(0).random((50_000, 3))
     assert set(prepare("dbscan", X).cluster(eps=0.99, min_samples=50)) == {0}
+
+
+def test_hdbscan_is_held_to_the_exact_tree_where_the_packages_approximation_strays(shared):
+    data = read_dataset(shared / "data/cc18/1050_pc3.arff.gz", label="c")
+    data = preprocess(data, ["standardize", "unit_norm"], 0)
+    found = check_agreement("pc3", data, BUILT_IN["hdbscan"], 0)
+    assert found["lowest_ari"] < 0.97
+    assert found["agrees"]

@@ -14,9 +14,11 @@ from clustune.partition import as_partition, noise_as_singletons
 from clustune.scoring.external import Contingency, ari
 from clustune.scoring.internal import sample_rows
 from clustune.search.draws import draws
+from clustune.space import Params
 
 ROWS, TRIALS, SECONDS = 1500, 5, 2.0  # per method; the library may not fit the whole dataset
 _CLOSE = 0.95
+_EXACT = ("hac", "dbscan")
 
 
 def similarity(first: np.ndarray, second: np.ndarray) -> float:
@@ -25,12 +27,25 @@ def similarity(first: np.ndarray, second: np.ndarray) -> float:
     return ari(Contingency(a, b))
 
 
+def _as_exact_hdbscan(X: np.ndarray, params: Params, labels: np.ndarray) -> bool:
+    """By default the package approximates the spanning tree, which the fast engine finds exactly.
+
+    It also breaks ties by row order, so ask no more than it can do itself on reversed rows.
+    """
+    exact = params | {"approx_min_span_tree": False}
+    forward, reverse = (
+        make_engine("hdbscan", X[::step].copy(), "library").cluster(**exact)[::step]
+        for step in (1, -1)
+    )
+    return similarity(forward, labels) >= _CLOSE * similarity(forward, reverse)
+
+
 def check_agreement(name: str, data: Dataset, method: Method, seed: int) -> dict[str, Any]:
     rows = sample_rows(len(data.X), ROWS, seed)
     X, algorithm = data.X[rows], method.algorithm
     space, fixed = method.resolve(sizes_of(data))
     fast, library = (make_engine(algorithm, X, engine) for engine in ("fast", "library"))
-    found, bars, spent = [], [], 0.0
+    found, misses, spent = [], 0, 0.0
     for setting in islice(draws(space, seed, name, method.name), TRIALS):
         params = {"random_state": seed % 2**32} if takes_seed(algorithm) else {}
         params |= fixed | setting
@@ -41,20 +56,17 @@ def check_agreement(name: str, data: Dataset, method: Method, seed: int) -> dict
         except Exception:  # A setting that the library refuses has nothing to agree with.
             continue
         spent += time.process_time() - start
-        found.append(similarity(expected, fast.cluster(**params)))
-        bars.append(1.0 if algorithm in ("hac", "dbscan") else _CLOSE)
-        if algorithm == "hdbscan" and found[-1] < _CLOSE:
-            # It breaks ties by row order, so ask no more than it can do itself on reversed rows.
-            reverse = make_engine(algorithm, X[::-1].copy(), "library").cluster(**params)[::-1]
-            bars[-1] *= similarity(expected, reverse)
+        labels = fast.cluster(**params)
+        found.append(similarity(expected, labels))
+        close = found[-1] >= (1.0 if algorithm in _EXACT else _CLOSE)
+        misses += not (close or (algorithm == "hdbscan" and _as_exact_hdbscan(X, params, labels)))
         if spent > SECONDS:
             break
-    misses = sum(value < bar for value, bar in zip(found, bars, strict=True))
     return {
         "dataset": name,
         "method": method.name,
         "trials": len(found),
         "identical": found.count(1.0),
         "lowest_ari": min(found, default=None),
-        "agrees": misses <= (0 if algorithm in ("hac", "dbscan") else len(found) // 2),
+        "agrees": misses <= (0 if algorithm in _EXACT else len(found) // 2),
     }

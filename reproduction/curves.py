@@ -1,0 +1,40 @@
+"""Read the study's curves at one number of tries, and compare them over datasets."""
+
+import pandas as pd
+from scipy.stats import wilcoxon
+from shared import by_family, results
+
+from clustune.analysis.comparison import LEAST_UNITS
+from clustune.methods import LIBRARIES
+
+TUNED = list(LIBRARIES)
+SUITES = ("generic", "text")
+
+
+def suite_of(dataset: str) -> str:
+    return "text" if dataset.endswith(("-mpnet", "-minilm")) else "generic"
+
+
+def eom(search: str, t: int, suite: str = "", study: str = "reproduction") -> pd.DataFrame:
+    """A row per dataset and a column per method."""
+    curves = results("curves", study)
+    rows = curves[(curves.search == search) & (curves.t == t)]
+    scores = rows.pivot(index="dataset", columns="method", values="eom")
+    return scores[scores.index.map(suite_of) == suite] if suite else scores
+
+
+def order(means: pd.Series) -> str:
+    return " > ".join(means.sort_values(ascending=False).index)
+
+
+def p_value(differences: pd.Series) -> float | None:
+    """Wilcoxon's, over families; None if they are too few."""
+    families = by_family(differences).round(12)
+    return wilcoxon(families).pvalue if len(families) >= LEAST_UNITS else None
+
+
+def against(first: pd.Series, second: pd.Series) -> str:
+    """Two means, the datasets on which the first is higher, and the test."""
+    p, ahead = p_value(first - second), (first > second + 1e-9).sum()
+    test = "" if p is None else ", p < 0.001" if p < 0.001 else f", p = {p:.2g}"
+    return f"{first.mean():.3f} against {second.mean():.3f} (ahead on {ahead} of {len(first)}{test})"
