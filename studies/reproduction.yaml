@@ -74,15 +74,15 @@ random: {trials: 125}
 bayes:
   seeds: 5
   seeds_on:
-    ag_news-mpnet: 1
-    ag_news-minilm: 1
-    dbpedia-sample5000-minilm: 1
-    GesturePhaseSegmentationProcessed: 1
-    PhishingWebsites: 1
-    letter: 1
-    jungle_chess_2pcs_raw_endgame_complete: 1
-    bank-marketing: 1
-    electricity: 1
+    ag_news-mpnet: 2
+    ag_news-minilm: 2
+    dbpedia-sample5000-minilm: 2
+    GesturePhaseSegmentationProcessed: 2
+    PhishingWebsites: 2
+    letter: 2
+    jungle_chess_2pcs_raw_endgame_complete: 2
+    bank-marketing: 2
+    electricity: 2
 
 figures:
   panels: [wdbc, first-order-theorem-proving, ag_news-minilm, ag_news-mpnet]
