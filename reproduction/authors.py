@@ -35,7 +35,9 @@ def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
 
 
 def summary(pairs: pd.DataFrame, by: str) -> pd.DataFrame:
-    groups = pairs.assign(gap=(pairs["our mean"] - pairs["their mean"]).abs()).groupby(by, sort=False)
+    groups = pairs.assign(gap=(pairs["our mean"] - pairs["their mean"]).abs()).groupby(
+        by, sort=False
+    )
     counts = groups.agrees.agg(lambda agrees: f"{agrees.sum()} of {len(agrees)}")
     means = groups[["our mean", "their mean", "gap", "our best", "their best"]].mean()
     return pd.concat([counts.rename("Agree"), means.rename(columns=str.capitalize)], axis=1)

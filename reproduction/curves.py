@@ -37,4 +37,6 @@ def against(first: pd.Series, second: pd.Series) -> str:
     """Two means, the datasets on which the first is higher, and the test."""
     p, ahead = p_value(first - second), (first > second + 1e-9).sum()
     test = "" if p is None else ", p < 0.001" if p < 0.001 else f", p = {p:.2g}"
-    return f"{first.mean():.3f} against {second.mean():.3f} (ahead on {ahead} of {len(first)}{test})"
+    return (
+        f"{first.mean():.3f} against {second.mean():.3f} (ahead on {ahead} of {len(first)}{test})"
+    )

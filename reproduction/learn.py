@@ -22,7 +22,7 @@ from clustune.storage import write_json
 
 LENGTH = 10
 _CANDIDATES = 10  # of each dataset's trials
-_TREES = 50
+_TREES, _LEAF = 50, 3  # Leaves of several trials keep a lucky one from passing for a good setting.
 
 
 def relative_trials() -> dict[str, pd.DataFrame]:
@@ -50,7 +50,9 @@ def predictions(trials: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     best = trials.sort_values("score", ascending=False, kind="stable")
     candidates, predicted = best.groupby("dataset").head(_CANDIDATES), {}
     for dataset, own in trials.groupby("dataset"):
-        forest = ExtraTreesRegressor(_TREES, random_state=0).fit(features.loc[own.index], own.score)
+        forest = ExtraTreesRegressor(_TREES, min_samples_leaf=_LEAF, random_state=0).fit(
+            features.loc[own.index], own.score
+        )
         predicted[dataset] = forest.predict(features.loc[candidates.index])
     return candidates, pd.DataFrame(predicted, candidates.index).T
 

@@ -17,7 +17,10 @@ def main(output: Path) -> None:
     for dataset, rows in trials.groupby("dataset"):
         matrix = searches(Path("reproduction/authors.yaml"))[dataset, "mbkm-gold"].inputs["data"]
         if read_about(Path(matrix))["rows"] <= _ROWS:
-            plan[dataset] = {"matrix": matrix, "settings": [*map(json.loads, rows.params[:_TRIALS])]}
+            plan[dataset] = {
+                "matrix": matrix,
+                "settings": [*map(json.loads, rows.params[:_TRIALS])],
+            }
     write_json(output, plan)
 
 

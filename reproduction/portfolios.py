@@ -11,15 +11,17 @@ from clustune.methods import BUILT_IN
 from clustune.tables import read_table
 
 
-def facts(held_out: Path) -> dict[str, Any]:
-    trials = read_table(held_out)
+def facts(held_out: list[Path]) -> dict[str, Any]:
+    trials = pd.concat(map(read_table, held_out))
     listed = {
         tries: trials[trials.trial < tries].pivot_table("score", "dataset", "method", "max")
         for tries in (1, 5, 10)
     }
     random = {t: eom("random", t) for t in range(1, 51)}
     columns = {
-        "Defaults": results("tuning").pivot(index="dataset", columns="method", values="default_score"),
+        "Defaults": results("tuning").pivot(
+            index="dataset", columns="method", values="default_score"
+        ),
         **{f"List, {tries}": scores for tries, scores in listed.items()},
         **{f"Random, {t}": random[t] for t in (5, 25)},
     }
@@ -33,7 +35,9 @@ def facts(held_out: Path) -> dict[str, Any]:
     return {
         "table": table.loc[methods],
         "families": len(by_family(random[1])),
-        "ahead": [m for m in methods if means["List, 5"][m] > means["Random, 5"][m] and p[m] < 0.05],
+        "ahead": [
+            m for m in methods if means["List, 5"][m] > means["Random, 5"][m] and p[m] < 0.05
+        ],
         "reached": [m for m in methods if means["List, 5"][m] >= means["Random, 25"][m]],
         "worth": worth,
     }

@@ -17,7 +17,12 @@ from clustune.task import Task
 
 STUDY = Path("studies/reproduction.yaml")
 # Datasets from one source. dna is splice with its letters coded as bits.
-_FAMILIES = {"mfeat": r"mfeat-.*", "kc/pc": r"[kp]c\d", "splice": "splice|dna", "ag_news": "ag_news-.*"}
+_FAMILIES = {
+    "mfeat": r"mfeat-.*",
+    "kc/pc": r"[kp]c\d",
+    "splice": "splice|dna",
+    "ag_news": "ag_news-.*",
+}
 
 
 def family(dataset: str) -> str:

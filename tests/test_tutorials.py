@@ -47,7 +47,7 @@ def test_from_a_plugin_to_a_comparison(tmp_path):
     output = follow("tutorial-algorithm.md", tmp_path)
     assert "too few to test" in output
     assert re.search(r"dbscan: \d+% of its tries gave one cluster", output)
-    assert re.search(r"\w+\s+for\s+spectral", output)
+    assert re.search(r"pick a try by \w+ for [^.]*spectral", output)
     results = tmp_path / "results/spectral"
     assert "spectral &" in (results / "comparison.tex").read_text()
     assert list(pd.read_parquet(results / "ranks.parquet").groupby("t")["rank"].sum()) == [6] * 3

@@ -42,7 +42,9 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
     evaluate.add_argument("--header", choices=["true", "false"], help="whether there is one")
     evaluate.add_argument("--sheet", help="the worksheet")
-    evaluate.add_argument("--trials", type=int, default=100, help="per method (default: 100)")
+    evaluate.add_argument(
+        "--trials", type=int, default=100, help="random ones per method (default: 100)"
+    )
     evaluate.add_argument("--cores", default="all")
     evaluate.set_defaults(action=_evaluate)
 

@@ -30,6 +30,7 @@ def write_study(path: Path, trials: int, options: dict[str, Any]) -> Path:
         "methods": list[Any](LIBRARIES),
         "metric": "ari" if "label" in options else "silhouette",
         "random": {"trials": trials},
+        "portfolio": {"tries": 10},
         "bayes": {"seeds": 0},
     }
     if data and data.X.shape[1] <= _FEW_FEATURES:

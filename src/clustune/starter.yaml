@@ -30,5 +30,8 @@ metric: ari
 # Curves are surest up to a tenth of the trials. More can be added later at no loss.
 random: {trials: 250}
 
+# Settings that did well on other data; up to 10.
+portfolio: {tries: 10}
+
 # The paper uses 5 seeds; 0 leaves Bayesian search out.
 bayes: {seeds: 0, initial: 10, steps: 50}

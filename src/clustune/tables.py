@@ -91,7 +91,9 @@ def write_table(path: Path, frame: pd.DataFrame, provenance: Any = None) -> None
     stamps = {_STAMP: str(FORMAT), b"clustune.provenance": canonical(provenance)}
     arrow = arrow.replace_schema_metadata({**arrow.schema.metadata, **stamps})
     with atomic(path) as scratch:
-        pq.write_table(arrow, scratch, compression="zstd", write_page_checksum=True)
+        # Dictionaries of floats that seldom repeat would add a tenth to the size.
+        packing = {"compression": "zstd", "compression_level": 12, "use_dictionary": False}
+        pq.write_table(arrow, scratch, **packing, write_page_checksum=True)
 
 
 def read_table(path: Path) -> pd.DataFrame:

@@ -35,6 +35,7 @@ def draw(layout: dict[str, Any], panels: list[pd.DataFrame]) -> Figure:
     with mpl.rc_context(STYLE):
         figure = Figure(figsize=(width, 2.9 * down + 0.7), layout="constrained")
         body, footer = figure.subfigures(2, 1, False, height_ratios=[2.9 * down, 0.7]).flat
+        cut = False
         cells = body.subfigures(down, across, squeeze=False).flat
         for index, (panel, curves) in enumerate(zip(layout["panels"], panels, strict=True)):
             letter = f"({chr(ord('a') + index)}) " if 1 < len(panels) <= 26 else ""
@@ -44,8 +45,17 @@ def draw(layout: dict[str, Any], panels: list[pd.DataFrame]) -> Figure:
             row[0].set_ylabel(f"Expected best {layout['metric']}")
             for axes, search in zip(row, searches, strict=True):
                 _draw_search(axes, search, curves[curves.search == search], layout)
-        _draw_footer(footer, layout, {name for curves in panels for name in curves.method})
+            cut |= _frame_curves(row[0], curves[curves.search.isin(searches)])
+        _draw_footer(footer, layout, {name for curves in panels for name in curves.method}, cut)
     return figure
+
+
+def _frame_curves(axes: Axes, curves: pd.DataFrame) -> bool:
+    """Cut bands that would flatten the curves, as on data where every score is low."""
+    top, span = curves.eom.max(), curves.eom.max() - curves.eom.min()
+    if cut := bool(span > 0 and curves.high.max() > top + span):
+        axes.set_ylim(min(curves.eom.min(), curves.low.min()) - span / 20, top + span / 2)
+    return cut
 
 
 def _line(style: dict[str, Any]) -> dict[str, Any]:
@@ -66,7 +76,7 @@ def _draw_search(axes: Axes, search: str, curves: pd.DataFrame, layout: dict[str
         axes.text(0.5, 0.5, "No results", ha="center", transform=axes.transAxes)
 
 
-def _draw_footer(footer: Any, layout: dict[str, Any], drawn: set[str]) -> None:
+def _draw_footer(footer: Any, layout: dict[str, Any], drawn: set[str], cut: bool) -> None:
     styles = [style for style in layout["methods"] if style["name"] in drawn]
     if styles:
         paired = sum(style["dashed"] for style in styles) * 2 == len(styles)
@@ -83,6 +93,7 @@ def _draw_footer(footer: Any, layout: dict[str, Any], drawn: set[str]) -> None:
             text.set_text(style["label"])
     level = layout.get("suite_band")
     notes = [f"Bands: {level:.0%} bootstrap over datasets." if level else "Bands: 95% confidence."]
+    notes += ["Some reach above their frame."] * cut
     if absent := [style["label"] for style in layout["methods"] if style["name"] not in drawn]:
         notes.append(f"No results for {', '.join(absent)}.")
     note = " ".join([*notes, *layout.get("notes", [])])

@@ -82,4 +82,8 @@ def trusted_lines(findings: list[dict[str, Any]], sign: int) -> Iterator[str]:
             .groupby(level=0, sort=False)
             .idxmax()
         )
-        yield f"Without labels, pick a try by: {', '.join(f'{s} for {m}' for m, s in best)}."
+        users: dict[str, list[str]] = {}
+        for method, selector in best:
+            users.setdefault(selector, []).append(method)
+        advice = (f"{selector} for {', '.join(methods)}" for selector, methods in users.items())
+        yield f"Without labels, pick a try by {'; by '.join(advice)}."
