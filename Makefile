@@ -1,14 +1,22 @@
 PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
+SNAKEMAKE = $(BIN)/snakemake --cores $(CORES)
 
-.PHONY: run figures test lint
+.PHONY: run figures reproduce test lint
 
 run: .venv/installed
-	$(BIN)/snakemake --cores $(CORES)
+	$(SNAKEMAKE)
 
 figures: .venv/installed
 	$(BIN)/clustune redraw studies/reproduction.yaml
+
+# Needs the text extra, conda, and the files that docs/reproduction.md lists under data/.
+reproduce: .venv/installed
+	$(SNAKEMAKE) --configfile studies/reproduction.yaml
+	$(SNAKEMAKE) results/reproduction-radii/curves.parquet --configfile studies/reproduction.yaml reproduction/radii.yaml
+	$(SNAKEMAKE) results/reproduction-authors/trials.parquet --configfile reproduction/authors.yaml
+	$(SNAKEMAKE) --snakefile reproduction/Snakefile --sdm conda
 
 test: .venv/installed
 	$(BIN)/pytest -n auto --dist worksteal
@@ -19,7 +27,7 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakefmt --check Snakefile workflow reproduction/Snakefile
 	$(BIN)/snakemake --lint
 
 .venv/installed: pyproject.toml constraints.txt

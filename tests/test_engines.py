@@ -193,6 +193,16 @@ def test_a_drifting_library_is_noticed(monkeypatch):
     assert not check_agreement(*arguments)["agrees"]
 
 
+def test_birch_is_excused_only_where_rounding_decides_the_librarys_answer(monkeypatch):
+    grid = Dataset(np.indices((5, 5, 4, 4)).reshape(4, -1).T * 0.7 + 0.1)
+    found = check_agreement("grid", grid, BUILT_IN["birch"], 0)
+    assert found["lowest_ari"] < 0.95
+    assert found["agrees"]
+    monkeypatch.setattr(birch.Fast, "fast", lambda self, **params: np.arange(len(self.X)) % 2)
+    blobs = Dataset(*make_blobs(200, 8, random_state=0))
+    assert not check_agreement("blobs", blobs, BUILT_IN["birch"], 0)["agrees"]
+
+
 def test_dbscan_with_a_wide_radius_on_50000_rows_needs_no_list_of_all_pairs():
     """The library would list 2.5 billion neighbours here, in 20 GB."""
     X = 1 + np.random.default_rng(0).random((50_000, 3))

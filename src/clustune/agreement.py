@@ -40,6 +40,12 @@ def _as_exact_hdbscan(X: np.ndarray, params: Params, labels: np.ndarray) -> bool
     return similarity(forward, labels) >= _CLOSE * similarity(forward, reverse)
 
 
+def _left_to_rounding(X: np.ndarray, params: Params, expected: np.ndarray) -> bool:
+    """On a grid of tied distances, BIRCH's own answer changes with the order of the columns."""
+    mirrored = make_engine("birch", X[:, ::-1].copy(), "library").cluster(**params)
+    return similarity(expected, mirrored) < _CLOSE
+
+
 def check_agreement(name: str, data: Dataset, method: Method, seed: int) -> dict[str, Any]:
     rows = sample_rows(len(data.X), ROWS, seed)
     X, algorithm = data.X[rows], method.algorithm
@@ -58,8 +64,11 @@ def check_agreement(name: str, data: Dataset, method: Method, seed: int) -> dict
         spent += time.process_time() - start
         labels = fast.cluster(**params)
         found.append(similarity(expected, labels))
-        close = found[-1] >= (1.0 if algorithm in _EXACT else _CLOSE)
-        misses += not (close or (algorithm == "hdbscan" and _as_exact_hdbscan(X, params, labels)))
+        if found[-1] < (1.0 if algorithm in _EXACT else _CLOSE):
+            misses += not (
+                (algorithm == "hdbscan" and _as_exact_hdbscan(X, params, labels))
+                or (algorithm == "birch" and _left_to_rounding(X, params, expected))
+            )
         if spent > SECONDS:
             break
     return {

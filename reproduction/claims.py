@@ -1,0 +1,145 @@
+"""The claims of the paper's Discussion. As there, a verdict follows the means."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from curves import SUITES, TUNED, against, eom, order, suite_of
+from shared import results
+
+from clustune.methods import GOLD
+
+T = 50
+Claim = tuple[str, bool | None, str]  # the claim, whether it holds, and the evidence
+_VERDICTS = {True: "**Holds**", False: "**Does not hold**", None: "Could not be tested"}
+
+
+def _rankings() -> Iterator[Claim]:
+    random, bayes, equal = (eom(s, T, "generic")[TUNED] for s in ("random", "bayes", "bayes_total"))
+    before = order(random.mean())
+    yield (
+        "On generic data, the ranking changes under Bayesian search",
+        before != order(bayes.mean()),
+        f"Random: {before}. Bayesian: {order(bayes.mean())}",
+    )
+    yield "... also at equal budgets", before != order(equal.mean()), order(equal.mean())
+    for name in ("birch", "mbkm"):
+        yield (
+            f"With enough tuning, {name} beats hac",
+            bayes[name].mean() > bayes.hac.mean(),
+            f"Bayesian: {against(bayes[name], bayes.hac)}",
+        )
+    random, bayes = (order(eom(s, T, "text")[TUNED].mean()) for s in ("random", "bayes"))
+    yield "On text, the ranking stays", random == bayes, f"Random: {random}. Bayesian: {bayes}"
+    easy, hard = (eom("random", T).loc[d, TUNED] for d in ("wdbc", "first-order-theorem-proving"))
+    yield (
+        "The ranking differs between an easy and a hard dataset",
+        order(easy) != order(hard),
+        f"wdbc: {order(easy)}. first-order-theorem-proving, where none passes "
+        f"{hard.max():.2f}: {order(hard)}",
+    )
+
+
+def _density() -> Iterator[Claim]:
+    for suite, first, second in (("generic", "hdbscan", "dbscan"), ("text", "dbscan", "hdbscan")):
+        scores = eom("random", T, suite).join(eom("random", T, suite, "reproduction-radii"))
+        early, bayes = eom("random", 10, suite), eom("bayes", T, suite)
+        yield (
+            f"On {suite} data, {first} beats {second}",
+            all(s[first].mean() > s[second].mean() for s in (early, scores, bayes)),
+            f"At t = 10, {against(early[first], early[second])}; at 50, "
+            f"{against(scores[first], scores[second])}; Bayesian, "
+            f"{against(bayes[first], bayes[second])}",
+        )
+        for owner, other, name in (("dbscan", "hdbscan", "wide"), ("hdbscan", "dbscan", "narrow")):
+            pair = {owner: scores[owner], other: scores[f"{other}-{name}"]}
+            yield (
+                f"... with both on {owner}'s range of radii",
+                pair[first].mean() > pair[second].mean(),
+                against(pair[first], pair[second]),
+            )
+
+
+def _gains() -> Iterator[Claim]:
+    for suite in SUITES:
+        tuned = eom("random", T, suite)
+        gains = {
+            "from an expert (Bayesian over random search)": eom("bayes", T, suite) - tuned,
+            "from more tries (50 over 1)": tuned - eom("random", 1, suite),
+        }
+        for kind, gain in gains.items():
+            means = gain[TUNED].mean().sort_values(ascending=False)
+            listed = ", ".join(f"{method} {value:+.3f}" for method, value in means.items())
+            yield f"On {suite} data, dbscan gains most {kind}", means.idxmax() == "dbscan", listed
+
+
+def shares(method: str, suite: str) -> pd.DataFrame:
+    """A row per dataset whose scores vary, and a column per effect."""
+    rows = results("importance")
+    rows = rows[(rows.method == method) & (rows.dataset.map(suite_of) == suite)]
+    return rows.pivot(index="dataset", columns="parameters", values="share").dropna()
+
+
+def _leaders(method: str, suite: str) -> pd.Series:
+    return shares(method, suite).filter(regex="^[^:]*$").idxmax(axis=1)
+
+
+def _importance() -> Iterator[Claim]:
+    for method, knob in (("dbscan", "eps"), ("birch-gold", "threshold")):
+        led = {suite: _leaders(method, suite) == knob for suite in SUITES}
+        counts = " and ".join(f"{won.sum()} of {len(won)} {suite}" for suite, won in led.items())
+        yield (
+            f"`{knob}` dominates {method}",
+            led["text"].all(),
+            f"The largest main effect on {counts} sets; on text, "
+            f"{shares(method, 'text')[knob].mean():.0%} of the variance",
+        )
+    means = shares("mbkm-gold", "text").mean()
+    start, steps = (
+        means[[a, b, f"{a}:{b}"]].sum()
+        for a, b in (("init_size", "n_init"), ("batch_size", "reassignment_ratio"))
+    )
+    yield (
+        "`n_init` and `init_size` matter most to mbkm-gold, in combination",
+        start > steps,
+        f"On text they and their pair explain {start:.1%} (the pair alone "
+        f"{means['init_size:n_init']:.1%}); `batch_size`, `reassignment_ratio` and theirs {steps:.0%}",
+    )
+    leaders = {suite: _leaders("hdbscan", suite).value_counts() for suite in SUITES}
+    yield (
+        "No one parameter leads hdbscan",
+        len(leaders["text"]) > 1,
+        ". ".join(
+            f"{suite.capitalize()}: " + ", ".join(f"`{k}` on {n}" for k, n in counts.items())
+            for suite, counts in leaders.items()
+        ),
+    )
+
+
+def _clusters_and_ease() -> Iterator[Claim]:
+    scores = eom("random", T)
+    for gold, tuned in GOLD.items():
+        yield (
+            f"Gold k beats tuned k for {tuned}",
+            scores[gold].mean() > scores[tuned].mean(),
+            f"On all sets, {against(scores[gold], scores[tuned])}; at t = 10, "
+            f"{against(eom('random', 10)[gold], eom('random', 10)[tuned])}",
+        )
+    early, late = eom("random", 10).loc["wdbc", TUNED], scores.loc["wdbc", TUNED]
+    yield (
+        "On wdbc, hdbscan ranks last but is easy to tune",
+        late.idxmin() == "hdbscan" and early.hdbscan >= 0.95 * late.hdbscan,
+        f"{early.hdbscan:.3f} at t = 10 and {late.hdbscan:.3f} at 50",
+    )
+    minilm, mpnet = (scores.loc[f"ag_news-{encoder}", TUNED] for encoder in ("minilm", "mpnet"))
+    yield (
+        "GloVe embeddings are easier to cluster than BERT's",
+        None,
+        f"GloVe was not run. On AG News, MiniLM (a stand-in) and MPNet differ by up to "
+        f"{(minilm - mpnet).abs().max():.2f}",
+    )
+
+
+def table() -> pd.DataFrame:
+    parts = (_rankings, _density, _gains, _importance, _clusters_and_ease)
+    rows = [(claim, _VERDICTS[holds], why) for part in parts for claim, holds, why in part()]
+    return pd.DataFrame(rows, columns=["Claim", "Verdict", "Evidence"]).set_index("Claim")
