@@ -26,6 +26,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy reproduction
 	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile workflow reproduction/Snakefile
 	$(BIN)/snakemake --lint

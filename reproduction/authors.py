@@ -1,14 +1,22 @@
 """Our trials' scores beside those that the authors published."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from shared import results
+from shared import TABLE_2, results, searches
+
+from clustune.analysis.importance import decompose, observations
+from clustune.digests import version
+from clustune.methods import BUILT_IN
+from clustune.space import Sizes
+from clustune.storage import read_about
 
 _NAMES = {"AGNews-paraphrase-mpnet": "ag_news-mpnet"}
 METHODS = ["hac-gold", "dbscan", "hdbscan", "birch-gold", "mbkm-gold"]
+_GRIDS = ("balance-scale", "car", "cmc", "tic-tac-toe")
 _EQUAL, _ERRORS, _SMALL = 1e-5, 3, 0.005
 
 
@@ -43,20 +51,53 @@ def summary(pairs: pd.DataFrame, by: str) -> pd.DataFrame:
     return pd.concat([counts.rename("Agree"), means.rename(columns=str.capitalize)], axis=1)
 
 
+def _cause(method: str, dataset: str, under_old_version: pd.Series) -> str:
+    if dataset == "mfeat-pixel":
+        return "classes"
+    if method == "mbkm-gold" and dataset not in under_old_version:
+        return "not repeated"
+    if method == "mbkm-gold":
+        return "version" if under_old_version[dataset] else "unexplained"
+    return "ties" if dataset in _GRIDS and method in ("hac-gold", "birch-gold") else "unexplained"
+
+
+def disagreements(pairs: pd.DataFrame, under_old_version: pd.Series) -> dict[str, str]:
+    """For each cause, the methods and datasets that it accounts for."""
+    found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for method, dataset in pairs.index[~pairs.agrees]:
+        found[_cause(method, dataset, under_old_version)][method].append(dataset)
+    return {
+        cause: "; ".join(f"`{method}` on {', '.join(names)}" for method, names in methods.items())
+        for cause, methods in found.items()
+    }
+
+
+def old_importance(trials: pd.DataFrame) -> pd.DataFrame:
+    """mbkm-gold's shares on the data of Table 2, from these trials."""
+    about = read_about(Path(searches()[TABLE_2, "mbkm-gold"].inputs["data"]))
+    space = BUILT_IN["mbkm-gold"].resolve(Sizes(about["rows"], about["classes"]))[0]
+    ((_, params, scores),) = observations(trials[trials.dataset == TABLE_2], "pooled")
+    shares = decompose(params, scores, space)
+    return shares.set_index("parameters")
+
+
 def facts(reference: Path, old_mbkm: Path) -> dict[str, Any]:
     theirs = pd.read_csv(reference).replace({"dataset": _NAMES}).dropna(subset="ari")
     density = results("trials").query("search == 'random' and method in ['dbscan', 'hdbscan']")
     others = results("trials", "reproduction-authors")
     pairs = beside(pd.concat([density, others]), theirs).loc[METHODS]
 
-    old = pd.read_csv(old_mbkm, dtype={"version": str}).assign(method="mbkm-gold")
-    new = others.merge(old[["dataset", "method", "trial"]])
+    repeated = pd.read_csv(old_mbkm).assign(method="mbkm-gold")
+    new = others.merge(repeated[["dataset", "method", "trial"]])
+    old = new.drop(columns="score").merge(repeated)
     versions = pd.concat(
-        {"today's": beside(new, theirs), old.version[0]: beside(old, theirs)}, names=["version"]
+        {version("scikit-learn"): beside(new, theirs), old.version[0]: beside(old, theirs)},
+        names=["version"],
     )
     return {
         "pairs": pairs,
         "summary": summary(pairs, "method"),
-        "versions": versions.droplevel("method"),
         "by_version": summary(versions, "version"),
+        "causes": disagreements(pairs, versions.agrees[old.version[0], "mbkm-gold"]),
+        "old_importance": old_importance(old),
     }

@@ -1,16 +1,32 @@
 """The claims of the paper's Discussion. As there, a verdict follows the means."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import pandas as pd
-from curves import SUITES, TUNED, against, eom, order, suite_of
+from curves import SUITES, TUNED, against, eom, order, p_value, suite_of
 from shared import results
 
+from clustune.analysis.comparison import ALPHA
 from clustune.methods import GOLD
 
 T = 50
-Claim = tuple[str, bool | None, str]  # the claim, whether it holds, and the evidence
-_VERDICTS = {True: "**Holds**", False: "**Does not hold**", None: "Could not be tested"}
+Claim = tuple[str, str, str]  # the claim, the verdict and the evidence
+
+
+def _if(holds: bool) -> str:
+    return "**Holds**" if holds else "**Does not hold**"
+
+
+def _beats(first: pd.Series, second: pd.Series) -> str:
+    ahead, p = first.mean() > second.mean(), p_value(first - second)
+    return "Holds, within noise" if ahead and p and p >= ALPHA else _if(ahead)
+
+
+def _swaps(suite: str) -> int:
+    """The pairs of methods whose order differs between the two searches."""
+    random, bayes = (eom(search, T, suite).mean() for search in ("random", "bayes"))
+    return sum((random[a] > random[b]) != (bayes[a] > bayes[b]) for a, b in combinations(TUNED, 2))
 
 
 def _rankings() -> Iterator[Claim]:
@@ -18,22 +34,26 @@ def _rankings() -> Iterator[Claim]:
     before = order(random.mean())
     yield (
         "On generic data, the ranking changes under Bayesian search",
-        before != order(bayes.mean()),
+        _if(before != order(bayes.mean())),
         f"Random: {before}. Bayesian: {order(bayes.mean())}",
     )
-    yield "... also at equal budgets", before != order(equal.mean()), order(equal.mean())
+    yield "... also at equal budgets", _if(before != order(equal.mean())), order(equal.mean())
     for name in ("birch", "mbkm"):
         yield (
             f"With enough tuning, {name} beats hac",
-            bayes[name].mean() > bayes.hac.mean(),
+            _beats(bayes[name], bayes.hac),
             f"Bayesian: {against(bayes[name], bayes.hac)}",
         )
     random, bayes = (order(eom(s, T, "text")[TUNED].mean()) for s in ("random", "bayes"))
-    yield "On text, the ranking stays", random == bayes, f"Random: {random}. Bayesian: {bayes}"
+    yield (
+        "On text, it changes less",
+        _if(_swaps("text") < _swaps("generic")),
+        f"Random: {random}. Bayesian: {bayes}",
+    )
     easy, hard = (eom("random", T).loc[d, TUNED] for d in ("wdbc", "first-order-theorem-proving"))
     yield (
         "The ranking differs between an easy and a hard dataset",
-        order(easy) != order(hard),
+        _if(order(easy) != order(hard)),
         f"wdbc: {order(easy)}. first-order-theorem-proving, where none passes "
         f"{hard.max():.2f}: {order(hard)}",
     )
@@ -45,16 +65,16 @@ def _density() -> Iterator[Claim]:
         early, bayes = eom("random", 10, suite), eom("bayes", T, suite)
         yield (
             f"On {suite} data, {first} beats {second}",
-            all(s[first].mean() > s[second].mean() for s in (early, scores, bayes)),
-            f"At t = 10, {against(early[first], early[second])}; at 50, "
-            f"{against(scores[first], scores[second])}; Bayesian, "
+            _beats(scores[first], scores[second]),
+            f"{against(scores[first], scores[second])}; at t = 10, "
+            f"{against(early[first], early[second])}; Bayesian, "
             f"{against(bayes[first], bayes[second])}",
         )
         for owner, other, name in (("dbscan", "hdbscan", "wide"), ("hdbscan", "dbscan", "narrow")):
             pair = {owner: scores[owner], other: scores[f"{other}-{name}"]}
             yield (
                 f"... with both on {owner}'s range of radii",
-                pair[first].mean() > pair[second].mean(),
+                _beats(pair[first], pair[second]),
                 against(pair[first], pair[second]),
             )
 
@@ -69,7 +89,11 @@ def _gains() -> Iterator[Claim]:
         for kind, gain in gains.items():
             means = gain[TUNED].mean().sort_values(ascending=False)
             listed = ", ".join(f"{method} {value:+.3f}" for method, value in means.items())
-            yield f"On {suite} data, dbscan gains most {kind}", means.idxmax() == "dbscan", listed
+            yield (
+                f"On {suite} data, dbscan gains most {kind}",
+                _if(means.idxmax() == "dbscan"),
+                listed,
+            )
 
 
 def shares(method: str, suite: str) -> pd.DataFrame:
@@ -89,7 +113,7 @@ def _importance() -> Iterator[Claim]:
         counts = " and ".join(f"{won.sum()} of {len(won)} {suite}" for suite, won in led.items())
         yield (
             f"`{knob}` dominates {method}",
-            led["text"].all(),
+            _if(led["text"].all()),
             f"The largest main effect on {counts} sets; on text, "
             f"{shares(method, 'text')[knob].mean():.0%} of the variance",
         )
@@ -100,14 +124,15 @@ def _importance() -> Iterator[Claim]:
     )
     yield (
         "`n_init` and `init_size` matter most to mbkm-gold, in combination",
-        start > steps,
+        _if(start > steps),
         f"On text they and their pair explain {start:.1%} (the pair alone "
-        f"{means['init_size:n_init']:.1%}); `batch_size`, `reassignment_ratio` and theirs {steps:.0%}",
+        f"{means['init_size:n_init']:.1%}); `batch_size`, `reassignment_ratio` and theirs "
+        f"{steps:.0%}. Table 2 below tries the old scikit-learn",
     )
     leaders = {suite: _leaders("hdbscan", suite).value_counts() for suite in SUITES}
     yield (
-        "No one parameter leads hdbscan",
-        len(leaders["text"]) > 1,
+        "No one parameter leads hdbscan on three sets in four",
+        _if(pd.concat(leaders).groupby(level=1).sum().max() < 0.75 * pd.concat(leaders).sum()),
         ". ".join(
             f"{suite.capitalize()}: " + ", ".join(f"`{k}` on {n}" for k, n in counts.items())
             for suite, counts in leaders.items()
@@ -120,20 +145,20 @@ def _clusters_and_ease() -> Iterator[Claim]:
     for gold, tuned in GOLD.items():
         yield (
             f"Gold k beats tuned k for {tuned}",
-            scores[gold].mean() > scores[tuned].mean(),
+            _beats(scores[gold], scores[tuned]),
             f"On all sets, {against(scores[gold], scores[tuned])}; at t = 10, "
             f"{against(eom('random', 10)[gold], eom('random', 10)[tuned])}",
         )
     early, late = eom("random", 10).loc["wdbc", TUNED], scores.loc["wdbc", TUNED]
     yield (
         "On wdbc, hdbscan ranks last but is easy to tune",
-        late.idxmin() == "hdbscan" and early.hdbscan >= 0.95 * late.hdbscan,
+        _if(late.idxmin() == "hdbscan" and early.hdbscan >= 0.95 * late.hdbscan),
         f"{early.hdbscan:.3f} at t = 10 and {late.hdbscan:.3f} at 50",
     )
     minilm, mpnet = (scores.loc[f"ag_news-{encoder}", TUNED] for encoder in ("minilm", "mpnet"))
     yield (
         "GloVe embeddings are easier to cluster than BERT's",
-        None,
+        "**Could not be tested**",
         f"GloVe was not run. On AG News, MiniLM (a stand-in) and MPNet differ by up to "
         f"{(minilm - mpnet).abs().max():.2f}",
     )
@@ -141,5 +166,5 @@ def _clusters_and_ease() -> Iterator[Claim]:
 
 def table() -> pd.DataFrame:
     parts = (_rankings, _density, _gains, _importance, _clusters_and_ease)
-    rows = [(claim, _VERDICTS[holds], why) for part in parts for claim, holds, why in part()]
+    rows = [claim for part in parts for claim in part()]
     return pd.DataFrame(rows, columns=["Claim", "Verdict", "Evidence"]).set_index("Claim")

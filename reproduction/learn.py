@@ -1,6 +1,6 @@
-"""Learn greedy portfolios from the study's trials: one from all datasets, and one without each family.
+"""Learn greedy portfolios from the study's trials: from all datasets, and without each family.
 
-A forest per dataset, fitted to its trials, predicts how the best settings of the others would do there.
+A forest per dataset, fitted to its trials, predicts how the others' best settings would do there.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Repeat mbkm-gold's trials under the scikit-learn of old-sklearn.yaml, which cannot import clustune."""
+"""Repeat mbkm-gold's trials under old-sklearn.yaml, whose Python cannot import clustune."""
 
 import csv
 import json

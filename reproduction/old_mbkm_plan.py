@@ -1,10 +1,10 @@
-"""List the trials that old_mbkm.py repeats: the first of each dataset, since that library is slow."""
+"""List the trials that old_mbkm.py repeats. That library is slow, so they are few."""
 
 import json
 import sys
 from pathlib import Path
 
-from shared import results, searches
+from shared import TABLE_2, results, searches
 
 from clustune.storage import read_about, write_json
 
@@ -16,10 +16,11 @@ def main(output: Path) -> None:
     plan = {}
     for dataset, rows in trials.groupby("dataset"):
         matrix = searches(Path("reproduction/authors.yaml"))[dataset, "mbkm-gold"].inputs["data"]
-        if read_about(Path(matrix))["rows"] <= _ROWS:
+        if dataset == TABLE_2 or read_about(Path(matrix))["rows"] <= _ROWS:
+            params = rows.params if dataset == TABLE_2 else rows.params[:_TRIALS]
             plan[dataset] = {
                 "matrix": matrix,
-                "settings": [*map(json.loads, rows.params[:_TRIALS])],
+                "settings": [*map(json.loads, params)],
             }
     write_json(output, plan)
 

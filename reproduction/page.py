@@ -11,7 +11,7 @@ import pandas as pd
 import portfolios
 from curves import SUITES, TUNED, eom
 from jinja2 import Environment, StrictUndefined
-from shared import results
+from shared import TABLE_2, results
 
 from clustune.storage import write_text
 
@@ -36,16 +36,18 @@ _PAPER = {
 }
 
 
-def table2() -> pd.DataFrame:
+def table2(old_mbkm: pd.Series) -> pd.DataFrame:
     rows = {
         f"{method}: `{name}`": (
             share,
-            100 * claims.shares(method, "text").loc["ag_news-mpnet", name],
+            100 * claims.shares(method, "text").loc[TABLE_2, name],
+            100 * old_mbkm.get(name, float("nan")),
         )
         for method, column in _PAPER.items()
         for name, share in column.items()
     }
-    return pd.DataFrame.from_dict(rows, orient="index", columns=["The paper", "Here"])
+    columns = ["The paper", "Here", "Under the old scikit-learn"]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
 
 
 def means() -> pd.DataFrame:
@@ -73,15 +75,15 @@ def main(output: Path, reference: Path, old_mbkm: Path, *held_out: Path) -> None
         "score": "{:z.3f}".format,
     }
     template = environment.from_string(Path(__file__).with_name("page.md.jinja").read_text("utf-8"))
-    trials = results("trials")
+    trials, published = results("trials"), authors.facts(reference, old_mbkm)
     page = template.render(
         trials=trials,
         seeds=trials.query("search == 'bayes'").groupby("dataset").seed.nunique(),
         agreement=results("agreement"),
         means=means(),
-        authors=authors.facts(reference, old_mbkm),
+        authors=published,
         claims=claims.table(),
-        table2=table2(),
+        table2=table2(published["old_importance"].share),
         labels=labels.facts(),
         portfolios=portfolios.facts(list(held_out)),
     )

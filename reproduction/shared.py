@@ -16,6 +16,7 @@ from clustune.tables import read_table
 from clustune.task import Task
 
 STUDY = Path("studies/reproduction.yaml")
+TABLE_2 = "ag_news-mpnet"  # the one column of the paper's table whose data is here
 # Datasets from one source. dna is splice with its letters coded as bits.
 _FAMILIES = {
     "mfeat": r"mfeat-.*",

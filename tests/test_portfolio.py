@@ -59,5 +59,7 @@ def test_a_portfolio_keeps_to_the_methods_space_and_its_curve_is_the_running_bes
     for method, rows in tried.items():
         assert rows.params.is_unique
         assert (rows.status == "ok").all()
-        curve = result.curves.query("search == 'portfolio' and method == @method")
+        curve = result.curves[
+            (result.curves.search == "portfolio") & (result.curves.method == method)
+        ]
         assert list(curve.eom) == list(rows.score.cummax())
