@@ -51,21 +51,22 @@ def summary(pairs: pd.DataFrame, by: str) -> pd.DataFrame:
     return pd.concat([counts.rename("Agree"), means.rename(columns=str.capitalize)], axis=1)
 
 
-def _cause(method: str, dataset: str, under_old_version: pd.Series) -> str:
+def _cause(method: str, dataset: str, repeats: pd.DataFrame) -> str:
+    """`repeats` says, by dataset, whether mbkm-gold agrees under the new and the old version."""
     if dataset == "mfeat-pixel":
         return "classes"
-    if method == "mbkm-gold" and dataset not in under_old_version:
-        return "not repeated"
     if method == "mbkm-gold":
-        return "version" if under_old_version[dataset] else "unexplained"
+        if dataset not in repeats.index or repeats.new[dataset]:
+            return "unsettled"
+        return "version" if repeats.old[dataset] else "unexplained"
     return "ties" if dataset in _GRIDS and method in ("hac-gold", "birch-gold") else "unexplained"
 
 
-def disagreements(pairs: pd.DataFrame, under_old_version: pd.Series) -> dict[str, str]:
+def disagreements(pairs: pd.DataFrame, repeats: pd.DataFrame) -> dict[str, str]:
     """For each cause, the methods and datasets that it accounts for."""
     found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for method, dataset in pairs.index[~pairs.agrees]:
-        found[_cause(method, dataset, under_old_version)][method].append(dataset)
+        found[_cause(method, dataset, repeats)][method].append(dataset)
     return {
         cause: "; ".join(f"`{method}` on {', '.join(names)}" for method, names in methods.items())
         for cause, methods in found.items()
@@ -94,10 +95,11 @@ def facts(reference: Path, old_mbkm: Path) -> dict[str, Any]:
         {version("scikit-learn"): beside(new, theirs), old.version[0]: beside(old, theirs)},
         names=["version"],
     )
+    agreeing = versions.agrees.droplevel("method").unstack("version")
+    repeats = agreeing.rename(columns={version("scikit-learn"): "new", old.version[0]: "old"})
     return {
-        "pairs": pairs,
         "summary": summary(pairs, "method"),
         "by_version": summary(versions, "version"),
-        "causes": disagreements(pairs, versions.agrees[old.version[0], "mbkm-gold"]),
+        "causes": disagreements(pairs, repeats),
         "old_importance": old_importance(old),
     }

@@ -20,7 +20,7 @@ def _if(holds: bool) -> str:
 
 def _beats(first: pd.Series, second: pd.Series) -> str:
     ahead, p = first.mean() > second.mean(), p_value(first - second)
-    return "Holds, within noise" if ahead and p and p >= ALPHA else _if(ahead)
+    return _if(ahead) + (", but within noise" if p and p >= ALPHA else "")
 
 
 def _swaps(suite: str) -> int:
@@ -48,6 +48,7 @@ def _rankings() -> Iterator[Claim]:
     yield (
         "On text, it changes less",
         _if(_swaps("text") < _swaps("generic")),
+        f"Pairs of methods that swap: {_swaps('text')}, against {_swaps('generic')}. "
         f"Random: {random}. Bayesian: {bayes}",
     )
     easy, hard = (eom("random", T).loc[d, TUNED] for d in ("wdbc", "first-order-theorem-proving"))

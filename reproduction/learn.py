@@ -14,8 +14,8 @@ from shared import family, results, searches
 from sklearn.ensemble import ExtraTreesRegressor
 
 from clustune.dataset import load_dataset
-from clustune.listed import distance_of
 from clustune.methods import BUILT_IN
+from clustune.portfolio import distance_of
 from clustune.search.relative import Ruler
 from clustune.space import Params
 from clustune.storage import write_json

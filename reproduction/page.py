@@ -72,14 +72,12 @@ def main(output: Path, reference: Path, old_mbkm: Path, *held_out: Path) -> None
     environment.filters |= {
         "table": markdown.table,
         "percent": "{:z.0%}".format,
-        "score": "{:z.3f}".format,
     }
     template = environment.from_string(Path(__file__).with_name("page.md.jinja").read_text("utf-8"))
     trials, published = results("trials"), authors.facts(reference, old_mbkm)
     page = template.render(
         trials=trials,
         seeds=trials.query("search == 'bayes'").groupby("dataset").seed.nunique(),
-        agreement=results("agreement"),
         means=means(),
         authors=published,
         claims=claims.table(),

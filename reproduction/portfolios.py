@@ -31,7 +31,12 @@ def facts(held_out: list[Path]) -> dict[str, Any]:
     matched = curves.ge(means["List, 5"] - 1e-9, axis=0)
     worth = matched.idxmax(axis=1).where(matched.any(axis=1), "over 50")
     p = pd.Series({m: p_value(listed[5][m] - random[5][m]) for m in methods})
-    table = means.assign(**{"5 are worth": worth.astype(str), "p": p.map("{:.1g}".format)})
+    table = means.assign(
+        **{
+            "5 are worth": worth.astype(str),
+            "p": p.map(lambda value: "< 0.001" if value < 0.001 else f"{value:.2g}"),
+        }
+    )
     return {
         "table": table.loc[methods],
         "families": len(by_family(random[1])),
@@ -39,5 +44,4 @@ def facts(held_out: list[Path]) -> dict[str, Any]:
             m for m in methods if means["List, 5"][m] > means["Random, 5"][m] and p[m] < 0.05
         ],
         "reached": [m for m in methods if means["List, 5"][m] >= means["Random, 25"][m]],
-        "worth": worth,
     }

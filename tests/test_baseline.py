@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, Project, split
+from conftest import COUNTING, ROOT, Project, split
 from sklearn.datasets import load_wine
 
 from clustune.errors import InputError
@@ -63,6 +63,16 @@ def test_an_unlike_baseline_is_refused_before_any_work(project, changes, message
     project.defaults |= {"datasets": ["wdbc"], "baseline": str(ROOT / "results/reproduction")}
     with pytest.raises(InputError, match=message):
         Plan(load_study([project.write(**changes).study]))
+
+
+def test_a_plugin_is_borrowed_wherever_it_lies_but_not_once_edited(tmp_path):
+    first = Project(tmp_path / "first").write(methods=[split()])
+    first.tables_only()
+    second = Project(tmp_path / "second").write(methods=[split()], baseline=str(first.results))
+    assert not Plan(load_study([second.study])).jobs.files("random_search")
+    (second.folder / "counting.py").write_text(COUNTING.replace(">", "<"))
+    with pytest.raises(InputError, match="none of this study's methods"):
+        Plan(load_study([second.study]))
 
 
 def test_embeddings_may_differ_by_rounding_but_not_by_a_text():

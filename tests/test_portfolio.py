@@ -43,9 +43,11 @@ def test_a_portfolio_keeps_to_the_methods_space_and_its_curve_is_the_running_bes
         "fixed": {"min_samples": 9},
     }
     linkages = {"name": "hac", "space": {"linkage": {"choice": ["single", "median"]}}}
+    unset = {"name": "hdbscan", "space": {"min_samples": {"choice": [None]}}}
+    odd = {"name": "odd", "algorithm": "hdbscan", "fixed": {"metric": "infinity"}}
     result = evaluate(
         *load_wine(return_X_y=True),
-        methods=[narrow, linkages, "mbkm-gold"],
+        methods=[narrow, linkages, "mbkm-gold", unset, odd],
         random={"trials": 5},
         bayes={"seeds": 0},
         portfolio={"tries": 5},
@@ -56,6 +58,7 @@ def test_a_portfolio_keeps_to_the_methods_space_and_its_curve_is_the_running_bes
         assert setting["min_samples"] == 9
     assert {json.loads(text)["linkage"] for text in tried["hac"].params} <= {"single", "median"}
     assert len(tried["mbkm-gold"]) == 5
+    assert "odd" not in tried
     for method, rows in tried.items():
         assert rows.params.is_unique
         assert (rows.status == "ok").all()

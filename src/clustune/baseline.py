@@ -7,9 +7,16 @@ from typing import Any
 from clustune.config import Study
 from clustune.config_entries import DatasetEntry
 from clustune.errors import InputError
-from clustune.methods import Method
+from clustune.methods import LIBRARIES, Method, algorithm_identity
+from clustune.metric import Metric
 from clustune.places import RESULTS
 from clustune.storage import read_json
+
+
+def _described(method: dict[str, Any], identities: dict[Any, Any]) -> dict[str, Any]:
+    """A built-in algorithm goes by its name, and a plugin by its code, wherever that lies."""
+    algorithm = method["algorithm"]
+    return method if algorithm in LIBRARIES else method | {"algorithm": identities[algorithm]}
 
 
 class Baseline:
@@ -26,21 +33,36 @@ class Baseline:
         provenance = read_json(self.folder / "provenance.json")
         self._config: dict[str, Any] = provenance["config"]
         self.datasets: dict[str, dict[str, Any]] = provenance["datasets"]
+        self._scoring: dict[str, Any] = provenance["metric"]
+        self._methods = [_described(m, provenance["algorithms"]) for m in self._config["methods"]]
+        self._ours = {m.algorithm: algorithm_identity(m.method().algorithm) for m in study.methods}
         if problem := self._mismatch(study):
             raise InputError(f"baseline: {problem}")
 
     def has(self, dataset: DatasetEntry, method: Method) -> bool:
-        """Whether it ran this very method, with the same space, on a dataset of this name."""
-        return dataset.name in self.datasets and asdict(method) in self._config["methods"]
+        """Whether it ran this very method on a dataset of this name.
+
+        Without labels a verdict rests on the partitions, which a table lacks.
+        """
+        same = _described(asdict(method), self._ours) in self._methods
+        return same and dataset.labelled and dataset.name in self.datasets
+
+    def _same_metric(self, metric: Metric) -> bool:
+        theirs = self._config["metric"]
+        if not metric.function:
+            return not theirs["function"] and theirs["name"] == metric.name
+        scale = theirs["direction"] == "maximize", theirs["floor"] or 0.0
+        return metric.identity() == self._scoring and scale == (metric.maximize, metric.floor)
 
     def _mismatch(self, study: Study) -> str | None:
         theirs, ours = self._config, study.model_dump()
         if self.folder == (RESULTS / study.name).resolve():
             return "this study would overwrite it; give the study another name"
-        for key in ("metric", "preprocess"):
-            if theirs[key] != ours[key]:
-                value = theirs[key]["name"] or theirs[key] if key == "metric" else theirs[key]
-                return f"it ran with {key}: {value}; use the same, or remove baseline"
+        if not self._same_metric(study.metric.metric()):
+            name = theirs["metric"]["name"] or theirs["metric"]["function"]
+            return f"it ran with metric: {name}; use the same, unedited, or remove baseline"
+        if theirs["preprocess"] != ours["preprocess"]:
+            return f"it ran with preprocess: {theirs['preprocess']}; use the same"
         if (trials := theirs["random"]["trials"]) < study.max_t:
             return f"it has {trials} random trials; set random.max_t to at most that"
         if study.bayes.seeds and not theirs["bayes"]["seeds"]:
@@ -49,5 +71,7 @@ class Baseline:
             if theirs["bayes"][key] != ours["bayes"][key]:
                 return f"it ran with bayes.{key}: {theirs['bayes'][key]}; use the same"
         if not any(self.has(d, m) for d in study.datasets for m in study.methods_for(d)):
-            return "it has none of this study's methods on its datasets; list some under methods"
+            return (
+                "it has none of this study's methods and labelled datasets; list some that it has"
+            )
         return None

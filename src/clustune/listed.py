@@ -2,17 +2,13 @@
 
 from clustune.dataset import sizes_of
 from clustune.digests import canonical
-from clustune.methods import Method
+from clustune.portfolio import distance_of
 from clustune.search.draws import draws
 from clustune.search.relative import Ruler
 from clustune.space import Choice, Params, Space
 from clustune.sweep import Rows, Sweep
 
 _DIGITS = 5  # Enough for any radius, and few enough to type.
-
-
-def distance_of(method: Method) -> str:
-    return method.fixed.get("metric", "cosine" if method.algorithm == "dbscan" else "euclidean")
 
 
 def run_listed(sweep: Sweep, listed: list[Params]) -> Rows:

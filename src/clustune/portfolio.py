@@ -13,8 +13,14 @@ def _lists() -> dict[str, list[Params]]:
     return read_json(Path(__file__).with_suffix(".json"))["lists"]
 
 
+def distance_of(method: Method) -> str:
+    return method.fixed.get("metric", "cosine" if method.algorithm == "dbscan" else "euclidean")
+
+
 def portfolio_of(method: Method) -> list[Params]:
-    """In the relative terms of search/relative.py; none for an algorithm of the user's."""
+    """In the terms of search/relative.py. None for a plugin, or for an unusual distance."""
+    if "metric" in method.space or distance_of(method) not in ("cosine", "euclidean"):
+        return []
     gold = f"{method.algorithm}-gold"
     told = gold in GOLD and "n_clusters" not in method.space
     return _lists().get(gold if told else method.algorithm, [])

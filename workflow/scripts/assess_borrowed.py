@@ -11,5 +11,4 @@ def main(task: Task) -> None:
     rows = read_json(task.input("search"))
     rows = [row for row in rows if (row["method"], row["search"]) == (method, "random")]
     found = ease(rows, space, Metric(**settings["metric"]).sign, settings["max_t"])
-    origin = {"borrowed": True, "unlabelled": facts["classes"] is None}
-    write_json(task.output(), found and found | origin)
+    write_json(task.output(), found and found | {"borrowed": True, "unlabelled": False})

@@ -11,6 +11,7 @@ import select
 import signal
 import socket
 import sys
+import traceback
 from contextlib import suppress
 from importlib import import_module
 
@@ -40,7 +41,11 @@ def run_job(client: socket.socket) -> None:
     fcntl.fcntl(client, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(client, fcntl.F_SETFL, os.O_ASYNC)
     if not select.select([client], [], [], 0)[0]:
-        status = launch.main(*arguments)
+        try:
+            status = launch.main(*arguments)
+        except (Exception, SystemExit):
+            traceback.print_exc()
+            status = 1
         sys.stdout.flush()
         client.send(bytes([status]))
 

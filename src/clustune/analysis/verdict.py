@@ -39,8 +39,7 @@ def _decide(findings: list[Findings], importance: pd.DataFrame, sign: int) -> Ve
     # A gold-k method is told what a user would not know.
     findings = [f for f in findings if f["method"] not in GOLD] or findings
     clear_lead = beats_chance = None
-    if any("stability" in f for f in findings):
-        findings = [f for f in findings if "stability" in f]  # A baseline has no partitions.
+    if "stability" in findings[0]:
         table = pd.DataFrame([{**f["indices"], "stability": f["stability"]} for f in findings])
         ranks = table.rank(ascending=False, na_option="bottom").mean(axis=1)
         ranked = [findings[i] | {"rank": ranks[i]} for i in ranks.sort_values(kind="stable").index]
@@ -49,7 +48,9 @@ def _decide(findings: list[Findings], importance: pd.DataFrame, sign: int) -> Ve
     else:
         ranked = sorted(findings, key=lambda f: -sign * f["eom_max_t"])
         if len(ranked) > 1:
-            errors = [f.get(key, 0) for f in ranked[:2] for key in ("error", "row_error")]
+            # A borrowed method's error over rows is unknown, so it takes the largest known.
+            unknown = max(f.get("row_error", 0) for f in ranked)
+            errors = [e for f in ranked[:2] for e in (f["error"], f.get("row_error", unknown))]
             lead = abs(ranked[0]["eom_max_t"] - ranked[1]["eom_max_t"])
             clear_lead = bool(lead > 1.96 * np.linalg.norm(errors))
         if "chance" in ranked[0]:

@@ -41,8 +41,8 @@ class Ruler:
         return {name: unit for name, unit in units.items() if name in setting}
 
     def _core_distances(self, setting: Params) -> np.ndarray:
-        nearest = self._nearest
-        return nearest[:, min(setting.get("min_samples", _DEFAULT_MIN_SAMPLES), len(nearest.T)) - 1]
+        points = setting.get("min_samples") or _DEFAULT_MIN_SAMPLES
+        return self._nearest[:, int(np.clip(points, 1, self._nearest.shape[1])) - 1]
 
     @cached_property
     def _radius(self) -> float:
