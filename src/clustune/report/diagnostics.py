@@ -121,7 +121,11 @@ def _draw_main(axes: Axes, effect: dict[str, Any], color: str) -> None:
     else:
         axes.plot(values, mean, color=color)
         axes.fill_between(values, mean - spread, mean + spread, color=color, alpha=0.2, lw=0)
-        axes.set_xscale(effect["scale"])
+        if effect["scale"] == "log":
+            axes.set_xscale("log")
+            # The default labels are TeX, which is off so that users' names stay as typed.
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.xaxis.set_minor_formatter("{x:g}" if values[-1] < 10 * values[0] else "")
     axes.set_xlabel(f"{effect['name']} ({effect['share']:.0%})")
 
 
