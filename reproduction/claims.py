@@ -1,7 +1,6 @@
 """The claims of the paper's Discussion. As there, a verdict follows the means."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import pandas as pd
 from curves import SUITES, TUNED, against, eom, order, p_value, suite_of
@@ -23,10 +22,14 @@ def _beats(first: pd.Series, second: pd.Series) -> str:
     return _if(ahead) + (", but within noise" if p and p >= ALPHA else "")
 
 
-def _swaps(suite: str) -> int:
-    """The pairs of methods whose order differs between the two searches."""
-    random, bayes = (eom(search, T, suite).mean() for search in ("random", "bayes"))
-    return sum((random[a] > random[b]) != (bayes[a] > bayes[b]) for a, b in combinations(TUNED, 2))
+def _orders_by_seed() -> str:
+    """How far one Bayesian run can be trusted, on the generic sets that have every seed."""
+    trials = results("trials").query("search == 'bayes' and trial >= 10")
+    trials = trials[trials.method.isin(TUNED)]
+    best = trials.pivot_table("score", ["method", "dataset"], "seed", "max").dropna()
+    best = best[best.index.get_level_values("dataset").map(suite_of) == "generic"]
+    leaders = best.groupby("method").mean().idxmax().value_counts()
+    return ", ".join(f"{method} leads in {count}" for method, count in leaders.items())
 
 
 def _rankings() -> Iterator[Claim]:
@@ -35,7 +38,7 @@ def _rankings() -> Iterator[Claim]:
     yield (
         "On generic data, the ranking changes under Bayesian search",
         _if(before != order(bayes.mean())),
-        f"Random: {before}. Bayesian: {order(bayes.mean())}",
+        f"Random: {before}. Bayesian: {order(bayes.mean())}. Seed by seed, on the sets with every seed, {_orders_by_seed()}",
     )
     yield "... also at equal budgets", _if(before != order(equal.mean())), order(equal.mean())
     for name in ("birch", "mbkm"):
@@ -45,12 +48,7 @@ def _rankings() -> Iterator[Claim]:
             f"Bayesian: {against(bayes[name], bayes.hac)}",
         )
     random, bayes = (order(eom(s, T, "text")[TUNED].mean()) for s in ("random", "bayes"))
-    yield (
-        "On text, it changes less",
-        _if(_swaps("text") < _swaps("generic")),
-        f"Pairs of methods that swap: {_swaps('text')}, against {_swaps('generic')}. "
-        f"Random: {random}. Bayesian: {bayes}",
-    )
+    yield "On text, the ranking stays", _if(random == bayes), f"Random: {random}. Bayesian: {bayes}"
     easy, hard = (eom("random", T).loc[d, TUNED] for d in ("wdbc", "first-order-theorem-proving"))
     yield (
         "The ranking differs between an easy and a hard dataset",
@@ -128,7 +126,7 @@ def _importance() -> Iterator[Claim]:
         _if(start > steps),
         f"On text they and their pair explain {start:.1%} (the pair alone "
         f"{means['init_size:n_init']:.1%}); `batch_size`, `reassignment_ratio` and theirs "
-        f"{steps:.0%}. Table 2 below tries the old scikit-learn",
+        f"{steps:.0%}. But see Table 2 below",
     )
     leaders = {suite: _leaders("hdbscan", suite).value_counts() for suite in SUITES}
     yield (

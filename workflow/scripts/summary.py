@@ -8,7 +8,9 @@ from clustune.task import Task
 
 
 def wrapped(lines: list[str]) -> str:
-    return "\n".join(textwrap.fill(line, 100, subsequent_indent="  ") for line in lines)
+    return "\n".join(
+        textwrap.fill(line, 100, subsequent_indent="  ", break_on_hyphens=False) for line in lines
+    )
 
 
 def main(task: Task) -> None:
