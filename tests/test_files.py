@@ -12,6 +12,7 @@ from clustune.data import limits
 from clustune.data.preprocess import preprocess
 from clustune.dataset import Dataset
 from clustune.errors import InputError
+from clustune.tables import write_table
 
 FRAME = pd.DataFrame(
     {
@@ -54,6 +55,13 @@ SAVERS = {
         "@attribute type {NA,None,01,1}\n@data\n" + CSV.partition("\n")[2]
     ),
 }
+
+
+def test_a_stored_table_keeps_the_declared_order_of_categories(tmp_path):
+    frame = FRAME.assign(city=pd.Categorical(FRAME.city, ["Nice", "Oslo", "Köln"]))
+    write_table(tmp_path / "data.parquet", frame)
+    data = read_dataset(tmp_path / "data.parquet", label="type", categorical="codes")
+    assert data.X[:, 2].tolist() == [2, 0, 2, 0]
 
 
 def test_json_by_columns_is_refused_not_transposed(tmp_path):

@@ -90,9 +90,10 @@ def write_table(path: Path, frame: pd.DataFrame, provenance: Any = None) -> None
     arrow = pa.Table.from_pandas(frame, preserve_index=False)
     stamps = {_STAMP: str(FORMAT), b"clustune.provenance": canonical(provenance)}
     arrow = arrow.replace_schema_metadata({**arrow.schema.metadata, **stamps})
+    # Only a dictionary keeps the order of categories; for other columns it adds to the size.
+    ordered = [field.name for field in arrow.schema if pa.types.is_dictionary(field.type)]
+    packing = {"compression": "zstd", "compression_level": 12, "use_dictionary": ordered}
     with atomic(path) as scratch:
-        # Dictionaries of floats that seldom repeat would add a tenth to the size.
-        packing = {"compression": "zstd", "compression_level": 12, "use_dictionary": False}
         pq.write_table(arrow, scratch, **packing, write_page_checksum=True)
 
 
