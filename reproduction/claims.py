@@ -38,7 +38,8 @@ def _rankings() -> Iterator[Claim]:
     yield (
         "On generic data, the ranking changes under Bayesian search",
         _if(before != order(bayes.mean())),
-        f"Random: {before}. Bayesian: {order(bayes.mean())}. Seed by seed, on the sets with every seed, {_orders_by_seed()}",
+        f"Random: {before}. Bayesian: {order(bayes.mean())}. "
+        f"Seed by seed, on the sets with every seed, {_orders_by_seed()}",
     )
     yield "... also at equal budgets", _if(before != order(equal.mean())), order(equal.mean())
     for name in ("birch", "mbkm"):

@@ -35,7 +35,7 @@ def verdict_lines(verdict: "Verdict", metric: str, max_t: int) -> list[str]:
         )
         lines.append(
             f"It takes {tries} random {'try' if tries == 1 else 'tries'} to come within 5% of its "
-            f"best, {leader['best_random_score']:.3f}, with 90% probability{rough}."
+            f"best random try, {leader['best_random_score']:.3f}, with 90% probability{rough}."
         )
         if listed := leader.get("portfolio"):
             lines.append(
