@@ -1,7 +1,9 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
+from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.cluster import DBSCAN
@@ -66,3 +68,21 @@ def test_a_portfolio_keeps_to_the_methods_space_and_its_curve_is_the_running_bes
             (result.curves.search == "portfolio") & (result.curves.method == method)
         ]
         assert list(curve.eom) == list(rows.score.cummax())
+
+
+def test_a_list_is_greedy_over_families_and_blind_to_the_one_left_out(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "reproduction")
+    from learn import greedy
+
+    names = ["kc1", "pc3", "wdbc", "vowel"]
+    candidates = pd.DataFrame({"dataset": names, "setting": [{"from": name} for name in names]})
+    # Rows are datasets and columns candidates. kc1 and pc3 are one family, and so count once.
+    scores = [[0.7, 0.5, 0, 0], [0.7, 0.5, 0, 0], [0, 0, 0.85, 0.7], [0, 0.3, 0, 0.2]]
+    predicted = pd.DataFrame(scores, names)
+
+    def order(**fold):
+        return [setting["from"] for setting in greedy(candidates, predicted, **fold)]
+
+    assert order() == ["vowel", "kc1", "wdbc", "pc3"]
+    assert order(without="kc/pc") == ["vowel", "wdbc"]
+    assert order(without="vowel") == ["wdbc", "kc1", "pc3"]

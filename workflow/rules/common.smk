@@ -71,7 +71,7 @@ def cap_memory():
 
 def lift_rate_limit():
     """Under it, each finished job leaves a timer that wakes the scheduler every second for good."""
-    limit = workflow.scheduler.job_rate_limiter
+    limit = getattr(workflow.scheduler, "job_rate_limiter", None)  # not a public name
     if workflow.local_exec and limit and limit.max_jobs >= 100 * limit.timespan:  # the default
         workflow.scheduler.job_rate_limiter = None
 
