@@ -1,6 +1,7 @@
 # The run behind results/reproduction/ and docs/reproduction.md, which says where its data is from.
 name: reproduction
 mirror: ../data
+relative_paths: true
 
 datasets:
   # 48 of the paper's 56 OpenML sets, smallest first.

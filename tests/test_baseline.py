@@ -27,7 +27,9 @@ def with_wines(folder):
 
 
 def test_a_new_method_joins_published_trials_of_the_same_data_only(tmp_path):
-    first = with_wines(tmp_path / "first").write(**STUDY, methods=["dbscan", "hac"])
+    first = with_wines(tmp_path / "first").write(
+        **STUDY, methods=["dbscan", "hac"], relative_paths=True
+    )
     first.tables_only()
     assert str(tmp_path) not in (first.results / "provenance.json").read_text()
 

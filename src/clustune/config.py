@@ -132,6 +132,7 @@ class Study(Section):
     allow_missing: bool = False
     limits: Limits = Limits()
     keep_partitions: bool = True
+    relative_paths: bool = False
     fresh: str | bool | None = None
 
     @property

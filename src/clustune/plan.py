@@ -30,7 +30,9 @@ class Plan:
             self._plan_dataset(dataset, plan_data(self.jobs, study, dataset, mirror))
         provenance = {
             "clustune": version("clustune"),
-            "config": study.model_dump(exclude={"figures", "comparison", *_RUNTIME}),
+            "config": study.model_dump(
+                exclude={"figures", "comparison", "relative_paths", *_RUNTIME}
+            ),
             "algorithms": searches.algorithms,
             "metric": searches.scoring,
         }

@@ -35,6 +35,7 @@ def plan_results(
         " ".join(["data", *TABLES]),
         files("{}.parquet", *TABLES) | files("{}.json", "provenance"),
         provenance=provenance,
+        relative_paths=study.relative_paths,
         sources={
             path: {"name": dataset.name, "files": jobs[Path(path).stem].settings["checksums"]}
             for path, dataset in datasets.items()

@@ -37,7 +37,8 @@ def main(task: Task) -> None:
         },
         "versions": {"python": platform.python_version(), **{n: version(n) for n in LIBRARIES}},
     }
-    provenance = portable(provenance)
+    if task.settings["relative_paths"]:
+        provenance = portable(provenance)
     write_json(task.output("provenance"), provenance, indent=2)
     for kind in COLUMNS.keys() & task.outputs.keys():
         write_table(
