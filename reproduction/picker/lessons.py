@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from clustune.data.coding import learn_coding
+from clustune.data.intake import take_in
 from segments import binned, customers, gaussians
 from sets import WORK, Source, sources
 from shapes import SHAPES
 from threadpoolctl import threadpool_limits
 
 from clustune.core.digests import derive_seed
-from clustune.data.coding import learn_coding
-from clustune.data.intake import take_in
 from clustune.data.matrices import matrix_frame
 from clustune.data.options import Options
 from clustune.picking.agreement import agreements

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from clustune.data.intake import take_in
+from clustune.experiment.one_clustering import Request, choose, find_clustering
 from rivals import RIVALS, prepared
 from sets import WORK, Source, sources
 from threadpoolctl import threadpool_limits
 from train import fold_of
 
-from clustune.data.intake import take_in
 from clustune.data.matrices import matrix_frame
 from clustune.data.options import Options
-from clustune.experiment.one_clustering import Request, choose, find_clustering
 from clustune.picking.agreement import agreements
 from clustune.picking.guidance import Guide
 from clustune.picking.picker import load_picker

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-
-from clustune import read_dataset
 from clustune.data.embedding import load_encoder
 from clustune.data.files import read_file
+
+from clustune import read_dataset
 from clustune.data.options import Options
 
 DATA = Path(os.environ.get("CLUSTUNE_SHARED", "../shared"), "data")

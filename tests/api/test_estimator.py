@@ -18,7 +18,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import clustune
 from clustune import InputError, TunedClustering
-from clustune.experiment import one_clustering
+from clustune.clustering import fitting
 
 BLOBS, BLOB = datasets.make_blobs([70, 50, 30], 5, random_state=1)
 
@@ -66,7 +66,7 @@ def test_new_rows_are_encoded_alike(bank):
 
 def test_alternatives_really_differ_and_are_taken_without_a_search(bank, monkeypatch):
     table, _, model = pickle.loads(pickle.dumps(bank))
-    monkeypatch.delattr(one_clustering, "make_pool")
+    monkeypatch.delattr(fitting, "make_pool")
     pick, others = model.labels_, model.alternatives_
     assert {"coarser", "finer"} <= set(others.relation) and others.support.is_monotonic_decreasing
     for number, other in others.iterrows():
@@ -126,7 +126,7 @@ def test_outliers_are_noise_only_if_asked():
 
 
 def test_a_large_set_is_searched_on_a_sample_that_labelled_rows_join(monkeypatch):
-    monkeypatch.setattr(one_clustering, "MOST_ROWS", 100)
+    monkeypatch.setattr(fitting, "MOST_ROWS", 100)
     X, y = datasets.make_blobs([900, 1000, 1100], 4, random_state=1)
     model = TunedClustering().fit(X, np.where(np.arange(3000) < 12, y, -1))
     assert np.mean(model.labels_ == 2 - y) > 0.99
@@ -207,7 +207,7 @@ def test_any_tiny_table_gives_a_partition_in_which_equal_rows_stay_together(X):
     ],
 )
 def test_bad_input_is_refused_before_the_search(settings, X, y, words, monkeypatch):
-    monkeypatch.delattr(one_clustering, "make_pool")
+    monkeypatch.delattr(fitting, "make_pool")
     with pytest.raises(InputError, match=words):
         TunedClustering(**settings).fit(X, y)
 

@@ -20,7 +20,7 @@ from sklearn.metrics import adjusted_rand_score as ari
 
 from clustune import TunedClustering
 from clustune.cli import main
-from clustune.storage.housekeeping import set_clustering_aside
+from clustune.cli.names import study_name
 
 TRAP = '</script><img src=x onerror="window.hacked=1">'
 
@@ -94,7 +94,7 @@ def test_numbers_and_codes_mean_the_same_in_any_later_file(run):
     assert run("assign", "results/a", "c.csv", "--decimal", ".") == expected
 
 
-def test_matrices_are_matched_by_array_gene_and_width_and_no_study_overwrites_them(run):
+def test_matrices_are_matched_by_array_gene_and_width(run):
     X = make_blobs(45, 3, random_state=1)[0]
     np.savez("a.npz", X=X[::-1], emb=X)
     cells = anndata.AnnData(X, pd.DataFrame(index=[f"c{n}" for n in range(45)]))
@@ -105,13 +105,38 @@ def test_matrices_are_matched_by_array_gene_and_width_and_no_study_overwrites_th
         expected = Path(f"results/{name}/clusters.csv").read_text()
         assert run("assign", f"results/{name}", file) == expected
     np.savetxt("bare.csv", X, delimiter=",")
-    assert set_clustering_aside("a") == Path("results/a-clusters") and not any(
-        Path("results/a").iterdir()
-    )
-    assert run("assign", "results/a-clusters", "bare.csv", "--header", "false") == expected
+    assert set_clustering_aside("a") == Path("results/a") and not any(Path("results/a").iterdir())
+    assert run("assign", "results/a", "bare.csv", "--header", "false") == expected
     np.save("wide.npy", np.c_[X, X])
     with pytest.raises(SystemExit, match=r"6 features.*expecting 3"):
-        run("assign", "results/a-clusters", "wide.npy")
+        run("assign", "results/a", "wide.npy")
+
+
+def test_a_clustering_and_a_study_never_share_a_folder(run):
+    np.save("a.npy", make_blobs(45, 3, random_state=1)[0])
+    Path("results/a").mkdir(parents=True)
+    for file in ("curves.parquet", "clusters.csv", "report.html"):
+        Path("results/a", file).write_text("the study's")
+    assert "results/a-clusters/report.html" in run("cluster", "a.npy")
+    with pytest.raises(SystemExit, match=r"results/a holds the results of a study.*--name"):
+        run("cluster", "a.npy", "--name", "a")
+    assert [file.read_text() for file in Path("results/a").iterdir()] == ["the study's"] * 3
+    assert study_name(Path("a-clusters.csv")) == "a-clusters-study"
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("a,b\n1,2\nx,3\n4,5\n", "correct it, pass --drop a, or pass --categories a$"),
+        ("1,2\n2,3\n4,5\n", "pass --header false"),
+        ("a,b\n1,2\n2,3\nTotal,5\n", "pass --totals drop"),
+        ("a;b\n1.234;2\n2.500;3\n4;5\n", "pass --decimal ,$"),
+    ],
+)
+def test_advice_is_in_the_commands_own_options(run, text, advice):
+    Path("a.csv").write_text(text)
+    with pytest.raises(SystemExit, match=advice):
+        run("cluster", "a.csv")
 
 
 def test_the_manuals_commands_and_code_run(run):
@@ -132,8 +157,8 @@ def test_a_model_of_format_1_still_assigns_and_a_newer_one_is_refused(run):
         assert said == (released / name / "assigned.csv").read_text()
     Path("newer").mkdir()
     with zipfile.ZipFile("newer/model.npz", "w") as newer:
-        newer.writestr("about.json", json.dumps({"format": 2}))
-    with pytest.raises(SystemExit, match=r"format 2.*upgrade clustune"):
+        newer.writestr("about.json", json.dumps({"format": 99}))
+    with pytest.raises(SystemExit, match=r"format 99.*upgrade clustune"):
         run("assign", "newer", "new.csv")
     Path("newer/model.npz").write_bytes((released / "table/model.npz").read_bytes()[:999])
     with pytest.raises(SystemExit, match="damaged"):

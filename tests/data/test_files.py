@@ -106,7 +106,7 @@ def test_numbers_survive_any_separator(tmp_path_factory, values, marks):
         (CSV.partition("\n")[2], "row 1 looks like data"),
         (CSV + "Total,18,,\n", "row 6 is a total"),
         ("a;type\n1.234;x\n2.500;y\n3;x\n", "'1.234' may have a decimal mark"),
-        ("a,type\n2024-01-02,x\n2024-01-03,y\n2024-01-03,y\n", "holds dates"),
+        ("a,type\n01/02/2024,x\n01/03/2024,y\n01/03/2024,y\n", "day or with the month"),
         ("a,type\n" + "ND,x\n" * 6 + "1.5,x\n2.5,y\n", "'ND' is not a number"),
         ("", "the file is empty"),
     ],

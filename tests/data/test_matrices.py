@@ -12,9 +12,6 @@ from scipy.io import mmwrite
 
 from clustune import read_dataset
 from clustune.core.digests import file_digest
-from clustune.data.features import to_dataset
-from clustune.data.files import read_labelled
-from clustune.data.options import Options
 from clustune.errors import InputError
 from clustune.steps.preprocess import preprocess
 from clustune.storage.seals import Checksums
@@ -46,14 +43,14 @@ def test_10x_with_labels_by_barcode(tmp_path, genes, ending, suffix):
     data = read_dataset(folder, "type", labels=tmp_path / "y.csv", missing="drop")
     assert isinstance(data.X, sparse.csr_array) and data.X.dtype == np.float32
     assert (data.X.toarray().tolist(), list(data.y)) == (COUNTS[1:].tolist(), list("bcd"))
-    assert (data._columns, list(data._rows)) == (("G0", "G1", "G2"), [2, 3, 4])
+    assert list(data._rows) == [2, 3, 4]
     assert preprocess(data, [], 0).X.toarray().tolist() == COUNTS[1:].tolist()
 
 
 def test_10x_keeps_the_genes_asked_for(tmp_path):
     folder = write_10x(tmp_path / "run", kinds=["Gene Expression"] * 2 + ["Antibody Capture"])
-    assert read_dataset(folder)._columns == ("G0", "G1")
-    assert read_dataset(folder, drop="G0")._columns == ("G1",)
+    assert read_dataset(folder).X.toarray().tolist() == COUNTS[:, :2].tolist()
+    assert read_dataset(folder, drop="G0").X.toarray().tolist() == COUNTS[:, [1]].tolist()
     (folder / "barcodes.tsv").unlink()
     with pytest.raises(InputError, match=r"no barcodes\.tsv"):
         read_dataset(folder)
@@ -123,16 +120,18 @@ def test_h5ad_keys_and_layers(tmp_path):
         obsm={"X_pca": COUNTS / 2, "X_umap": COUNTS[:, :2] / 4},
     )
     cells.write_h5ad(path)
-    assert read_dataset(path, "type").X.tolist() == COUNTS.tolist()
+    assert read_dataset(path, "type").X.toarray().tolist() == COUNTS.tolist()
     assert read_dataset(path, features=["X_pca", "X_umap"]).X[0].tolist() == [0.5, 0, 1, 0.25, 0]
     with pytest.raises(InputError, match="no obsm key 'nonsense'"):
         read_dataset(path, features=["X_pca", "nonsense"])
     cells.layers["twice"] = 2 * COUNTS
     cells.write_h5ad(path)
-    with pytest.raises(InputError, match="set layer to one of 'counts', 'twice'"):
+    with pytest.raises(InputError, match="pass layer='counts', pass layer='twice'"):
         read_dataset(path)
     cells.X = counts
     cells.write_h5ad(path)
     assert read_dataset(path, layer="twice").X.tolist() == (2 * COUNTS).tolist()
-    data = to_dataset(*read_labelled(path, Options(label="type")))
-    assert (data.X.format, data._columns) == ("csr", ("p", "q", "r"))
+    assert read_dataset(path, drop="q").X.toarray().tolist() == COUNTS[:, [0, 2]].tolist()
+    cells.X = COUNTS
+    cells.write_h5ad(path)
+    assert read_dataset(path, drop="q").X.tolist() == COUNTS[:, [0, 2]].tolist()

@@ -15,11 +15,12 @@ from sklearn.datasets import load_breast_cancer
 from clustune import read_dataset
 from clustune.config.study import Network
 from clustune.core.digests import digest
-from clustune.data import catalogue, downloads, embedding
-from clustune.data.features import to_dataset
-from clustune.data.mirror import Mirror
+from clustune.data.matrices.strict import to_dataset
 from clustune.data.options import Options
-from clustune.data.sources import fetch_table
+from clustune.data.sheet import Sheet
+from clustune.data.sources import catalogue, downloads, embedding
+from clustune.data.sources.fetching import fetch_table
+from clustune.data.sources.mirror import Mirror
 from clustune.errors import InputError
 
 UNKNOWN = (
@@ -187,7 +188,7 @@ def test_all_48_files_have_the_manifests_shapes(shared):
         else:
             table = fetch_table({**source, "copy": mirror.table(source)}, {})
             table = pd.read_parquet(io.BytesIO(table.to_parquet()))
-            fetched = to_dataset(table, Options(row.target, categorical="codes"), find_ids=False)
+            fetched = to_dataset(Sheet(table), Options(row.target, categorical="codes", ids="none"))
             assert np.array_equal(fetched.X, data.X), row.name
 
 

@@ -153,7 +153,7 @@ def test_a_title_of_two_cells_is_no_header(read):
 )
 def test_totals(read, place, row):
     text = "".join([HEADER, *LINES[:place], row + "\n", *LINES[place:]])
-    with pytest.raises(InputError, match=f"row {place + 2} is a total.*totals: drop"):
+    with pytest.raises(InputError, match=f"row {place + 2} is a total.*totals='drop'"):
         read(text)
     assert read(text, totals="drop").X.tolist() == X
 
@@ -204,11 +204,6 @@ def test_ordinary_categories(read, names):
 @pytest.mark.parametrize(
     "form, message",
     [
-        *((date, "holds dates") for date in ("1{}-Jan-2023", "March {}, 2023", "0{}JAN2023")),
-        *(
-            (date, "holds dates")
-            for date in ("Mon, {} Feb 2023 10:00", "{}. März 2023", "Jan-2{}", "2023-0{}")
-        ),
         *(
             (unit, "row 2.*with text")
             for unit in ("{} mg", "{}.5kg", "{} °C", "{} pills", "USD {}")
@@ -221,6 +216,29 @@ def test_text_that_is_no_category(read, form, message):
     with pytest.raises(InputError, match=f"column 'c'.*{message}"):
         read(table)
     assert read(table, categories="c").X.shape == (12, 5)
+
+
+@pytest.mark.parametrize(
+    "form, dates",
+    [
+        ("1{}-Jan-2023", "2023-01-1{}"),
+        ("March {}, 2023", "2023-03-0{}"),
+        ("0{}JAN2023", "2023-01-0{}"),
+        ("Mon, {} Feb 2023 12:00", "2023-02-0{}T12"),
+        ("2023-0{}", "2023-0{}-01"),
+    ],
+)
+def test_a_study_reads_dates_as_days(read, form, dates):
+    table = with_column([form.format(n) for n in (1, 2, 3)])
+    times = np.array([dates.format(n) for n in (1, 2, 3)], "datetime64[h]")
+    assert read(table).X[:3, 2].tolist() == (times.astype(int) / 24).tolist()
+    assert read(table, categories="c").X.shape == (12, 5)
+
+
+@pytest.mark.parametrize("form", ["{}. März 2023", "Jan-2{}"])
+def test_dates_that_are_unclear_are_refused(read, form):
+    with pytest.raises(InputError, match=r"column 'c', row 2.*2024-12-31"):
+        read(with_column([form.format(n) for n in (1, 2, 3)]))
 
 
 def test_numbers_among_words(read):

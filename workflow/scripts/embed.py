@@ -1,10 +1,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from clustune.data.embedding import embed
-from clustune.data.features import to_texts
-from clustune.data.files import blame, read_labelled
+from clustune.data.matrices.strict import load
 from clustune.data.options import Options
+from clustune.data.sources.embedding import embed
+from clustune.errors import blame
 from clustune.storage.arrays import write_dataset
 from clustune.storage.files import read_json
 from clustune.storage.places import STORE
@@ -14,7 +14,7 @@ from clustune.workflow.job import Job
 def main(job: Job, entry: dict, folder: str | None, cache: str) -> None:
     with blame(entry["name"]):
         path = Path(entry["path"] or job.input("table"))
-        data = to_texts(*read_labelled(path, Options.of(entry)))
+        data = load(path, Options.of(entry))
 
     def progress(done: int) -> None:
         job.tell(f"{entry['name']}: embedded {done:,} of {len(data.X):,} texts")

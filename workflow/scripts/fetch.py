@@ -1,5 +1,5 @@
-from clustune.data.files import blame
-from clustune.data.sources import fetch_table, unusable_on_error
+from clustune.data.sources.fetching import fetch_table, unusable_on_error
+from clustune.errors import blame
 from clustune.storage.tables import write_table
 from clustune.workflow.job import Job
 

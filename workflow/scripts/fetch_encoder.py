@@ -1,4 +1,4 @@
-from clustune.data.downloads import save_encoder
+from clustune.data.sources.downloads import save_encoder
 from clustune.storage.files import write_json
 from clustune.workflow.job import Job
 

@@ -2,10 +2,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from clustune.core.dataset import Dataset, summary
-from clustune.data.classes import with_usable_classes
-from clustune.data.features import to_dataset
-from clustune.data.files import blame, read_file, read_labelled
+from clustune.data.matrices.classes import with_usable_classes
+from clustune.data.matrices.strict import load, to_dataset
 from clustune.data.options import Options
+from clustune.data.reading import read_file
+from clustune.errors import blame
 from clustune.steps import preprocess as steps
 from clustune.storage.arrays import load_dataset, write_dataset
 from clustune.workflow.job import Job
@@ -16,10 +17,9 @@ def read(job: Job, entry: dict) -> Dataset:
         return load_dataset(job.input("embeddings"))
     options = Options.of(entry)
     if entry["path"]:
-        return to_dataset(*read_labelled(Path(entry["path"]), options))
-    table = read_file(job.input("table"), options)
-    options = replace(options, label=options.label or table.columns[-1])
-    return to_dataset(table, options, find_ids=False)
+        return load(Path(entry["path"]), options)
+    sheet = replace(read_file(job.input("table"), options), declared=True)
+    return to_dataset(sheet, replace(options, label=options.label or sheet.names[-1], ids="none"))
 
 
 def main(job: Job, name: str, entry: dict, preprocess: list, preprocess_seed: int) -> None:

@@ -1,9 +1,6 @@
 """The scikit-learn estimator."""
 
-import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from numbers import Integral
 from typing import Any
@@ -15,12 +12,16 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from clustune.api.frames import as_frame, known_classes
+from clustune.api.callers import InMemory
 from clustune.api.progress import progress_bar
-from clustune.data.intake import take_in, with_columns
+from clustune.clustering.clusters import Clustering
+from clustune.clustering.fitting import find_clustering
+from clustune.clustering.request import Request, as_range
+from clustune.data.columns.cells import Cells
+from clustune.data.columns.table import to_table
+from clustune.data.formats.objects import as_sheet, known_classes
 from clustune.data.options import Options
-from clustune.errors import InputError
-from clustune.experiment.one_clustering import Request, as_range, find_clustering
+from clustune.errors import InputError, spoken_to, worded
 
 
 class TunedClustering(ClusterMixin, BaseEstimator):
@@ -90,22 +91,22 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         `y` may give some rows' classes, with -1, None or NaN for the others.
         """
         request = self._request()
-        frame, named = as_frame(X)
-        only_text = frame.shape[1] == 1 and np.ndim(X) == 1 and frame.dtypes.iloc[0].kind == "O"
-        only_text = only_text and not isinstance(frame.dtypes.iloc[0], pd.CategoricalDtype)
-        with _advice_for_python():
-            intake = take_in(frame, Options(text=list(frame) if only_text else ()))
-        intake = intake if y is None else replace(intake, classes=known_classes(y, len(frame)))
+        sheet, self._named = as_sheet(X)
+        lone = [Cells(sheet.cells[name]) for name in sheet.cells if np.ndim(X) == 1]
+        texts = [c.name for c in lone if len(lone) == 1 and c.is_text and not c.is_categorical]
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-        with progress_bar(watched if self.verbose is None else bool(self.verbose)) as progress:
-            self._outcome = find_clustering(intake, request, progress)
-        self._named, names = named, _columns(frame, X)
-        self._names, self.n_features_in_ = names, len(names)
+        shown = watched if self.verbose is None else bool(self.verbose)
+        with spoken_to(InMemory()), progress_bar(shown) as progress:
+            table = to_table(sheet, Options(text=texts, ids="certain"))
+            table = table if y is None else replace(table, classes=known_classes(y, len(table)))
+            self._fit = find_clustering(table, request, progress)
+        self.n_features_in_ = len(sheet.names)
         self.__dict__.pop("feature_names_in_", None)
-        if named:
-            self.feature_names_in_ = np.array(names, object)
-        self.has_structure_, self.notes_ = not self._outcome.like_noise, self._outcome.notes
-        self.alternatives_ = _alternatives(self._outcome.clusterings)
+        if self._named:
+            self.feature_names_in_ = np.array(sheet.names, object)
+        self.has_structure_ = not self._fit.like_noise
+        self.notes_ = worded(self._fit.notes, InMemory())
+        self.alternatives_ = _alternatives(self._fit.clusterings)
         return self.choose(0)
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
@@ -115,18 +116,18 @@ class TunedClustering(ClusterMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The clusters of new rows. Named columns may come in any order, and with others."""
         check_is_fitted(self)
-        frame, named = as_frame(X)
-        if not (named and self._named) or self.n_features_in_ == frame.shape[1] == 1:
-            frame = with_columns(frame, _columns(frame, X), self._names)
-        with _advice_for_python():
-            return self._outcome.model.predict(frame, self._chosen, effective_n_jobs(self.n_jobs))
+        sheet, named = as_sheet(X)
+        if not (named and self._named) or self.n_features_in_ == len(sheet.names) == 1:
+            sheet = self._fit.model.by_position(sheet)
+        with spoken_to(InMemory()):
+            return self._fit.model.predict(sheet, self._chosen, effective_n_jobs(self.n_jobs))
 
     def choose(self, alternative: int) -> "TunedClustering":
         """Take that row of `alternatives_`, without a new search; 0 is the pick again."""
         check_is_fitted(self)
-        if alternative not in range(count := len(self._outcome.clusterings)):
-            raise InputError(f"there is no alternative {alternative!r}; choose 0 to {count - 1}")
-        self._chosen, chosen = int(alternative), self._outcome.clusterings[int(alternative)]
+        self._fit.model.check_alternative(alternative)
+        self._chosen = int(alternative)
+        chosen = self._fit.clusterings[self._chosen]
         self.labels_, self.n_clusters_ = chosen.labels, len(chosen.clusters)
         self.best_method_, self.best_params_ = chosen.method, chosen.params
         return self
@@ -139,12 +140,12 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         check_is_fitted(self)
         if not isinstance(count, Integral) or count < 0:
             raise InputError(f"ask for a whole number of rows, not {count!r}")
-        return self._outcome.rows_to_label(count)
+        return self._fit.rows_to_label(count)
 
     def describe(self) -> pd.DataFrame:
         """For each cluster: its size, its stability, what sets it apart, and typical rows."""
         check_is_fitted(self)
-        clusters = self._outcome.clusterings[self._chosen].clusters
+        clusters = self._fit.clusterings[self._chosen].clusters
         columns: dict[str, list[Any]] = {
             "size": [cluster.size for cluster in clusters],
             "share": [cluster.size / len(self.labels_) for cluster in clusters],
@@ -178,31 +179,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         return Request(as_range(self.n_clusters), bool(self.noise), self.encoder, seed, threads)
 
 
-@contextmanager
-def _advice_for_python() -> Iterator[None]:
-    """The readers advise a study's keys, which a caller of `fit` does not have."""
-    try:
-        yield
-    except InputError as error:
-        said = re.sub(
-            r"list (it|the column) under .*categories.*",
-            "drop it, or make it a category",
-            str(error),
-        )
-        said = re.sub(r"list (it|the column) under drop", "drop the column", said)
-        raise InputError(
-            re.sub(r"say which with decimal.*", "turn them into numbers", said)
-        ) from None
-
-
-def _columns(frame: pd.DataFrame, X: Any) -> list[str]:
-    if hasattr(X, "var_names"):
-        return list(map(str, X.var_names))
-    sparse = frame.attrs.get("sparse")
-    return list(map(str, range(sparse.X.shape[1]))) if sparse else list(frame)
-
-
-def _alternatives(clusterings: list[Any]) -> pd.DataFrame:
+def _alternatives(clusterings: list[Clustering]) -> pd.DataFrame:
     pick, *others = clusterings
     columns = ["n_clusters", "relation", "ari_with_pick", "support", "method", "params", "labels"]
     rows = [

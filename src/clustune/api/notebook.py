@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from clustune.algorithms import DEFAULT_METHODS, PAPER
 from clustune.analysis.curves import Axes
+from clustune.api.callers import InMemory
 from clustune.api.evaluation import Advice, Evaluation
 from clustune.api.inputs import as_classes, as_matrix, as_settings
 from clustune.config.code import check_code
@@ -19,7 +20,7 @@ from clustune.config.loading import validate
 from clustune.config.study import Study
 from clustune.core.dataset import Dataset, sizes_of
 from clustune.core.matrix import is_sparse
-from clustune.data.classes import with_usable_classes
+from clustune.data.matrices.classes import with_usable_classes
 from clustune.errors import InputError
 from clustune.experiment.analyses import Analyses, timed_table
 from clustune.experiment.assessment import assess
@@ -59,7 +60,7 @@ def evaluate(
     """
     matrix = as_matrix(X)
     data = Dataset(matrix, None if y is None else as_classes(y, matrix.shape[0], partial_labels))
-    data = with_usable_classes(data, str(getattr(y, "name", None) or "y"))
+    data = with_usable_classes(data, str(getattr(y, "name", None) or "y"), InMemory())
     given = {"name": "notebook", "metric": "silhouette" if y is None else "ari"} | settings
     given |= {
         "datasets": [{"name": name, "path": ".", "label": None if y is None else "y"}],

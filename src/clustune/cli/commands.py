@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from clustune import __version__
-from clustune.errors import InputError, describe
+from clustune.cli.callers import CommandLine
+from clustune.errors import STUDY, Caller, InputError, describe, spoken_to
 from clustune.storage import housekeeping
 from clustune.storage.places import PIPELINE, STORE
 from clustune.workflow import interrupt
@@ -26,8 +27,17 @@ _READING = ("decimal", "header", "sheet", "layer", "totals", "transpose")
 _COLUMNS = ("label", "labels", "missing_labels", "encoder", *_COLUMN_LISTS)
 
 
+def _existing(name: str) -> Path:
+    Path(name).stat()  # Its error says what is wrong.
+    return Path(name)
+
+
+def _caller(arguments: argparse.Namespace) -> Caller:
+    return STUDY if "study" in arguments else CommandLine(vars(arguments))
+
+
 def _add_file(command: argparse.ArgumentParser) -> None:
-    command.add_argument("file", type=Path)
+    command.add_argument("file", type=_existing)
     group = command.add_argument_group("how to read the file")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
     group.add_argument("--header", choices=["true", "false"], help="whether there is one")
@@ -42,7 +52,9 @@ def _add_file(command: argparse.ArgumentParser) -> None:
 def _add_columns(command: argparse.ArgumentParser, encoders: str = "") -> None:
     group = command.add_argument_group("what the columns are")
     group.add_argument("--label", metavar="COLUMN", help="the classes, on all rows or on some")
-    group.add_argument("--labels", metavar="FILE", help="a second file with the classes")
+    group.add_argument(
+        "--labels", type=_existing, metavar="FILE", help="a second file with the classes"
+    )
     group.add_argument(
         "--missing-labels", nargs="+", metavar="WORD", help="labels that mean unknown, such as NA"
     )
@@ -119,13 +131,15 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _cluster(arguments: argparse.Namespace) -> None:
-    from clustune.cli.clustering import cluster
+    from clustune.cli.clustering import cluster, cluster_range
+    from clustune.clustering.request import Request
 
     if arguments.seed < 0:
         raise InputError("--seed must be 0 or more")
-    options, wishes = _given(arguments, *_READING, *_COLUMNS), _given(arguments, "noise", "seed")
-    wishes["threads"] = _threads(arguments.cores)
-    cluster(arguments.file, options, arguments.name, arguments.clusters, **wishes)
+    wanted, threads = cluster_range(arguments.clusters), _threads(arguments.cores)
+    request = Request(wanted, arguments.noise, seed=arguments.seed, threads=threads)
+    options = _given(arguments, *_READING, *_COLUMNS)
+    cluster(arguments.file, options, arguments.name, request, _caller(arguments))
 
 
 def _assign(arguments: argparse.Namespace) -> None:
@@ -139,7 +153,7 @@ def _evaluate(arguments: argparse.Namespace) -> None:
     from clustune.cli.quick import write_study
 
     options = _given(arguments, *_READING, *_COLUMNS, "missing")
-    study = write_study(arguments.file, arguments.trials, options)
+    study = write_study(arguments.file, arguments.trials, options, _caller(arguments))
     command = _snakemake(study, ["--cores", arguments.cores, "--quiet", "all"])
     interrupt.hold()
     with subprocess.Popen(command, env=os.environ | {"CLUSTUNE_NO_SUMMARY": "1"}) as run:
@@ -221,7 +235,8 @@ def _clean(arguments: argparse.Namespace) -> None:
 def main() -> None:
     try:
         arguments = _parser().parse_args()
-        arguments.action(arguments)
+        with spoken_to(_caller(arguments)):
+            arguments.action(arguments)
     except KeyboardInterrupt:
         interrupt.announce()
         sys.exit(interrupt.STATUS)

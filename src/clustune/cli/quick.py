@@ -7,28 +7,31 @@ import numpy as np
 import yaml
 
 from clustune.algorithms import PAPER
-from clustune.api.reading import read_as_stored
-from clustune.cli.names import results_name
+from clustune.cli.names import study_name
+from clustune.config.entries import DatasetEntry
 from clustune.config.loading import validate
 from clustune.config.study import Study
 from clustune.core.digests import version
-from clustune.data.classes import with_usable_classes
+from clustune.data.matrices.classes import with_usable_classes
+from clustune.data.matrices.strict import load
+from clustune.data.options import Options
+from clustune.errors import Caller, blame
 from clustune.experiment.defaults import suited_to
 from clustune.storage.files import write_text
 from clustune.storage.places import RESULTS
 
 
-def write_study(path: Path, trials: int, options: dict[str, Any]) -> Path:
+def write_study(path: Path, trials: int, options: dict[str, Any], caller: Caller) -> Path:
     """Check the file, and write a study of it into the folder that its results will have."""
-    name = results_name(path)
+    name = study_name(path)
     if "labels" in options:
         options = options | {"labels": str(Path(options["labels"]).resolve())}
     labelled = "label" in options or "labels" in options
     dataset = {"name": name, "path": str(path.resolve()), **options}
-    data = None if "text" in options else read_as_stored(path, **options, partial_labels=True)
-    if data:
-        with_usable_classes(data, options.get("label"))
-    if labelled and (data is None or np.any(data.y == "")):
+    entry = validate(dataset | {"partial_labels": True}, Path.cwd(), DatasetEntry).model_dump()
+    with blame(path.name):
+        data = with_usable_classes(load(path, Options.of(entry), caller), options.get("label"))
+    if labelled and np.any(data.y == ""):
         dataset["partial_labels"] = True
     study: dict[str, Any] = {
         "name": name,
@@ -39,7 +42,7 @@ def write_study(path: Path, trials: int, options: dict[str, Any]) -> Path:
         "portfolio": {"tries": 10},
         "bayes": {"seeds": 0},
     }
-    study = suited_to(data.X, study) if data else study
+    study = study if "text" in options else suited_to(data.X, study)
     if "log_normalize" in study.get("preprocess", []) and version("igraph"):
         study["methods"].append("leiden")  # What such data is usually clustered with.
     validate(study, Path.cwd(), Study)

@@ -20,7 +20,7 @@ from clustune.core.method import Method
 from clustune.core.metric import METRICS, Metric
 from clustune.core.plugins import anchor
 from clustune.core.space import check_space
-from clustune.data import catalogue
+from clustune.data.sources import catalogue
 from clustune.errors import InputError, suggest
 from clustune.steps import STEPS, step_named
 
@@ -84,7 +84,7 @@ class DatasetEntry(Section):
             hint = suggest(self.name, [*catalogue.DATASETS, *catalogue.SUITES])
             raise InputError(f"{self.name!r} has no path and is not in the catalogue; {hint}")
         if self.is_text != bool(self.encoder or self.listing.get("encoder")):
-            raise InputError("text and encoder go together, as in encoder: all-MiniLM-L6-v2")
+            raise InputError("text and encoder go together; name both, such as all-MiniLM-L6-v2")
         if self.text and self.openml and not self.label:
             raise InputError("text from OpenML needs its label column named; add label")
         if self.revision and "corpus" not in self.listing:

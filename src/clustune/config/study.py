@@ -29,7 +29,7 @@ from clustune.config.fields import (
 from clustune.core.method import Method
 from clustune.core.metric import Metric
 from clustune.core.plugins import anchor
-from clustune.data import catalogue
+from clustune.data.sources import catalogue
 from clustune.errors import InputError, suggest
 from clustune.steps import Step, step_named
 

@@ -23,7 +23,6 @@ class Dataset:
     y: np.ndarray | None = None
     notes: tuple[str, ...] = ()
     _rows: np.ndarray | None = None  # each row's place in its file's table, if some were dropped
-    _columns: tuple[str, ...] | None = None  # a sparse file's column names, such as genes
 
 
 def class_codes(data: Dataset) -> np.ndarray | None:

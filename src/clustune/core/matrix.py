@@ -1,6 +1,7 @@
 """A matrix is a numpy array, or a CSR array for as long as nothing needs it dense."""
 
 import hashlib
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -34,14 +35,15 @@ def as_floats(X: Matrix) -> Matrix:
     return X
 
 
-def dense(X: Matrix, user: str) -> np.ndarray:
+def dense(X: Matrix, user: str, remedy: str = "put pca before it") -> np.ndarray:
     """`user` is what needs it so."""
     if not is_sparse(X):
         return X
     if values_in(X) > MAX_VALUES:
         raise InputError(
             f"{user} needs a dense matrix, and {X.shape[0]:,} by {X.shape[1]:,} is past the limit "
-            f"of {MAX_VALUES:,} values; put pca before it"
+            f"of {MAX_VALUES:,} values",
+            remedy,
         )
     return X.toarray()
 
@@ -52,11 +54,17 @@ def dense_rows(X: Matrix, rows: np.ndarray | slice) -> np.ndarray:
     return dense(X[:, np.union1d(X.indices, 0)], "judging clusters") if is_sparse(X) else X
 
 
+def places_where(test: Callable[[Any], np.ndarray], X: Matrix) -> tuple[np.ndarray, ...]:
+    """The rows and the columns of the values that pass a test which zeros fail."""
+    if not is_sparse(X):
+        return np.nonzero(test(X))
+    entries = np.flatnonzero(test(X.data))
+    return np.searchsorted(X.indptr, entries, side="right") - 1, X.indices[entries]
+
+
 def first_non_finite(X: Matrix) -> tuple[int, int] | None:
-    if not (bad := ~np.isfinite(X.data if is_sparse(X) else X)).any():
-        return None
-    row, column = (np.transpose(X.tocoo().coords)[bad] if is_sparse(X) else np.argwhere(bad))[0]
-    return int(row), int(column)
+    rows, columns = places_where(lambda values: ~np.isfinite(values), X)
+    return (int(rows[0]), int(columns[0])) if len(rows) else None
 
 
 def total_variance(X: Matrix) -> float:

@@ -4,7 +4,6 @@ from clustune.core.size import MAX_ROWS, MAX_VALUES
 from clustune.errors import InputError
 
 MAX_TEXT_BYTES = 4 * 10**9
-MAX_CATEGORIES = 100  # in a column that was not declared categorical
 
 
 def check_sparse_size(rows: int, stored: int) -> None:

@@ -1,8 +1,8 @@
-"""How a study says that a file is to be read."""
+"""How a file is to be read."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, Literal
 from unicodedata import normalize
 
 from clustune.errors import InputError, suggest
@@ -28,12 +28,13 @@ class Options:
     transpose: bool = False
     totals: str = "refuse"
     missing_labels: Sequence[str] = ()
+    # No key: which ids are left out. Prose, or a category that repeats, is only a suspected one.
+    ids: Literal["suspected", "certain", "none"] = "suspected"
 
     @classmethod
     def of(cls, entry: dict[str, Any]) -> "Options":
-        return cls(
-            **{field.name: entry[field.name] for field in fields(cls) if field.name in entry}
-        )
+        keys = {field.name for field in fields(cls)}
+        return cls(**{key: value for key, value in entry.items() if key in keys})
 
 
 def folded(name: object) -> str:
@@ -45,5 +46,5 @@ def find(name: str, available: Iterable[Any], what: str = "column") -> str:
     names = [str(candidate) for candidate in available]
     matches = [name] if name in names else [n for n in names if folded(n) == folded(name)]
     if len(matches) != 1:
-        raise InputError(f"there is no {what} {name!r}; {suggest(name, names)}")
+        raise InputError(f"there is no {what} {name!r}", suggest(name, names))
     return matches[0]

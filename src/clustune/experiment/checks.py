@@ -9,10 +9,10 @@ from clustune.config.study import Study
 from clustune.core.comparison import units_needed
 from clustune.core.dataset import Dataset, sizes_of, summary
 from clustune.core.space import Sizes
-from clustune.data.classes import with_usable_classes
-from clustune.data.features import to_dataset, to_texts
-from clustune.data.files import blame, read_labelled
+from clustune.data.matrices.classes import with_usable_classes
+from clustune.data.matrices.strict import load
 from clustune.data.options import Options
+from clustune.errors import blame
 from clustune.experiment.layout import banded_tries, comparison_layout
 from clustune.experiment.rehearsal import check_counts, rehearse
 from clustune.steps.preprocess import preprocess
@@ -23,13 +23,11 @@ def check_study(study: Study) -> Iterator[str]:
     sample = None
     for dataset in study.datasets:
         with blame(dataset.name):
-            if dataset.path and dataset.text:
-                texts = to_texts(
-                    *read_labelled(Path(dataset.path), Options.of(dataset.model_dump()))
-                )
-                sizes = sizes_of(with_usable_classes(texts, dataset.label))
+            data = _read(dataset)
+            if data and dataset.text:
+                sizes = sizes_of(data)
                 yield f"{dataset.name}: {sizes.n:,} texts"
-            elif data := _read(dataset):
+            elif data:
                 sample = preprocess(data, study.preprocess, study.seed)
                 sizes = sizes_of(sample)
                 yield f"{dataset.name}: {summary(sample)}"
@@ -50,7 +48,7 @@ def check_study(study: Study) -> Iterator[str]:
 def _read(dataset: DatasetEntry) -> Dataset | None:
     if not dataset.path:
         return _bundled(dataset.listing["bundled"]) if "bundled" in dataset.listing else None
-    data = to_dataset(*read_labelled(Path(dataset.path), Options.of(dataset.model_dump())))
+    data = load(Path(dataset.path), Options.of(dataset.model_dump()))
     return with_usable_classes(data, dataset.label)
 
 

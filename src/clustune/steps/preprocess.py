@@ -25,8 +25,7 @@ def preprocess(data: Dataset, steps: list[Any], seed: int) -> Dataset:
         if name == "pca":
             kept = total_variance(X) / (total_variance(data.X) or 1)
             notes.append(f"PCA kept {kept:.0%} of the variance")
-        columns = data._columns if X.shape == data.X.shape and not step.size else None
-        data = replace(data, X=X, notes=tuple(notes), _columns=columns)
+        data = replace(data, X=X, notes=tuple(notes))
     return data
 
 

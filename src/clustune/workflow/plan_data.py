@@ -7,7 +7,7 @@ from clustune import data
 from clustune.config.entries import DatasetEntry
 from clustune.config.study import Study
 from clustune.core.digests import digest, version
-from clustune.data.mirror import Mirror
+from clustune.data.sources.mirror import Mirror
 from clustune.storage.seals import Checksums
 from clustune.workflow.names import Names
 

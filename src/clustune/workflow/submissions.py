@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from clustune.data.catalogue import CORPORA, DATASETS
+from clustune.data.sources.catalogue import CORPORA, DATASETS
 from clustune.storage import places
 from clustune.workflow.plan import Plan
 from clustune.workflow.resources import Size, analysis_minutes, index_minutes, search_minutes, shape

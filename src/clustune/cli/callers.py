@@ -1,0 +1,21 @@
+"""How remedies are worded for those who type a command."""
+
+import shlex
+from collections.abc import Collection
+
+from clustune.errors import Caller, Setting
+
+
+class CommandLine(Caller):
+    def __init__(self, options: Collection[str]) -> None:
+        self._options = options
+
+    def advise(self, setting: Setting) -> str | None:
+        if setting.key not in self._options or isinstance(setting.value, dict):
+            return None
+        option, value = f"--{setting.key.replace('_', '-')}", setting.value
+        if value is None:
+            return f"leave out {option}"
+        if isinstance(value, bool):
+            value = str(value).lower()
+        return f"pass {option} {shlex.join(value if isinstance(value, list) else [value])}"

@@ -1,0 +1,40 @@
+"""Bring a stored model of any earlier format up to today's."""
+
+from itertools import groupby
+from typing import Any
+
+FORMAT = 2
+
+Stored = dict[str, Any]
+
+
+def upgraded(stored: Stored, version: int) -> Stored:
+    return _from_format_1(stored) if version == 1 else stored
+
+
+def _from_format_1(stored: Stored) -> Stored:
+    """It had lists of columns by their kind, and one record of all encodings."""
+    schema, coding = stored.pop("schema"), stored.pop("coding")
+    quantities: list[Stored] = []
+    for are_dates, run in groupby(schema["numbers"], schema["dates"].__contains__):
+        if are_dates:
+            quantities += [
+                {"kind": "Dates", "names": [n], "format": schema["dates"][n]} for n in run
+            ]
+        else:
+            quantities.append({"kind": "Numbers", "names": list(run)})
+    others = [
+        {"kind": "Categories", "names": [name], "levels": levels}
+        for name, levels in coding["levels"].items()
+    ]
+    if coding["words"] or coding["encoder"]:
+        keys = ["words", "encoder", *(["weights", "centre", "axes"] if len(coding["axes"]) else [])]
+        others.append({"kind": "Prose", "names": schema["texts"]} | {k: coding[k] for k in keys})
+    stored["inputs"] = stored.pop("positions")
+    stored["coding"] = {
+        "quantities": quantities,
+        "filler": {"used": coding["used"], "donors": coding["donors"]},
+        "others": others,
+        "decimal": schema["decimal"],
+    }
+    return stored

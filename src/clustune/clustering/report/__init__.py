@@ -1,0 +1,1 @@
+"""What `clustune cluster` prints and writes."""

@@ -1,0 +1,54 @@
+"""What a user may ask of a clustering, and whether the rows allow it."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from clustune.core.matrix import Matrix
+from clustune.errors import InputError
+from clustune.picking.pool import distinct_rows
+
+MOST_CLUSTERS = 1000
+
+
+@dataclass(frozen=True)
+class Request:
+    wanted: tuple[int, int] | None = None  # the fewest and the most clusters
+    noise: bool = False
+    encoder: str | None = None
+    seed: int = 0
+    threads: int = 1
+
+
+def as_range(n_clusters: Any) -> tuple[int, int] | None:
+    if n_clusters is None:
+        return None
+    ends = list(n_clusters) if isinstance(n_clusters, tuple | list) else [n_clusters] * 2
+    whole = all(isinstance(end, Integral) and not isinstance(end, bool) for end in ends)
+    if not (whole and len(ends) == 2 and 1 <= ends[0] <= ends[1] <= MOST_CLUSTERS):
+        raise InputError(
+            f"the number of clusters must be from 1 to {MOST_CLUSTERS:,}, or a pair of the fewest "
+            f"and the most, not {n_clusters!r}"
+        )
+    return int(ends[0]), int(ends[1])
+
+
+def check_classes(codes: np.ndarray) -> None:
+    classes, known = codes.max() + 1, (codes >= 0).sum()
+    if classes > MOST_CLUSTERS or (known >= 100 and classes > 0.8 * known):
+        raise InputError(
+            f"the labels have {classes:,} classes in {known:,} rows, as ids or measurements do; "
+            "give classes, or no labels"
+        )
+
+
+def check_variety(X: Matrix, wanted: tuple[int, int] | None) -> None:
+    if (distinct := distinct_rows(X)) < 2:
+        cause = "there is only 1 sample" if X.shape[0] == 1 else "all rows are alike"
+        raise InputError(f"{cause}; give rows that differ")
+    if wanted and wanted[0] > distinct:
+        raise InputError(
+            f"{distinct} different rows cannot make {wanted[0]} clusters; ask for fewer"
+        )

@@ -1,0 +1,118 @@
+"""A sheet's columns, ready to be recognised and read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from clustune.core.matrix import Matrix, dense
+from clustune.data.notation import cells_of, decimal_mark, is_plain
+from clustune.data.options import find, folded
+from clustune.data.sheet import Sheet
+from clustune.errors import InputError, listed
+
+
+@dataclass
+class Cells:
+    """One column, as its file stores it."""
+
+    stored: pd.Series
+    decimal: str = "."
+    decimal_given: bool = False
+
+    @property
+    def name(self) -> str:
+        return str(self.stored.name)
+
+    @property
+    def is_categorical(self) -> bool:
+        return isinstance(self.stored.dtype, pd.CategoricalDtype)
+
+    @cached_property
+    def holds_lists(self) -> bool:
+        return self.stored.dtype == object and isinstance(self.stored.iloc[0], list | np.ndarray)
+
+    @property
+    def is_text(self) -> bool:
+        return self.stored.dtype.kind not in "biufcmM" and not self.holds_lists
+
+    @cached_property
+    def text(self) -> pd.Series:
+        return cells_of(self.stored)
+
+    @cached_property
+    def distinct(self) -> pd.Series:
+        return self.text.dropna().drop_duplicates()
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return is_plain(self.text)
+
+
+class Source:
+    """The columns of a sheet by name, whatever their case and spacing."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self._places = {name: place for place, name in enumerate(sheet.names)}
+        self._cells: dict[str, Cells] = {}
+
+    @cached_property
+    def _loose_places(self) -> dict[str, int]:
+        return {folded(name): place for name, place in self._places.items()}
+
+    def _place(self, name: str) -> int | None:
+        return self._places[name] if name in self._places else self._loose_places.get(folded(name))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.sheet.cells or self._place(name) is not None
+
+    def __getitem__(self, name: str) -> Cells:
+        """A column that the sheet lacks is empty."""
+        if name not in self._cells:
+            frame, place = self.sheet.cells, self._place(name)
+            if name in frame:
+                stored = frame[name]
+            elif place is None:
+                stored = pd.Series(np.nan, frame.index)
+            elif self.sheet.block:
+                stored = pd.Series(dense(self.sheet.block.X[:, [place]], name)[:, 0], frame.index)
+            else:
+                stored = frame.iloc[:, place]
+            self._cells[name] = Cells(stored.rename(name))
+        return self._cells[name]
+
+    def require(self, names: Iterable[str]) -> None:
+        if absent := [name for name in names if name not in self]:
+            raise InputError(
+                f"it lacks {listed(absent, 6)}", "give the columns that were clustered"
+            )
+
+    def matrix(self, names: list[str]) -> Matrix | None:
+        """These columns at once, if the sheet holds them in one matrix."""
+        if not (block := self.sheet.block):
+            return None
+        if names == block.names:
+            return block.X
+        if len(set(names)) < len(names):
+            raise InputError("some columns share a name", "give them all, in the order clustered")
+        places = [self._place(name) for name in names]
+        return None if None in places else block.X[:, places]
+
+    def settle_decimals(
+        self, names: Iterable[str], given: str | Mapping[str, str] | None, usual: str | None
+    ) -> str:
+        """Give these columns their decimal marks, and return that of the sheet."""
+        by_column = given if isinstance(given, Mapping) else {}
+        marks = {find(name, self.sheet.names): mark for name, mark in by_column.items()}
+        written = [self[name] for name in names if self[name].is_text]
+        if self.sheet.notation.stores_numbers:
+            written = [cells for cells in written if not cells.is_plain]
+        unsettled = (cells.text for cells in written if cells.name not in marks)
+        decimal = given if isinstance(given, str) else decimal_mark(unsettled, usual)
+        for cells in written:
+            cells.decimal = marks.get(cells.name, decimal)
+            cells.decimal_given = cells.name in marks or isinstance(given, str)
+        return decimal

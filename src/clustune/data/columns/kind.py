@@ -1,0 +1,100 @@
+"""What a kind of column does. To add one, subclass these and list it in `recognition.KINDS`."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from clustune.core.matrix import SMALL, Matrix, dense, is_sparse, values_in
+from clustune.data.columns.cells import Cells, Source
+from clustune.data.columns.traits import Contrast, marker_contrast, number_contrast
+from clustune.errors import Note
+
+Values = Any  # A kind's cells once read: anything that an array of rows can index.
+_SHOWN_DIGITS = 7
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a column's encoding may depend on, besides its values."""
+
+    encoder: str | None = None
+    alone: bool = False  # whether it is the only column
+
+
+@dataclass(frozen=True)
+class Kind(ABC):
+    """One or more columns, and all that it takes to read and encode them. Models store it."""
+
+    names: list[str]
+
+    @property
+    def name(self) -> str:
+        return " + ".join(self.names)
+
+    @classmethod
+    @abstractmethod
+    def recognise(cls, cells: Cells, notes: list[Note]) -> "Kind | None":
+        """The kind, if the column is of it."""
+
+    @classmethod
+    def joined(cls, neighbours: list[Any]) -> list["Kind"]:
+        """Neighbours of some kinds are handled as one."""
+        return neighbours
+
+    @abstractmethod
+    def read(self, source: Source) -> Values:
+        """In the first table and in any later one."""
+
+    def learn(self, values: Values, setup: Setup, notes: list[Note]) -> "Kind | None":
+        """Ready to encode; None if there is nothing to cluster on."""
+        return self
+
+    @abstractmethod
+    def encode(self, values: Values) -> Matrix:
+        """A row of numbers for each value."""
+
+    @abstractmethod
+    def contrast(self, values: Values, counted: bool) -> Contrast | None:
+        """The traits that it can give a cluster. `counted` says that numbers are counts."""
+
+    @abstractmethod
+    def shown(self, values: Values, only: list[str] | None) -> dict[str, list[str]]:
+        """The values as text, by heading. `only` may choose among several headings."""
+
+
+@dataclass(frozen=True)
+class Quantity(Kind):
+    """A kind whose values are a matrix of numbers, in which a missing one is NaN."""
+
+    extremes: ClassVar[tuple[str, str]] = ("low", "high")
+
+    @property
+    def headings(self) -> list[str]:
+        """Those of the values' columns."""
+        return self.names
+
+    def encode(self, values: Matrix) -> Matrix:
+        return values
+
+    def written(self, value: float, digits: int) -> str:
+        """To so many digits, or whole if it has more, so that years stay years."""
+        if not 10 ** (digits - 1) <= abs(value) < 1e15:
+            return f"{value:.{digits}g}"
+        return f"{value:,.0f}" if abs(value) >= 10_000 else f"{value:.0f}"
+
+    def contrast(self, values: Matrix, counted: bool) -> Contrast | None:
+        if counted or (is_sparse(values) and values_in(values) > SMALL):
+            return marker_contrast(self.headings, values)
+        return number_contrast(self.headings, dense(values, self.name), self.extremes, self.written)
+
+    def shown(self, values: Matrix, only: list[str] | None) -> dict[str, list[str]]:
+        return {
+            heading: [
+                "" if np.isnan(value) else self.written(value, _SHOWN_DIGITS)
+                for value in dense(values[:, [place]], heading)[:, 0]
+            ]
+            for place, heading in enumerate(self.headings)
+            if only is None or heading in only
+        }

@@ -1,0 +1,79 @@
+"""What Python callers hand over, as the sheet that a file would give."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_array
+
+from clustune.core.matrix import is_sparse
+from clustune.data.notation import as_text
+from clustune.data.sheet import Sheet, matrix_sheet
+from clustune.errors import InputError, listed
+
+
+def as_sheet(X: Any) -> tuple[Sheet, bool]:
+    """Also whether its columns have names of their own."""
+    if hasattr(X, "var_names"):  # an AnnData
+        if X.X is None:
+            raise InputError(
+                "the AnnData has no X; give one of its layers, or a matrix of its obsm"
+            )
+        held = X.X.to_memory() if hasattr(X.X, "to_memory") else X.X
+        return matrix_sheet([_checked(held)], X.var_names), True
+    if hasattr(X, "columns") and hasattr(X, "to_pandas"):  # as polars and Arrow have
+        X = X.to_pandas()
+    X = [X] if isinstance(X, str) else X
+    records = isinstance(X, list) and X and isinstance(X[0], Mapping)
+    if (
+        records
+        or (isinstance(X, Mapping) and not is_sparse(X))
+        or getattr(getattr(X, "dtype", None), "names", None)
+    ):
+        X = pd.DataFrame(X)
+    if not isinstance(X, pd.DataFrame | pd.Series):
+        array = X if is_sparse(X) or isinstance(X, np.ndarray) else np.asarray(X, object)
+        if array.dtype.kind not in "OUS" or not any(
+            isinstance(v, str) or v is pd.NA for v in array.flat
+        ):
+            return matrix_sheet([_checked(X)]), False
+        X = pd.Series(array, name="text") if array.ndim == 1 else pd.DataFrame(array)
+    frame = pd.DataFrame(X).reset_index(drop=True)
+    named = not isinstance(frame.columns, pd.RangeIndex)
+    frame.columns = [str(name) for name in frame.columns]
+    if frame.columns.has_duplicates:
+        repeated = frame.columns[frame.columns.duplicated()].unique()
+        raise InputError(f"several columns are named {listed(repeated)}; rename them")
+    if frame.empty:
+        raise InputError(f"X must have rows and columns, but its shape is {frame.shape}")
+    return Sheet(frame), named
+
+
+def _checked(X: Any) -> Any:
+    X = np.ma.filled(X.astype(float), np.nan) if np.ma.isMaskedArray(X) else X
+    try:
+        return check_array(
+            X,
+            "csr",
+            dtype=(np.float64, np.float32),
+            ensure_all_finite="allow-nan",
+            copy=is_sparse(X),
+        )
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def known_classes(y: Any, rows: int) -> np.ndarray:
+    """As text, which is empty for -1, None and NaN."""
+    values = pd.Series(np.ravel(np.asarray(y, object)))
+    if len(values) != rows:
+        raise InputError(f"X has {rows} rows but y has {len(values)}; mark unknown classes with -1")
+    codes, distinct = pd.factorize(values)
+    if (
+        2 * sum(isinstance(value, float | np.floating) and value % 1 != 0 for value in distinct)
+        > (codes >= 0).sum()
+    ):
+        raise InputError("y holds measurements, not classes; give classes, or no y")
+    names = as_text(pd.Series(distinct, dtype=object)).replace({"-1": "", "-1.0": "", "nan": ""})
+    return np.append(names.to_numpy(str), "")[codes]

@@ -1,0 +1,139 @@
+"""A study's matrix. Scores are compared on it, so nothing is filled in or reduced unasked."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from clustune.core.dataset import Dataset
+from clustune.core.matrix import Matrix, dense, is_sparse, places_where
+from clustune.core.size import check_size
+from clustune.data.columns.categories import Categories, too_many
+from clustune.data.columns.kind import Quantity
+from clustune.data.columns.labels import split_labels
+from clustune.data.columns.table import Column, Table, to_table
+from clustune.data.notation import as_text, joined
+from clustune.data.options import Options, find
+from clustune.data.reading import read_sheet
+from clustune.data.sheet import Sheet
+from clustune.errors import STUDY, Caller, InputError, Note, Setting, listed, worded
+
+Levels = dict[int, pd.Index]  # the categories of each column of a matrix that holds their codes
+
+
+def load(path: Path, options: Options, caller: Caller = STUDY) -> Dataset:
+    """A file's matrix; or, if it has `text` to embed, its texts."""
+    sheet, options = read_sheet(path, options)
+    return _to_texts(sheet, options, caller) if options.text else to_dataset(sheet, options, caller)
+
+
+def to_dataset(sheet: Sheet, options: Options, caller: Caller = STUDY) -> Dataset:
+    table = to_table(sheet, options)
+    notes = list(table.notes)
+    _check_enough(len(table), len(table.columns))
+    X, names, levels = _side_by_side(table.columns)
+    gaps = np.bincount(places_where(np.isnan, X)[1], minlength=len(names))
+    if (empty := gaps == len(table)).any():
+        notes.append(f"left out the empty {listed(names[empty])}")
+        kept = np.flatnonzero(~empty)
+        levels = {new: levels[old] for new, old in enumerate(kept) if old in levels}
+        X, names = X[:, kept], names[kept]
+    X, complete = _settle_gaps(X, names, levels, table, options.missing, notes)
+    _check_enough(*X.shape)
+    if levels:
+        as_codes = options.categorical == "codes"
+        way = "integer codes" if as_codes else "one-hot columns"
+        notes.append(f"encoded {listed(names[list(levels)])} as {way}")
+        X = X if as_codes else _one_hot(X, levels)
+    X = X if is_sparse(X) else np.ascontiguousarray(X)
+    classes = None if table.classes is None else table.classes[complete]
+    return Dataset(X, classes, tuple(worded(notes, caller)), table.places[complete])
+
+
+def _to_texts(sheet: Sheet, options: Options, caller: Caller) -> Dataset:
+    """`X` holds each row's text columns, joined by a space."""
+    sheet, classes = split_labels(sheet, options)
+    names = [find(name, sheet.cells) for name in options.text]
+    texts, notes = joined(as_text(sheet.cells[name]) for name in names), list(sheet.notes)
+    if not (written := texts != "").all():
+        if options.missing != "drop":
+            where = f"column {' + '.join(names)!r}, row {sheet.cells.index[~written][0]}"
+            cause = f"{where}: the value is missing ({(~written).sum()} in all)"
+            raise InputError(cause, Setting("missing", "drop"))
+        notes.append(f"dropped {(~written).sum()} rows with missing values")
+    notes.append(f"embedded {listed(names)}")
+    if unused := list(sheet.cells.columns.drop(names)):
+        notes.append(f"left out {listed(unused)}")
+    classes = None if classes is None else classes[written]
+    return Dataset(texts[written], classes, tuple(worded(notes, caller)), sheet.places[written])
+
+
+def _check_enough(rows: int, width: int) -> None:
+    if rows < 3 or not width:
+        raise InputError(f"{rows} rows and {width} features are left; 3 and 1 are the least")
+
+
+def _side_by_side(columns: list[Column]) -> tuple[Matrix, np.ndarray, Levels]:
+    """Numbers as they are, and categories as codes; and the name of each."""
+    parts, names, levels = [], [], {}
+    for column in columns:
+        kind, values = column.kind, column.values
+        if isinstance(kind, Quantity):
+            parts.append(values)
+            names += kind.headings
+            continue
+        _refuse_free_text(column)
+        levels[len(names)] = values.categories
+        parts.append(np.where(values.codes < 0, np.nan, values.codes)[:, None])
+        names.append(kind.name)
+    X = parts[0] if len(parts) == 1 else np.hstack([dense(part, "a category") for part in parts])
+    return X, np.array(names, object), levels
+
+
+def _refuse_free_text(column: Column) -> None:
+    name, distinct = column.kind.names[0], pd.Series(column.values).dropna().unique()
+    if isinstance(column.kind, Categories) and (
+        column.declared or not too_many(len(distinct), len(column.values))
+    ):
+        return
+    cause = f"column {name!r} has {len(distinct):,} different values, such as {distinct[0][:40]!r}"
+    raise InputError(cause, *(Setting(key, [name]) for key in ("drop", "text", "categories")))
+
+
+def _settle_gaps(
+    X: Matrix, names: np.ndarray, levels: Levels, table: Table, policy: str, notes: list[Note]
+) -> tuple[Matrix, np.ndarray]:
+    """The matrix without gaps, and the rows that it still has."""
+    everything = np.arange(len(table))
+    rows, columns = places_where(np.isnan, X)
+    if not len(rows):
+        return X, everything
+    if policy == "drop":
+        complete = np.setdiff1d(everything, rows)
+        notes.append(f"dropped {len(table) - len(complete)} rows with missing values")
+        return X[complete], complete
+    if policy != "impute":
+        where = f"column {names[columns[0]]!r}, row {table.rows[rows[0]]}"
+        cause = f"{where}: the value is missing ({len(rows)} in all)"
+        raise InputError(cause, Setting("missing", "impute"), Setting("missing", "drop"))
+    fills = np.zeros(len(names))
+    by_column = X.tocsc() if is_sparse(X) else X
+    for place in np.unique(columns):
+        column = dense(by_column[:, [place]], "imputing")
+        known = column[~np.isnan(column)]
+        commonest = place in levels
+        fills[place] = np.bincount(known.astype(int)).argmax() if commonest else np.median(known)
+    X = X.copy()
+    X[rows, columns] = fills[columns]
+    notes.append(f"imputed {len(rows)} values with their column's median or commonest category")
+    return X, everything
+
+
+def _one_hot(X: np.ndarray, levels: Levels) -> np.ndarray:
+    """A column for each category that occurs, in the order of their names."""
+    present = {place: np.unique(X[:, place]).astype(int) for place in levels}
+    check_size(len(X), X.shape[1] + sum(map(len, present.values())))
+    parts = np.hsplit(X, X.shape[1])
+    for place, codes in present.items():
+        parts[place] = parts[place] == codes[levels[place][codes].astype(str).argsort()]
+    return np.hstack(parts, dtype=float)

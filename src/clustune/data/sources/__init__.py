@@ -1,0 +1,1 @@
+"""Data that is fetched or computed: the catalogue, downloads and embeddings."""

@@ -1,0 +1,1 @@
+"""From a grid to a tidy sheet: one header, and one row for each item."""
