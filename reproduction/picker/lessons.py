@@ -18,7 +18,7 @@ from clustune.data.intake import take_in
 from clustune.data.matrices import matrix_frame
 from clustune.data.options import Options
 from clustune.picking.agreement import agreements
-from clustune.picking.features import features
+from clustune.picking.features import features, stacked
 from clustune.picking.pool import MOST_ROWS, Pool, make_pool
 
 Task = tuple[Any, np.ndarray]
@@ -86,7 +86,9 @@ def main(part: int, parts: int) -> None:
         arrays: dict[str, Any] = {}
         for number, (X, classes) in enumerate(tasks(source)):
             pool = pool_of(X)
-            arrays[f"features {number}"] = features(pool).astype(np.float16)
+            found = features(pool)
+            arrays["names"] = list(found)
+            arrays[f"features {number}"] = stacked(found, found.keys()).astype(np.float16)
             arrays[f"aris {number}"] = agreements(classes[None], pool.labels)[0]
             arrays[f"agreement {number}"] = pool.agreement.astype(np.float16)
         path.parent.mkdir(parents=True, exist_ok=True)

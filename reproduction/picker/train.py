@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,8 @@ from scipy.special import expit, softmax
 from sets import WORK, Source
 from threadpoolctl import threadpool_limits
 
-from clustune.picking.picker import Picker
+from clustune.picking.features import Features, stacked
+from clustune.picking.picker import FORMAT, Picker
 
 FOLDS = 8
 _NETWORKS, _UNITS, _STEPS = 3, 24, 1500
@@ -24,7 +25,7 @@ _PACE, _DECAY, _DROPOUT = 0.01, 0.001, 0.1
 class Lesson:
     source: Source
     number: int
-    features: np.ndarray
+    features: Features
     aris: np.ndarray
 
     @property
@@ -44,14 +45,17 @@ def fold_of(source: Source) -> int:
 def lessons_of(source: Source) -> list[Lesson]:
     with np.load(WORK / "lessons" / f"{source.kind}-{source.name}.npz") as file:
         numbers = range(sum(name.startswith("aris") for name in file))
-        return [Lesson(source, n, file[f"features {n}"], file[f"aris {n}"]) for n in numbers]
+        names = file["names"].tolist()
+        named = [dict(zip(names, file[f"features {n}"].T, strict=True)) for n in numbers]
+        return [Lesson(source, n, named[n], file[f"aris {n}"]) for n in numbers]
 
 
 def learn(lessons: list[Lesson]) -> Picker:
     """The mean of a few networks, which is one network with all their units."""
-    some = np.vstack([lesson.features[::20] for lesson in lessons]).astype(float)
+    names = list(lessons[0].features)
+    some = np.vstack([stacked(lesson.features, names)[::20] for lesson in lessons]).astype(float)
     spread = np.where(np.isin(some, [0, 1]).all(axis=0), 0.5, some.std(axis=0) + 1e-3)
-    blank = Picker(some.mean(axis=0), spread, *np.zeros((3, 0)))
+    blank = Picker(names, some.mean(axis=0), spread, *np.zeros((3, 0)))
     inputs = [blank.inputs(lesson.features).astype(np.float32) for lesson in lessons]
     networks = [_descend(inputs, lessons, seed) for seed in range(_NETWORKS)]
     hidden, bias, out = map(np.hstack, zip(*networks, strict=True))
@@ -93,16 +97,31 @@ def _slopes(
     return [X.T @ back, back.sum(axis=0), errors @ (sums * gates)]
 
 
+def as_json(picker: Picker) -> str:
+    """With a line for each input, so that the file can be read and compared."""
+
+    def rounded(values: np.ndarray, digits: int) -> list:
+        return values.astype(float).round(digits).tolist()
+
+    def compact(value: object) -> str:
+        return json.dumps(value, separators=(",", ":"))
+
+    columns = rounded(picker.centre, 4), rounded(picker.spread, 4), rounded(picker.hidden, 3)
+    inputs = ",\n".join(
+        compact({"name": name, "centre": centre, "spread": spread, "weights": weights})
+        for name, centre, spread, weights in zip(picker.names, *columns, strict=True)
+    )
+    return (
+        f'{{"format":{FORMAT},"inputs":[\n{inputs}\n],\n'
+        f'"bias":{compact(rounded(picker.bias, 3))},\n'
+        f'"out":{compact(rounded(picker.out, 3))}}}\n'
+    )
+
+
 def main(path: str, fold: str | None = None) -> None:
     kept = [source for source in everything() if str(fold_of(source)) != fold]
     picker = learn([lesson for source in kept for lesson in lessons_of(source)])
-    digits = {"centre": 4, "spread": 4}
-    lines = (
-        f'"{name}":{json.dumps(np.float64(value).round(digits.get(name, 3)).tolist())}'
-        for name, value in asdict(picker).items()
-    )
-    body = ",\n".join(lines).replace(" ", "").replace("],[", "],\n[")
-    Path(path).write_text(f'{{"format":1,"weights":{{\n{body}\n}}}}\n')
+    Path(path).write_text(as_json(picker))
 
 
 if __name__ == "__main__":

@@ -10,8 +10,14 @@ from clustune.picking.kernels.points import AVERAGE
 from clustune.picking.pool import Candidate, Pool, first_twins
 from clustune.picking.trees import Tree
 
-_BELIEVED = 150
+# Chosen by comparing variants on the sets of docs/picking.md.
+_BELIEVED = 150  # candidates
 _MOST_ALIKE = 0.8  # An alternative has a lower ARI with all before it.
+_OWN_WORTH = 0.1  # the weight of an alternative's expected ARI, beside what it adds to the list
+_VIEW_CHANCE_POWER = 0.1  # so that in finding a partition's view, likeness outweighs belief
+_ROWS_PER_CONSENSUS_ROW = 200  # A cluster of the consensus holds at least one row in so many.
+_EVERY_COUNT_BELOW = 45  # Above, the consensus is cut only where a believed candidate is.
+_TIED_DECIMALS = 9  # Values that differ only by rounding are tied.
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class Beliefs:
 
     def view_for(self, labels: np.ndarray) -> str:
         """The view that best bears out a partition that no one view made."""
-        support = agreements(labels[None], self.labels)[0] * self.chances**0.1
+        support = agreements(labels[None], self.labels)[0] * self.chances**_VIEW_CHANCE_POWER
         return self.candidates[support.argmax()].view
 
 
@@ -58,9 +64,11 @@ def settled(pool: Pool, beliefs: Beliefs, method: str, labels: np.ndarray) -> Ca
 
 def consensus(pool: Pool, beliefs: Beliefs) -> list[Candidate]:
     """Average linkage on the chance that two rows lie apart."""
-    apart, counts = np.maximum(1 - beliefs.together(), 0), [c.count for c in beliefs.candidates]
-    least, counts = max(len(apart) // 200, 2), sorted({*counts, *range(2, min(max(counts), 45))})
-    cuts = Tree(apart, AVERAGE).cuts(counts, least, apart)
+    apart = np.maximum(1 - beliefs.together(), 0)
+    counts = {candidate.count for candidate in beliefs.candidates}
+    counts |= set(range(2, min(max(counts), _EVERY_COUNT_BELOW)))
+    least = max(len(apart) // _ROWS_PER_CONSENSUS_ROW, 2)
+    cuts = Tree(apart, AVERAGE).cuts(sorted(counts), least, apart)
     found = (settled(pool, beliefs, "consensus", labels) for labels in cuts)
     return [candidate for candidate in found if candidate.count > 1]
 
@@ -74,20 +82,20 @@ def shortlist(
     raises the expected ARI of the best on the list.
     """
     candidates = [first, *candidates] if first else candidates
-    labels, counts = (
-        np.array([c.labels for c in candidates]),
-        np.array([c.count for c in candidates]),
-    )
+    labels = np.array([candidate.labels for candidate in candidates])
+    counts = np.array([candidate.count for candidate in candidates])
     fits = agreements(labels, beliefs.labels)
     expected = fits @ beliefs.chances
     # Of equal partitions, the first comes from a plain method.
-    chosen, free = [0 if first else int(expected.round(9).argmax())], np.ones(len(labels), bool)
+    chosen = [0 if first else int(expected.round(_TIED_DECIMALS).argmax())]
+    free = np.ones(len(labels), bool)
     kinds = [counts < counts[chosen[0]], counts > counts[chosen[0]], *[True] * size]
     for kind in kinds:
         free &= agreements(labels[chosen[-1:]], labels)[0] < _MOST_ALIKE
         if len(chosen) < size and (free & kind).any():
-            gains = np.maximum(fits, fits[chosen].max(axis=0)) @ beliefs.chances + 0.1 * expected
-            chosen.append(int(np.where(free & kind, gains.round(9), -np.inf).argmax()))
+            gains = np.maximum(fits, fits[chosen].max(axis=0)) @ beliefs.chances
+            gains = (gains + _OWN_WORTH * expected).round(_TIED_DECIMALS)
+            chosen.append(int(np.where(free & kind, gains, -np.inf).argmax()))
     chosen[1:] = sorted(chosen[1:], key=lambda place: -expected[place])
     return [(candidates[place], float(expected[place])) for place in chosen]
 

@@ -8,24 +8,45 @@ from clustune.picking.centres import k_means, mixture
 from clustune.picking.geometry import NEIGHBOURS, Cloud
 from clustune.picking.graphs import louvain, smooth_vectors, spectral
 from clustune.picking.kernels.points import AVERAGE, SINGLE, WARD
+from clustune.picking.representations import FEW_DIMENSIONS
 from clustune.picking.trees import Tree
 
 METHODS = (
     *("ward", "kmeans", "gmm", "gmm-tied", "average", "density", "spectral", "spectral-local"),
     *("louvain", "layout-kmeans", "layout-average", "layout-density"),
 )
+
+# Chosen by comparing pools on the sets of docs/picking.md. Changing one needs `make picker`.
 _COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 30, 40)
+_ROWS_PER_CLUSTER = 4  # at least, for one of those counts to be tried
 _MANY = (50, 65, 80)
+_ROWS_PER_CLUSTER_OF_MANY = 25
+_WANTED_COUNTS = 12  # spread over a range that the user asks for
 _RESOLUTIONS = (0.05, 0.1, 0.2, 0.35, 0.6, 1.0, 1.6, 2.5, 4.0)
+_FINEST_RESOLUTION = 7.0
+_FINEST_ABOVE_ROWS = 1500
+_ROWS_PER_BRANCH_ROW = 100  # A tree's branch is a cluster if it holds one row in so many,
+_BRANCH_ROWS = (3, 15)  # kept within these.
+_ROWS_PER_NEIGHBOUR = 10
+_FEWEST_NEIGHBOURS = 6
+_CORE_NEIGHBOUR = 3  # whose distance tells a row's density
+_LAYOUT_CORE_NEIGHBOUR = 5
+_MIXTURE_AXES = 8
+_TIED_MIXTURE_AXES = 12
+_MOST_MIXED_IN_FEW_DIMENSIONS = 30  # clusters
+_MOST_MIXED = 8
+_MOST_FULL_MIXTURES = 4  # of a view with more than a few dimensions
+_MOST_DENSITY_CUTS = 6  # likewise
 
 Found = tuple[str, dict[str, float], np.ndarray]  # a method, its setting, and labels
 
 
 def cluster_counts(rows: int, wanted: tuple[int, int] | None) -> list[int]:
     """The usual ones, since a clustering is judged beside coarser and finer ones, and more."""
-    counts = {k for k in _COUNTS if k <= max(rows / 4, 2)} | {k for k in _MANY if k <= rows / 25}
+    counts = {k for k in _COUNTS if k <= max(rows / _ROWS_PER_CLUSTER, 2)}
+    counts |= {k for k in _MANY if k <= rows / _ROWS_PER_CLUSTER_OF_MANY}
     if wanted:
-        counts |= set(np.geomspace(*wanted, 12).round().astype(int).tolist())
+        counts |= set(np.geomspace(*wanted, _WANTED_COUNTS).round().astype(int).tolist())
     return sorted(k for k in counts if 2 <= k <= rows)
 
 
@@ -38,26 +59,32 @@ def clusterings(cloud: Cloud, counts: list[int], random: np.random.Generator) ->
     def cuts(of: Cloud, table: np.ndarray, rule: int, least: int) -> list[np.ndarray]:
         return list(Tree(table, rule).cuts(counts, least, of.distances))
 
-    small, low = int(np.clip(rows // 100, 3, 15)), points.shape[1] <= 3
+    small = int(np.clip(rows // _ROWS_PER_BRANCH_ROW, *_BRANCH_ROWS))
+    low = points.shape[1] <= FEW_DIMENSIONS
     ward = cuts(cloud, cloud.distances, WARD, 1)
     means = [k_means(points, labels) for labels in ward]
-    few = [labels for labels in means if labels.max() < (30 if low else 8)]
+    most_mixed = _MOST_MIXED_IN_FEW_DIMENSIONS if low else _MOST_MIXED
+    few = [labels for labels in means if labels.max() < most_mixed]
+    fewest = few if low else few[:_MOST_FULL_MIXTURES]
     yield from named("ward", ward)
     yield from named("kmeans", means)
-    yield from named("gmm", (mixture(points[:, :8], k, False) for k in few[: None if low else 4]))
-    yield from named("gmm-tied", (mixture(points[:, :12], labels, True) for labels in few))
-    density = cuts(cloud, cloud.reachability(3), SINGLE, small * 3 // 2)
-    yield from named("density", density[: None if low else 6])
+    yield from named("gmm", (mixture(points[:, :_MIXTURE_AXES], k, tied=False) for k in fewest))
+    yield from named(
+        "gmm-tied", (mixture(points[:, :_TIED_MIXTURE_AXES], k, tied=True) for k in few)
+    )
+    density = cuts(cloud, cloud.reachability(_CORE_NEIGHBOUR), SINGLE, small * 3 // 2)
+    yield from named("density", density if low else density[:_MOST_DENSITY_CUTS])
 
-    graph = cloud.graph(int(np.clip(rows // 10, 6, NEIGHBOURS)))
+    graph = cloud.graph(int(np.clip(rows // _ROWS_PER_NEIGHBOUR, _FEWEST_NEIGHBOURS, NEIGHBOURS)))
     graphs = {"spectral": graph}
     if low:  # Thin shapes, which these two find, exist only there.
         yield from named("average", cuts(cloud, cloud.distances, AVERAGE, small))
-        graphs["spectral-local"] = cloud.graph(6)
+        graphs["spectral-local"] = cloud.graph(_FEWEST_NEIGHBOURS)
     for method, own in graphs.items():
         vectors = smooth_vectors(own, counts[-1], random)
         yield from named(method, (spectral(vectors[:, :k]) for k in counts))
-    for resolution in (*_RESOLUTIONS, *[7.0] * (rows > 1500)):
+    finest = [_FINEST_RESOLUTION] if rows > _FINEST_ABOVE_ROWS else []
+    for resolution in (*_RESOLUTIONS, *finest):
         yield "louvain", {"resolution": resolution}, louvain(graph, resolution)
 
     layout = Cloud(cloud.layout(graph, random))
@@ -65,4 +92,5 @@ def clusterings(cloud: Cloud, counts: list[int], random: np.random.Generator) ->
     yield from named("layout-kmeans", (k_means(layout.points, labels) for labels in ward))
     yield from named("layout-average", cuts(layout, layout.distances, AVERAGE, small))
     if low:
-        yield from named("layout-density", cuts(layout, layout.reachability(5), SINGLE, small + 2))
+        reachability = layout.reachability(_LAYOUT_CORE_NEIGHBOUR)
+        yield from named("layout-density", cuts(layout, reachability, SINGLE, small + 2))

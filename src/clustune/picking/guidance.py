@@ -14,7 +14,22 @@ from clustune.picking.agreement import agreements
 from clustune.picking.choice import Beliefs, settled
 from clustune.picking.pool import Candidate, Pool
 
-_ASKED_AMONG, _LEARNT_FROM = 1500, 1000
+# Limits on rows, as the time grows with their cube.
+_ASKED_AMONG = 1500
+_LEARNT_FROM = 1000
+
+# Chosen by comparing variants on the sets of docs/picking.md, with some of their labels known.
+_EVIDENCE = 4  # the log odds for an ARI of 1 with the known classes, times the root of their rows
+_ASKING_TEMPERATURE = 2  # Scores are divided by it, so that more candidates are believed.
+_VOTING_TEMPERATURE = 3
+_ERROR_TEMPERATURE = 0.7  # A view's vote falls by a factor of e with each such squared error.
+_NEARNESS_ALONE = 2  # the weight of nearness in a kernel of its own,
+_NEARNESS_IN_VIEW = 0.5  # beside the candidates of one view,
+_NEARNESS_OVERALL = 0.3  # and beside those of all
+_ASKING_NOISE = 0.1  # the variance of a label
+_VOTING_NOISE = 0.05
+_SHARED_VARIANCE = 0.1  # of all rows, which lets a class be common or rare
+_REACHED_CHANCE = 0.5  # of sharing a cluster with some labelled row
 
 
 @dataclass(frozen=True)
@@ -27,31 +42,32 @@ class Guide:
 
     @classmethod
     def of(cls, pool: Pool, prior: np.ndarray, classes: np.ndarray) -> "Guide":
-        known, scores = np.flatnonzero(classes >= 0), prior
+        known = np.flatnonzero(classes >= 0)
+        scores = prior
         if len(known) > 1:
             fits = agreements(classes[None, known], pool.labels[:, known])[0]
-            scores = prior + 4 * len(known) ** 0.5 * fits
+            scores = prior + _EVIDENCE * len(known) ** 0.5 * fits
         points = {name: view.points for name, view in pool.views.items()}
         return cls(pool.candidates, points, prior, scores, classes)
 
     def ask(self, count: int) -> np.ndarray:
         """Unlabelled rows, each of which removes most of the variance that is left."""
-        known, unknown = np.flatnonzero(self.classes >= 0), np.flatnonzero(self.classes < 0)
-        known = known[:_LEARNT_FROM]
+        known = np.flatnonzero(self.classes >= 0)[:_LEARNT_FROM]
+        unknown = np.flatnonzero(self.classes < 0)
         rows = np.concatenate([known, unknown[:_ASKED_AMONG]])
-        beliefs = Beliefs.of(self.candidates, (self.prior + self.scores) / 4)
+        beliefs = Beliefs.of(self.candidates, (self.prior + self.scores) / 2 / _ASKING_TEMPERATURE)
         nearness = np.mean([_nearness(points, rows)[rows] for points in self.points.values()], 0)
-        left, given = beliefs.together(rows)[rows] + 0.3 * nearness, len(known)
-        explained = np.linalg.solve(
-            left[:given, :given] + 0.1 * np.eye(given), left[:given, given:]
-        )
+        left = beliefs.together(rows)[rows] + _NEARNESS_OVERALL * nearness
+        given = len(known)
+        among_known = left[:given, :given] + _ASKING_NOISE * np.eye(given)
+        explained = np.linalg.solve(among_known, left[:given, given:])
         left = (left[given:, given:] - left[given:, :given] @ explained).astype(np.float32)
         asked: list[int] = []
         for _ in range(min(count, len(left))):
-            gains = np.einsum("ij,ij->i", left, left) / (left.diagonal() + 0.1)
+            gains = np.einsum("ij,ij->i", left, left) / (left.diagonal() + _ASKING_NOISE)
             gains[asked] = -1
             asked.append(row := int(gains.argmax()))
-            left -= np.outer(left[row], left[row] / (left[row, row] + np.float32(0.1)))
+            left -= np.outer(left[row], left[row] / (left[row, row] + np.float32(_ASKING_NOISE)))
         return np.concatenate([unknown[asked], unknown[_ASKED_AMONG:]])[:count]
 
     def refine(self, pool: Pool, beliefs: Beliefs, pick: Candidate, most: int) -> Candidate | None:
@@ -62,7 +78,8 @@ class Guide:
         if len(known := np.flatnonzero(self.classes >= 0)) < 2:
             return None
         labels = self._likeliest(known[:_LEARNT_FROM])
-        reached = beliefs.chances @ [np.isin(one, one[known]) for one in beliefs.labels] >= 0.5
+        with_known = [np.isin(one, one[known]) for one in beliefs.labels]
+        reached = beliefs.chances @ with_known >= _REACHED_CHANCE
         sizes = np.bincount(pick.labels[~reached], minlength=pick.count)
         room = max(most - len(np.unique(self.classes[known])), 0)
         largest = np.argsort(-sizes, kind="stable")[:room]
@@ -77,18 +94,22 @@ class Guide:
         """Half the vote is the believed candidates'. The views share the rest, each by how well it
         predicts a label from the others."""
         classes, codes = np.unique(self.classes[known], return_inverse=True)
-        targets, fits, nearness = np.eye(len(classes))[codes], [], []
+        targets = np.eye(len(classes))[codes]
+        fits, nearness = [], []
         views = np.array([candidate.view for candidate in self.candidates])
         for name, points in self.points.items():
             nearness.append(near := _nearness(points, known))
-            fits.append(_regress(2 * near, known, targets))
+            fits.append(_regress(_NEARNESS_ALONE * near, known, targets))
             if name in views:
-                own = Beliefs.of(self.candidates, np.where(views == name, self.prior / 3, -np.inf))
-                fits.append(_regress(own.together(known) + near / 2, known, targets))
+                scores = np.where(views == name, self.prior / _VOTING_TEMPERATURE, -np.inf)
+                own = Beliefs.of(self.candidates, scores).together(known)
+                fits.append(_regress(own + _NEARNESS_IN_VIEW * near, known, targets))
         guesses, errors = map(np.array, zip(*fits, strict=True))
-        votes = np.tensordot(softmax(-errors / 0.7), guesses, 1)
-        believed = Beliefs.of(self.candidates, self.scores / 3).together(known)
-        votes += _regress(believed + 0.3 * np.mean(nearness, axis=0), known, targets)[0]
+        votes = np.tensordot(softmax(-errors / _ERROR_TEMPERATURE), guesses, 1)
+        believed = Beliefs.of(self.candidates, self.scores / _VOTING_TEMPERATURE).together(known)
+        votes += _regress(believed + _NEARNESS_OVERALL * np.mean(nearness, axis=0), known, targets)[
+            0
+        ]
         return classes[votes.argmax(axis=1)]
 
 
@@ -101,6 +122,7 @@ def _regress(
     kernel: np.ndarray, known: np.ndarray, targets: np.ndarray
 ) -> tuple[np.ndarray, float]:
     """The targets of all rows, and the squared error of leaving each known one out."""
-    inverse = np.linalg.inv(kernel[known] + 0.1 + 0.05 * np.eye(len(known)))
+    kernel = kernel + _SHARED_VARIANCE
+    inverse = np.linalg.inv(kernel[known] + _VOTING_NOISE * np.eye(len(known)))
     weights = inverse @ targets
-    return (kernel + 0.1) @ weights, ((weights / inverse.diagonal()[:, None]) ** 2).sum()
+    return kernel @ weights, ((weights / inverse.diagonal()[:, None]) ** 2).sum()

@@ -17,14 +17,31 @@ MEASURES = {
     "worst silhouette": 1,
     "explained": 1,
 }
+# What `valleys` and then `gaps` give.
+BORDERS = (
+    *("worst valley", "mean valley", "worst spread", "mean spread"),
+    *("worst usual gap", "worst long gap", "mean usual gap", "mean long gap", "log tree changes"),
+)
+
+# Chosen with the pool, on the sets of docs/picking.md. Changing one needs `make picker`.
 _ANCHORS = 192  # the rows whose silhouette is taken
+_LINKED = 10  # the neighbours that a row has edges to
+_NEAR = 2  # and those of the near cut
+_LONG_POWER = 6  # A cluster's long edge is the power mean of its edges, with this exponent.
+_TRACE = 1e-3  # of an edge, so that a cluster without any has a usual one
+_MOST_LOG_GAP = 3
+_FIRST_CENTRE = 3  # Rows are counted in bins along a line, and its centres fall in this bin
+_CENTRES_APART = 8  # and in the one so many further on.
+_BINS = _CENTRES_APART + 2 * _FIRST_CENTRE + 1
+_MOST_VALLEY = 1.5  # Above 1, it is a hill.
 
 
 class Partitions:
     """Their clusters are numbered through, so that one array holds a value for each."""
 
     def __init__(self, labels: np.ndarray) -> None:
-        self.labels, self.counts = labels, labels.max(axis=1).astype(int) + 1
+        self.labels = labels
+        self.counts = labels.max(axis=1).astype(int) + 1
         self.starts = np.cumsum(self.counts) - self.counts
         self.clusters = (labels + self.starts[:, None]).astype(np.int32)
         self.sizes = np.bincount(self.clusters.ravel()).astype(np.float32)
@@ -46,18 +63,20 @@ class Partitions:
         out = np.zeros((len(self.sizes), self.counts.max()), np.float32)
         count_links(self.clusters, self.labels, np.ascontiguousarray(neighbours, np.int32), out)
         own = np.arange(len(out)), np.arange(len(out)) - self.starts[self.owner]
-        within, out[own] = out[own], 0
+        within = out[own]
+        out[own] = 0
         return out, within
 
 
 def measure(cloud: Cloud, parts: Partitions) -> np.ndarray:
     """A row of MEASURES for each partition."""
     rows = len(cloud.points)
-    across, within = parts.links(cloud.neighbours[:, 1:11])
+    across, within = parts.links(cloud.neighbours[:, 1 : _LINKED + 1])
     volumes = across.sum(axis=1) + within
     ends = parts.total(volumes)
-    kept, chance = parts.total(within) / ends, parts.total(volumes**2) / ends**2
-    near_across, near_within = parts.links(cloud.neighbours[:, 1:3])
+    kept = parts.total(within) / ends
+    chance = parts.total(volumes**2) / ends**2
+    near_across, near_within = parts.links(cloud.neighbours[:, 1 : _NEAR + 1])
     near_kept = parts.total(near_within) / parts.total(near_within + near_across.sum(axis=1))
     others = np.minimum(
         parts.starts[parts.owner, None] + np.arange(across.shape[1]), len(within) - 1
@@ -65,23 +84,25 @@ def measure(cloud: Cloud, parts: Partitions) -> np.ndarray:
     links = (across * (1 / volumes[:, None] + 1 / volumes[others])).max(axis=1)
     conductance = (1 - within / volumes) / (1 - volumes / ends[parts.owner])
     between = (parts.sums(cloud.points) ** 2).sum(axis=1) / parts.sizes
-    return np.column_stack(
-        [
-            kept - chance,
-            np.sqrt((1 - kept) / (1 - chance)),
-            np.sqrt((1 - near_kept) / (1 - chance)),
-            np.sqrt(parts.most(conductance)),
-            np.sqrt(parts.most(links)),
-            np.sqrt(parts.total(links * parts.sizes) / rows),
-            *_silhouettes(cloud, parts),
-            parts.total(between) / max((cloud.points**2).sum(), 1e-30),
-        ]
-    )
+    silhouette, worst_silhouette = _silhouettes(cloud, parts)
+    found = {
+        "modularity": kept - chance,
+        "cut": np.sqrt((1 - kept) / (1 - chance)),
+        "near cut": np.sqrt((1 - near_kept) / (1 - chance)),
+        "worst conductance": np.sqrt(parts.most(conductance)),
+        "strongest link": np.sqrt(parts.most(links)),
+        "mean link": np.sqrt(parts.total(links * parts.sizes) / rows),
+        "silhouette": silhouette,
+        "worst silhouette": worst_silhouette,
+        "explained": parts.total(between) / max((cloud.points**2).sum(), 1e-30),
+    }
+    return np.column_stack([found[name] for name in MEASURES])
 
 
 def _silhouettes(cloud: Cloud, parts: Partitions) -> tuple[np.ndarray, np.ndarray]:
     """The mean, and the worst cluster's. Rows come in random order, so the first are a sample."""
-    own, sums = parts.clusters[:, :_ANCHORS], parts.sums(cloud.distances[:, :_ANCHORS])
+    own = parts.clusters[:, :_ANCHORS]
+    sums = parts.sums(cloud.distances[:, :_ANCHORS])
     place = own, np.arange(own.shape[1])
     inside = sums[place] / np.maximum(parts.sizes[own] - 1, 1)
     sums /= parts.sizes[:, None]
@@ -89,7 +110,8 @@ def _silhouettes(cloud: Cloud, parts: Partitions) -> tuple[np.ndarray, np.ndarra
     outside = np.array([block.min(axis=0) for block in np.split(sums, parts.starts[1:])])
     widths = (outside - inside) / np.maximum(np.maximum(outside, inside), 1e-20)
     widths *= parts.sizes[own] > 1
-    totals, members = (np.bincount(own.ravel(), w, len(sums)) for w in (widths.ravel(), None))
+    totals = np.bincount(own.ravel(), widths.ravel(), len(sums))
+    members = np.bincount(own.ravel(), minlength=len(sums))
     return widths.mean(axis=1), -parts.most(-totals / (members + 1))
 
 
@@ -98,14 +120,18 @@ def gaps(parents: np.ndarray, lengths: np.ndarray, labels: np.ndarray) -> list[f
 
     Of each log ratio, the worst cluster's and the mean; and how often the tree changes cluster.
     """
-    own, other, sizes, logs = labels[1:], labels[parents], np.bincount(labels), np.log(lengths)
-    inside, exits = own == other, np.full(len(sizes), np.inf)
+    own, other = labels[1:], labels[parents]
+    sizes = np.bincount(labels)
+    logs = np.log(lengths)
+    inside = own == other
+    exits = np.full(len(sizes), np.inf)
     np.minimum.at(exits, np.append(own[~inside], other[~inside]), np.tile(logs[~inside], 2))
-    edges = np.bincount(own[inside], minlength=len(sizes)) + 1e-3
-    usual = (np.bincount(own[inside], logs[inside], len(sizes)) + 1e-3 * exits) / edges
-    powers = np.exp(6 * (logs[inside] - usual[own[inside]]))
-    long = usual + np.log((np.bincount(own[inside], powers, len(sizes)) + 1e-3) / edges) / 6
-    ratios = np.clip([exits - usual, exits - long], -3, 3)
+    edges = np.bincount(own[inside], minlength=len(sizes)) + _TRACE
+    usual = (np.bincount(own[inside], logs[inside], len(sizes)) + _TRACE * exits) / edges
+    powers = np.exp(_LONG_POWER * (logs[inside] - usual[own[inside]]))
+    mean_powers = (np.bincount(own[inside], powers, len(sizes)) + _TRACE) / edges
+    long = usual + np.log(mean_powers) / _LONG_POWER
+    ratios = np.clip([exits - usual, exits - long], -_MOST_LOG_GAP, _MOST_LOG_GAP)
     changes = np.log((~inside).sum() / (len(sizes) - 1))
     return [*ratios.min(axis=1), *ratios @ sizes / len(labels), changes]
 
@@ -126,9 +152,12 @@ def valleys(points: np.ndarray, labels: np.ndarray) -> list[float]:
     along = (points @ lines.T)[row, line] - (centres * lines).sum(axis=1)[line]
     errors = (along - (labels[row] != line)) ** 2 / sizes[labels[row]] / 2
     spreads = np.minimum(np.sqrt(np.bincount(line, errors, count)), 1)
-    bins = np.clip(np.floor(8 * along + 3.5), 0, 14).astype(int)  # The centres fall in 3 and 11.
-    heights = np.bincount(15 * line + bins, minlength=15 * count).reshape(count, 15)[:, 1:-1]
+    bins = np.floor(_CENTRES_APART * along + (_FIRST_CENTRE + 0.5)).clip(0, _BINS - 1).astype(int)
+    heights = np.bincount(_BINS * line + bins, minlength=_BINS * count).reshape(count, _BINS)
+    heights = heights[:, 1:-1]  # The outer bins hold all that lies beyond them.
     heights = 1 + heights[:, :-2] + heights[:, 1:-1] + heights[:, 2:]
-    peaks = np.minimum(heights[:, :3].max(axis=1), heights[:, 8:].max(axis=1))
-    depths, shares = np.minimum(heights[:, 3:8].min(axis=1) / peaks, 1.5), sizes / len(labels)
+    start, between, end = np.split(heights, [_FIRST_CENTRE, -_FIRST_CENTRE], axis=1)
+    peaks = np.minimum(start.max(axis=1), end.max(axis=1))
+    depths = np.minimum(between.min(axis=1) / peaks, _MOST_VALLEY)
+    shares = sizes / len(labels)
     return [depths.max(), float(depths @ shares), spreads.max(), float(spreads @ shares)]

@@ -45,7 +45,7 @@ class Pool:
     candidates: list[Candidate]
     labels: np.ndarray  # by candidate and row
     measures: np.ndarray  # by view, candidate and measure
-    borders: np.ndarray  # each candidate's valleys and gaps, in its own view
+    borders: np.ndarray  # each candidate's BORDERS, in its own view
     agreement: np.ndarray  # the ARI between each two candidates
 
     def lightened(self) -> "Pool":

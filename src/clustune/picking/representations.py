@@ -1,4 +1,8 @@
-"""Tell what kind of data some rows are, and choose the views that suit it."""
+"""Tell what kind of data some rows are, and choose the views that suit it.
+
+The constants, and the number of axes in each view, were chosen by comparing variants on the sets of
+docs/picking.md. Changing one needs `make picker`.
+"""
 
 import numpy as np
 
@@ -6,8 +10,31 @@ from clustune.core.matrix import Matrix, is_sparse, looks_like_counts
 from clustune.picking.views import View, two_valued
 
 KINDS = ("few dimensions", "table", "mixed table", "wide", "embeddings", "series", "counts")
+
+# What tells the kinds apart.
+FEW_DIMENSIONS = 3
+_MOST_TABLE_COLUMNS = 100
+_FEWEST_COUNT_COLUMNS = 100
+_MOST_FILLED = 0.2  # the share of counts that are not zero
+_SHORTEST_SERIES = 24
+_SERIES_CORRELATION = 0.6  # at least, between a usual column and the next
+_SERIES_STEP = 0.2  # at most, between the logs of their spreads
+_SPHERE_ROUGHNESS = 0.1  # the spread of embeddings' lengths, over their mean
+_NEGATIVE_SHARES = (0.4, 0.6)  # of embeddings' values
+_LONGEST_EMBEDDING = 4096
+_FEWEST_EMBEDDINGS = 100
+
+# What the views keep.
+_MOST_COLUMNS = 8000
+_MOST_COUNTED = 4000
+_MOST_STEPS = 256  # A longer series is shortened for its quantiles and convolutions.
+_MOST_SPREADS = 6  # A value further from its column's mean counts as this far.
+_MOST_SPREADS_OF_COUNTS = 10
+_SPREADS_IN_RANGE = 4  # so that min-max columns weigh about as much as standardized ones
 _TEXT_WEIGHT = 0.7  # at least: topics matter even where no other column bears them out
-_MOST_COLUMNS, _MOST_COUNTED = 8000, 4000
+_FLAG_WEIGHT = 1e-3  # at least
+_MOST_CORRELATED = 500  # More columns are related to the leading axes, not to each other.
+_LEAST_SQUARED_RELATION = 0.002
 
 
 def represent(
@@ -36,8 +63,9 @@ def represent(
 def _holds_counts(X: Matrix) -> bool:
     """Or what is commonly made of them, such as logarithms and TF-IDF."""
     filled = X.count_nonzero() if is_sparse(X) else np.count_nonzero(X)
-    mostly_empty = X.shape[1] >= 100 and filled < 0.2 * X.shape[0] * X.shape[1] and X.min() >= 0
-    return bool(mostly_empty or looks_like_counts(X))
+    rows, width = X.shape
+    mostly_empty = width >= _FEWEST_COUNT_COLUMNS and filled < _MOST_FILLED * rows * width
+    return bool((mostly_empty and X.min() >= 0) or looks_like_counts(X))
 
 
 def _most_varied(X: Matrix, counts: bool) -> np.ndarray:
@@ -53,40 +81,47 @@ def _most_varied(X: Matrix, counts: bool) -> np.ndarray:
 
 
 def _kind(X: np.ndarray) -> str:
-    if X.shape[1] <= 3:
+    if X.shape[1] <= FEW_DIMENSIONS:
         return "few dimensions"
-    if X.shape[1] >= 24:  # In a series, a column is much like the next.
-        Z, steps = View(X).standardized().points, np.diff(np.log(X.std(axis=0) + 1e-300))
-        if np.median((Z[:, 1:] * Z[:, :-1]).mean(axis=0)) > 0.6 and np.median(abs(steps)) < 0.2:
+    if X.shape[1] >= _SHORTEST_SERIES:  # In a series, a column is much like the next.
+        Z = View(X).standardized().points
+        correlations = (Z[:, 1:] * Z[:, :-1]).mean(axis=0)
+        steps = np.abs(np.diff(np.log(X.std(axis=0) + 1e-300)))
+        if np.median(correlations) > _SERIES_CORRELATION and np.median(steps) < _SERIES_STEP:
             return "series"
-    if X.shape[1] <= 100:
+    if X.shape[1] <= _MOST_TABLE_COLUMNS:
         return "table"
     lengths = np.linalg.norm(X, axis=1)
-    on_a_sphere = lengths.std() < 0.1 * lengths.mean() and 0.4 < (X < 0).mean() < 0.6
-    return "embeddings" if on_a_sphere and X.shape[1] <= 4096 and len(X) >= 100 else "wide"
+    on_a_sphere = lengths.std() < _SPHERE_ROUGHNESS * lengths.mean()
+    balanced = min(_NEGATIVE_SHARES) < (X < 0).mean() < max(_NEGATIVE_SHARES)
+    usual_size = X.shape[1] <= _LONGEST_EMBEDDING and len(X) >= _FEWEST_EMBEDDINGS
+    return "embeddings" if on_a_sphere and balanced and usual_size else "wide"
 
 
 def _of_table(given: View, kind: str, sources: np.ndarray) -> dict[str, View]:
     rows, logged = len(given.points), given.unskewed()
-    related = _relatedness(logged.standardized(6).points, sources)
+    related = _relatedness(logged.standardized(_MOST_SPREADS).points, sources)
     shares = np.bincount(sources)[sources]
     flags = two_valued(given.points)
     # A category moves a row as far however rare it is, and counts as it relates to other columns.
     nominal = flags | (shares > 1)
     fixed = np.where(flags, np.ptp(given.points, axis=0), 1) / np.where(shares > 1, 2**0.5, 2)
-    fixed /= np.maximum(related, np.where(flags, 1e-3, _TEXT_WEIGHT))
+    fixed /= np.maximum(related, np.where(flags, _FLAG_WEIGHT, _TEXT_WEIGHT))
 
     def scaled(view: View, spread: np.ndarray) -> View:
-        return view.over(np.where(nominal, fixed, spread), np.inf if view is given else 6)
+        return view.over(
+            np.where(nominal, fixed, spread), np.inf if view is given else _MOST_SPREADS
+        )
 
     standardized = scaled(given, given.points.std(axis=0)).components()
     unskewed = scaled(logged, logged.points.std(axis=0))
-    views = {"standardized": standardized, "unskewed": (usual := unskewed.components())}
+    usual = unskewed.components()
+    views = {"standardized": standardized, "unskewed": usual}
     if kind != "mixed table":  # whose columns cannot have one unit
         views["raw"] = given.components()
     if kind == "few dimensions":
         return views
-    views["minmax"] = scaled(given, np.ptp(given.points, axis=0) / 4).components()
+    views["minmax"] = scaled(given, np.ptp(given.points, axis=0) / _SPREADS_IN_RANGE).components()
     views["related"] = unskewed.times(np.where(nominal, 1, related)).components()
     if kind == "wide":
         del views["standardized"]
@@ -94,7 +129,7 @@ def _of_table(given: View, kind: str, sources: np.ndarray) -> dict[str, View]:
         views["cosine-short"] = views["raw"].first(12).unit()
         views["half-whitened"] = views["raw"].first(30).whitened(0.5).unit()
         return views
-    if (~nominal).sum() > 3 or nominal.all():  # Fewer would lie on a circle or a sphere.
+    if (~nominal).sum() > FEW_DIMENSIONS or nominal.all():  # Fewer would lie on a sphere.
         views["cosine"] = usual.unit()
     if kind == "mixed table" and not nominal.all():
         views["numbers"] = unskewed.times(~nominal * 1.0).components()
@@ -106,13 +141,14 @@ def _of_table(given: View, kind: str, sources: np.ndarray) -> dict[str, View]:
 def _relatedness(Z: np.ndarray, sources: np.ndarray) -> np.ndarray:
     """Each column's strongest correlation with another, less what chance gives."""
     rows, width = Z.shape
-    if width > 500:
+    if width > _MOST_CORRELATED:
         leading = View(Z).components(max(min(10, rows // 8), 1)).whitened().points
         return ((leading.T @ Z / rows) ** 2).sum(axis=0)
     squares = np.where(sources[:, None] == sources, 0, (Z.T @ Z / rows) ** 2).max(axis=0)
     best = np.zeros(sources.max() + 1)
     np.maximum.at(best, sources, squares)
-    return np.sqrt(np.maximum(best[sources] - 2 * np.log(width + 1) / rows, 0.002))
+    chance = 2 * np.log(width + 1) / rows
+    return np.sqrt(np.maximum(best[sources] - chance, _LEAST_SQUARED_RELATION))
 
 
 def _of_embeddings(given: View) -> dict[str, View]:
@@ -128,8 +164,9 @@ def _of_embeddings(given: View) -> dict[str, View]:
 
 def _of_series(given: View, random: np.random.Generator) -> dict[str, View]:
     rows, length = given.points.shape
-    short = given.then("shorten", length=min(length, 256))
-    raw, convolved = given.components(), short.convolved(random).standardized().components(20)
+    short = given.then("shorten", length=min(length, _MOST_STEPS))
+    raw = given.components()
+    convolved = short.convolved(random).standardized().components(20)
     return {
         "raw": raw,
         "half-whitened": raw.first(30).whitened(0.5).unit(),
@@ -154,5 +191,5 @@ def _of_counts(given: View) -> dict[str, View]:
         "tfidf-linear": given.times(rarity).unit().components().unit(),
         "hellinger": levelled.then("root").components(30).unit(),
         "log-normalized": logged.components(30),
-        "log-standardized": logged.standardized(10).components(30).unit(),
+        "log-standardized": logged.standardized(_MOST_SPREADS_OF_COUNTS).components(30).unit(),
     }
