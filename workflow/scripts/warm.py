@@ -24,7 +24,7 @@ import launch
 _LATE = {
     "fetch": ["sklearn.datasets"],
     "prepare": ["scipy.cluster.hierarchy", "sklearn.metrics"],
-    "bayes_search": ["clustune.search.guide"],
+    "bayes_search": ["clustune.search.optimizer"],
 }
 
 

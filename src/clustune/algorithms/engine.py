@@ -3,17 +3,26 @@
 from collections.abc import Callable
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
-from clustune.algorithms.algorithm import Algorithm
 from clustune.core.costs import Costs, charge, measured, metered
 from clustune.core.matrix import Matrix, dense
 from clustune.storage.arrays import Arrays, Index
 from clustune.storage.shared import Shared
 
 Rule = Callable[[Any], bool]
+
+
+class Declared(Protocol):
+    """What an engine needs of its algorithm, which in turn chooses the engine."""
+
+    name: str
+    takes_sparse: bool
+
+    def library(self, X: Matrix, /, **params: Any) -> np.ndarray: ...
+    def identity(self) -> dict[str, Any]: ...
 
 
 class Engine:
@@ -23,7 +32,7 @@ class Engine:
     covers: ClassVar[dict[str, Rule]] = {}
 
     def __init__(
-        self, algorithm: Algorithm, X: Matrix, shared: Shared, index: Index, threads: int
+        self, algorithm: Declared, X: Matrix, shared: Shared, index: Index, threads: int
     ) -> None:
         self.algorithm, self.given, self.shared = algorithm, X, shared
         self.index, self.threads = index, threads

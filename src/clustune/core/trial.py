@@ -3,7 +3,7 @@
 from typing import TypedDict
 
 
-class Outcome(TypedDict):
+class TrialResult(TypedDict):
     params: str  # canonical JSON
     random_state: int | None
     status: str
@@ -17,7 +17,7 @@ class Outcome(TypedDict):
     partition: str | None  # its digest
 
 
-class Trial(Outcome):
+class Trial(TrialResult):
     dataset: str
     method: str
     search: str

@@ -16,9 +16,9 @@ from clustune.core.findings import Assessment, Listed, Pick
 from clustune.core.space import Space
 from clustune.core.trial import Trial
 from clustune.errors import InputError, describe
-from clustune.experiment.experiment import Experiment, Pool
+from clustune.experiment.experiment import Experiment, Tried
 from clustune.experiment.with_labels import WithLabels
-from clustune.experiment.without_labels import consensus, soundness
+from clustune.experiment.without_labels import best_by_mean_rank, soundness
 from clustune.scoring.selectors import Selectors
 
 
@@ -53,15 +53,15 @@ def assess(
     if not experiment.design.keep_partitions:
         pick = replace(found.pick, params=experiment.spelt_out(found.pick.params))
         return replace(found, pick=pick)
-    pool, best = experiment.pool(trials), _best(trials, metric.sign)
+    tried, best = experiment.tried(trials), _best(trials, metric.sign)
     if metric.needs_labels:
-        judge, criteria = WithLabels(experiment, pool), _criteria(experiment, pool, selection)
+        judge, criteria = WithLabels(experiment, tried), _criteria(experiment, tried, selection)
         selecting = judge.selecting(criteria, selection.labels, max_t)
         found = replace(found, selecting=selecting, chance=judge.chance(best))
     elif data.y is None and selection.indices:
-        best, indices = consensus(pool, _criteria(experiment, pool, selection))
+        best, indices = best_by_mean_rank(tried, _criteria(experiment, tried, selection))
         found = replace(found, soundness=soundness(experiment, best, indices, selection.rows))
-    pick, partition = _pick(best), pool.partitions[best["partition"]]
+    pick, partition = _pick(best), tried.partitions[best["partition"]]
     pick = replace(pick, params=experiment.spelt_out(pick.params))
     if labels:
         pick = replace(pick, rows=row_numbers(data).tolist(), labels=partition.tolist())
@@ -77,12 +77,12 @@ def _pick(trial: Trial) -> Pick:
     return Pick(json.loads(trial["params"]) | seed, trial["score"])
 
 
-def _criteria(experiment: Experiment, pool: Pool, selection: Selection) -> dict[str, np.ndarray]:
+def _criteria(experiment: Experiment, tried: Tried, selection: Selection) -> dict[str, np.ndarray]:
     judge, criteria = Selectors(experiment.data.X, selection.rows, experiment.design.seed), {}
     for label, name in sorted((Path(name).name, name) for name in selection.indices):
         try:
             own = _learnt(experiment, selection.rows) if name == "learnt" else partial(judge, name)
-            values = pool.per_trial(own, np.nan)
+            values = tried.per_trial(own, np.nan)
         except Exception as error:
             raise InputError(f"the selector {label} failed with {describe(error)}") from error
         criteria[label] = values.astype(np.float32)  # Equal but for rounding is a tie.

@@ -13,7 +13,7 @@ from clustune.core.dataset import Dataset, labels_checksum, sizes_of
 from clustune.core.matrix import Matrix, dense
 from clustune.core.metric import Metric
 from clustune.core.space import Params
-from clustune.core.trial import Outcome, Trial
+from clustune.core.trial import Trial, TrialResult
 from clustune.experiment.design import Design
 from clustune.experiment.pipeline import Pipeline, prepare_method
 from clustune.experiment.portfolio import distance_of
@@ -29,7 +29,9 @@ from clustune.storage.shared import Shared
 
 
 @dataclass(frozen=True)
-class Pool:
+class Tried:
+    """Some trials, with the partitions that they made."""
+
     trials: list[Trial]
     partitions: dict[str | None, np.ndarray]  # by digest
 
@@ -104,13 +106,13 @@ class Experiment:
             [Bayesian(self.space, initial, steps, s, self.design.engine) for s in streams]
         )
         return [
-            row for run, outcomes in enumerate(runs) for row in self._rows("bayes", outcomes, run)
+            row for run, results in enumerate(runs) for row in self._rows("bayes", results, run)
         ]
 
-    def pool(self, trials: list[Trial]) -> Pool:
+    def tried(self, trials: list[Trial]) -> Tried:
         settings = {t["partition"]: json.loads(t["params"]) for t in trials if t["partition"]}
         found = {key: self.trials.labels(setting) for key, setting in settings.items()}
-        return Pool(trials, {key: labels for key, labels in found.items() if labels is not None})
+        return Tried(trials, {key: labels for key, labels in found.items() if labels is not None})
 
     def spelt_out(self, params: Params) -> Params:
         """With the seeds that its steps get from the study."""
@@ -125,18 +127,18 @@ class Experiment:
     def _listed(self, search: str, settings: Iterable[Params]) -> list[Trial]:
         """No setting depends on another, so each is a strategy of its own."""
         runs = self._follow([Listed([setting]) for setting in settings])
-        return self._rows(search, [outcome for (outcome,) in runs], 0)
+        return self._rows(search, [result for (result,) in runs], 0)
 
-    def _follow(self, strategies: list[Strategy]) -> list[list[Outcome]]:
-        runs: list[list[Outcome]] = [[] for _ in strategies]
-        for number, outcome in self.trials.follow(strategies, self.design.metric.sign):
-            runs[number].append(outcome)
+    def _follow(self, strategies: list[Strategy]) -> list[list[TrialResult]]:
+        runs: list[list[TrialResult]] = [[] for _ in strategies]
+        for number, result in self.trials.follow(strategies, self.design.metric.sign):
+            runs[number].append(result)
             self._progress()
         return runs
 
-    def _rows(self, search: str, outcomes: list[Outcome], run: int) -> list[Trial]:
+    def _rows(self, search: str, results: list[TrialResult], run: int) -> list[Trial]:
         dataset, method = self.name, self.design.method.name
         return [
-            Trial(dataset=dataset, method=method, search=search, seed=run, trial=trial, **outcome)
-            for trial, outcome in enumerate(outcomes)
+            Trial(dataset=dataset, method=method, search=search, seed=run, trial=trial, **result)
+            for trial, result in enumerate(results)
         ]

@@ -10,7 +10,7 @@ from clustune.core.dataset import class_codes, sample_rows
 from clustune.core.findings import Chance, Selecting
 from clustune.core.space import space_size
 from clustune.core.trial import Trial
-from clustune.experiment.experiment import Experiment, Pool
+from clustune.experiment.experiment import Experiment, Tried
 from clustune.scoring.scorer import score_all
 
 _LABEL_DRAWS = 20
@@ -20,8 +20,8 @@ _SCORED_ROWS = 5000
 
 
 class WithLabels:
-    def __init__(self, experiment: Experiment, pool: Pool) -> None:
-        self._trials, self._size = pool.trials, space_size(experiment.space)
+    def __init__(self, experiment: Experiment, tried: Tried) -> None:
+        self._trials, self._size = tried.trials, space_size(experiment.space)
         self._metric, self._seed = experiment.design.metric, experiment.design.seed
         classes = class_codes(experiment.data)
         assert classes is not None
@@ -29,8 +29,8 @@ class WithLabels:
         self._partly = len(known) < len(classes)
         known = known[sample_rows(len(known), _SCORED_ROWS, self._seed)]
         self._classes = classes[known]
-        self._labels = np.array([partition[known] for partition in pool.partitions.values()])
-        self._place = {key: place for place, key in enumerate(pool.partitions)}
+        self._labels = np.array([partition[known] for partition in tried.partitions.values()])
+        self._place = {key: place for place, key in enumerate(tried.partitions)}
 
     def selecting(
         self, criteria: dict[str, np.ndarray], counts: list[int], max_t: int

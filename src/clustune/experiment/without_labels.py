@@ -8,19 +8,21 @@ import numpy as np
 from clustune.core.findings import Soundness
 from clustune.core.matrix import Matrix, as_floats, is_sparse
 from clustune.core.trial import Trial
-from clustune.experiment.experiment import Experiment, Pool
+from clustune.experiment.experiment import Experiment, Tried
 from clustune.scoring.external import similarity
 from clustune.scoring.selectors import Selectors
 
 _RESAMPLES = 3
 
 
-def consensus(pool: Pool, criteria: dict[str, np.ndarray]) -> tuple[Trial, dict[str, float]]:
+def best_by_mean_rank(
+    tried: Tried, criteria: dict[str, np.ndarray]
+) -> tuple[Trial, dict[str, float]]:
     """The try with the best mean rank under the indices, and its values of them."""
     values = np.nan_to_num(np.array(list(criteria.values())), nan=-np.inf)
     beaten = sum(np.searchsorted(np.sort(row), row) for row in values)
-    best = np.where([trial["status"] == "ok" for trial in pool.trials], beaten, -1).argmax()
-    return pool.trials[best], {name: float(row[best]) for name, row in criteria.items()}
+    best = np.where([trial["status"] == "ok" for trial in tried.trials], beaten, -1).argmax()
+    return tried.trials[best], {name: float(row[best]) for name, row in criteria.items()}
 
 
 def soundness(
@@ -28,7 +30,7 @@ def soundness(
 ) -> Soundness:
     """How the pick holds up on resampled rows, and what it finds where there is nothing."""
     X, params = experiment.data.X, json.loads(pick["params"])
-    partition, agreements = experiment.pool([pick]).partitions[pick["partition"]], []
+    partition, agreements = experiment.tried([pick]).partitions[pick["partition"]], []
     random = np.random.default_rng(experiment.design.seed)
     for _ in range(_RESAMPLES):
         rows = np.sort(random.permutation(X.shape[0])[: int(0.8 * X.shape[0]) + 1])

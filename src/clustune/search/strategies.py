@@ -10,7 +10,7 @@ from clustune.core.space import Params, Space, space_size
 from clustune.search.draws import draws
 
 if TYPE_CHECKING:
-    from clustune.search.guide import Guide
+    from clustune.search.optimizer import SettingOptimizer
 
 
 class Strategy(Protocol):
@@ -47,15 +47,16 @@ class Bayesian:
         if (setting := next(self._opening, None)) is not None:
             return setting
         while self._news:
-            self._guide.tell(*self._news.pop(0), fit=not self._news)
-        return self._guide.ask()
+            self._optimizer.tell(*self._news.pop(0), fit=not self._news)
+        return self._optimizer.ask()
 
     def tell(self, setting: Params, gain: float) -> None:
         self._left -= 1
         self._news.append((setting, gain))
 
     @cached_property
-    def _guide(self) -> "Guide":
-        from clustune.search.guide import Guide  # Slow to import; a small space never gets here.
+    def _optimizer(self) -> "SettingOptimizer":
+        # Slow to import; a small space never gets here.
+        from clustune.search.optimizer import SettingOptimizer
 
-        return Guide(self._space, derive_seed(self._stream), self._engine)
+        return SettingOptimizer(self._space, derive_seed(self._stream), self._engine)

@@ -16,7 +16,7 @@ from clustune.core.costs import metered
 from clustune.core.digests import array_digest, canonical, derive_seed, digest
 from clustune.core.partition import InvalidLabels, as_partition
 from clustune.core.space import Params
-from clustune.core.trial import Outcome
+from clustune.core.trial import TrialResult
 from clustune.errors import describe
 from clustune.search.strategies import Strategy
 from clustune.search.worker import Limits, Lost, Worker, first_done
@@ -63,7 +63,7 @@ class Trials:
         for worker in self._workers:
             worker.close()
 
-    def follow(self, strategies: list[Strategy], sign: int) -> Iterator[tuple[int, Outcome]]:
+    def follow(self, strategies: list[Strategy], sign: int) -> Iterator[tuple[int, TrialResult]]:
         """Each strategy's number with each of its outcomes. Only strategies overlap in time, so
         each sees what it would see alone."""
         waiting, idle = deque(enumerate(strategies)), self._workers[1:]
@@ -88,11 +88,11 @@ class Trials:
             (waiting.append if self._workers[1:] else waiting.appendleft)((number, strategy))
             yield number, outcome
 
-    def run(self, setting: Params, made: Made | None = None) -> Outcome:
+    def run(self, setting: Params, made: Made | None = None) -> TrialResult:
         params, seed = self._complete(setting)
         clustering, (scoring, *others) = self._evaluate(params, seed, made)
         lost = clustering["status"] != "ok"
-        return Outcome(
+        return TrialResult(
             params=canonical({**self.fixed, **setting}),
             random_state=params.get("random_state"),
             status=scoring["status"],

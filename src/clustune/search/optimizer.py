@@ -18,7 +18,7 @@ from clustune.search.surrogate import LeanGP
 _CANDIDATES = 256
 
 
-class Guide:
+class SettingOptimizer:
     """Keeps skopt from what it handles badly: constant dimensions, repeats and numpy scalars."""
 
     def __init__(self, space: Space, seed: int, engine: str) -> None:
