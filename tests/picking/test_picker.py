@@ -16,7 +16,7 @@ from clustune.picking.picker import FILE, load_picker
 from clustune.picking.pool import make_pool
 
 # The shipped picker learnt from sets like these, so this guards it and is no measure of it.
-GOOD_MEAN_ARI = 0.8
+GOOD_MEAN_ARI = 0.85
 
 
 def labelled_sets():

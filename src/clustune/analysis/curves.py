@@ -54,12 +54,12 @@ def _method_curves(
 
 
 def as_frame(search: str, gains: Curve, metric: Metric) -> pd.DataFrame:
-    eom, low, high = as_scores(gains, metric.sign)
+    eom, low, high = from_gains(gains, metric.sign)
     tries = np.arange(1, len(eom) + 1)
     return pd.DataFrame({"search": search, "t": tries, "eom": eom, "low": low, "high": high})
 
 
-def as_scores(gains: Curve, sign: int) -> Curve:
+def from_gains(gains: Curve, sign: int) -> Curve:
     estimate, low, high = (sign * values for values in gains)
     return (estimate, low, high) if sign > 0 else (estimate, high, low)
 

@@ -15,11 +15,9 @@ def decide(rivals: list[Assessment], importance: pd.DataFrame, sign: int) -> Ver
         table = pd.DataFrame([s.indices | {"stability": s.stability} for s in sound])
         ranks = table.rank(ascending=False, na_option="bottom").mean(axis=1)
         ranks = ranks.sort_values(kind="stable")
-        ranked, mean_ranks, first = (
-            [rivals[i] for i in ranks.index],
-            [*ranks],
-            sound[ranks.idxmin()],
-        )
+        ranked = [rivals[i] for i in ranks.index]
+        mean_ranks = [*ranks]
+        first = sound[ranks.idxmin()]
         beats_chance = bool(first.silhouette > first.silhouette_of_noise + _CLEAR_SILHOUETTE)
     else:
         ranked = sorted(rivals, key=lambda found: -sign * found.ease.eom_max_t)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clustune.analysis import tuning
-from clustune.analysis.curves import as_scores
+from clustune.analysis.curves import from_gains
 from clustune.analysis.intervals import Curve
 from clustune.analysis.selection import Draw, expected_selected, selection_curve
 from clustune.core.dataset import class_codes, sample_rows
@@ -51,7 +51,7 @@ class WithLabels:
             curves[f"labels:{m}"] = curve(draws)
             by_labels[m] = curves[f"labels:{m}"][0]
         oracle = expected_selected(gains, gains, np.minimum([1, max_t], drawn))
-        scored = {name: as_scores(found, sign) for name, found in curves.items()}
+        scored = {name: from_gains(found, sign) for name, found in curves.items()}
         return Selecting(
             expected={name: found[0].tolist() for name, found in scored.items()},
             low={name: found[1].tolist() for name, found in scored.items()},

@@ -1,7 +1,5 @@
 """Critical-difference diagrams, and the comparison as LaTeX."""
 
-from typing import Any
-
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,10 +7,8 @@ from matplotlib.figure import Figure
 
 from clustune.core.comparison import Comparison
 from clustune.report.escape import latex
-from clustune.report.figures import STYLE
+from clustune.report.figures import STYLE, Styles
 from clustune.report.latex import PREAMBLE, tabular
-
-Styles = dict[str, dict[str, Any]]
 
 
 def draw_comparisons(comparisons: list[Comparison], styles: Styles, metric: str) -> Figure:

@@ -10,9 +10,8 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from clustune.report.figures import STYLE
+from clustune.report.figures import STYLE, Styles
 
-Styles = dict[str, dict[str, Any]]
 ORACLE = "all labels (EoM)"
 _INDEX_COLORS = ["#CC6677", "#DDCC77", "#117733", "#AA4499", "#882255", "#999933", "#44AA99"]
 _MAIN_EFFECTS = 3

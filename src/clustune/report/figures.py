@@ -17,6 +17,7 @@ from matplotlib.ticker import MaxNLocator
 from clustune.report.fonts import fonts_for
 from clustune.storage.files import atomic
 
+Styles = dict[str, dict[str, Any]]  # by method or selector
 STYLE: dict[Any, Any] = {
     **sns.axes_style("whitegrid"),
     **sns.plotting_context("paper"),

@@ -53,10 +53,8 @@ class Cube(skopt.space.Space):
 
     def _without_idle(self, points: np.ndarray) -> np.ndarray:
         """An inactive parameter lies where it does in the tries, or it would seem unexplored."""
-        spans, middle = (
-            dict(zip(self._space, self._spans, strict=True)),
-            self.encode(completed(self._space, {})),
-        )
+        spans = dict(zip(self._space, self._spans, strict=True))
+        middle = self.encode(completed(self._space, {}))
         for name, dimension in self._space.items():
             for other, needed in dimension.when:
                 choice = cast(Choice, self._space[other])

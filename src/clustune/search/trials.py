@@ -22,7 +22,7 @@ from clustune.search.strategies import Strategy
 from clustune.search.worker import Limits, Lost, Worker, first_done
 from clustune.storage.journal import Journal, Record
 
-# The outcomes that higher limits might change, and those limits.
+# The results that higher limits might change, and those limits.
 _LIMITED = {"timeout": ["seconds"], "memory": ["memory_mb"], "crash": ["seconds", "memory_mb"]}
 
 Made = tuple[Record, np.ndarray | None]  # the facts of a clustering, and its partition
@@ -64,7 +64,7 @@ class Trials:
             worker.close()
 
     def follow(self, strategies: list[Strategy], sign: int) -> Iterator[tuple[int, TrialResult]]:
-        """Each strategy's number with each of its outcomes. Only strategies overlap in time, so
+        """Each strategy's number with each of its results. Only strategies overlap in time, so
         each sees what it would see alone."""
         waiting, idle = deque(enumerate(strategies)), self._workers[1:]
         busy: dict[Worker, tuple[int, Strategy, Params, float]] = {}
@@ -82,11 +82,11 @@ class Trials:
                 idle.append(worker := first_done(busy))
                 number, strategy, setting, start = busy.pop(worker)
                 made = self._cluster_anew(*self._complete(setting), worker.result, start)
-            outcome = self.run(setting, made)
-            strategy.tell(setting, sign * outcome["score"])
+            result = self.run(setting, made)
+            strategy.tell(setting, sign * result["score"])
             # Side by side, all take turns, so that none is left to finish alone.
             (waiting.append if self._workers[1:] else waiting.appendleft)((number, strategy))
-            yield number, outcome
+            yield number, result
 
     def run(self, setting: Params, made: Made | None = None) -> TrialResult:
         params, seed = self._complete(setting)
@@ -127,7 +127,7 @@ class Trials:
     def _evaluate(
         self, params: Params, seed: int | None, made: Made | None
     ) -> tuple[Record, list[Record]]:
-        """The record of the clustering, and that of its outcome under each judge."""
+        """The record of the clustering, and that of its result under each judge."""
         clustering, partition = made or (self._recall("clustering", digest(params, seed)), None)
         if not made and clustering and clustering["status"] == "ok":
             known = (self._recall("score", key) for key in self._score_keys(clustering))

@@ -36,10 +36,8 @@ class Fast(Engine):
             assigned = nearest(self.X, centroids)
         elif self._gram is not None:
             means = as_groups(self._gram, home, squared_norms(centroids - self.X.mean(axis=0)))
-            merges, assigned = (
-                merge_all(np.empty((1, 0)), count, "ward", groups=means),
-                means.nearest,
-            )
+            merges = merge_all(np.empty((1, 0)), count, "ward", groups=means)
+            assigned = means.nearest
         else:
             # A row that is a subcluster by itself is nearest to it; only the others need a search.
             assigned, shared = home.copy(), np.bincount(home)[home] > 1

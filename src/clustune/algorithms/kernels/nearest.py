@@ -72,12 +72,9 @@ def _select(
         for place in range(k):
             costs[place], heap[place] = np.inf, 0
         for run in range(0, len(row), _RUN):
-            first, stop, lower, top = (
-                np.uint64(run),
-                np.uint64(min(run + _RUN, len(row))),
-                0,
-                costs[0],
-            )
+            first, stop = np.uint64(run), np.uint64(min(run + _RUN, len(row)))
+            top = costs[0]
+            lower = 0
             for j in range(first, stop):  # Without a branch, so that it vectorizes.
                 lower += norms[j] - 2 * row[j] < top
             for j in range(run, np.int64(stop) if lower else 0):
@@ -105,12 +102,8 @@ def _measure(X: np.ndarray, start: int, neighbours: np.ndarray, squares: np.ndar
     last = neighbours.shape[1] - 1
     for i in range(len(neighbours)):
         for place in range(0, last + 1, 2):
-            one, two, first, second = (
-                neighbours[i, place],
-                neighbours[i, min(place + 1, last)],
-                0.0,
-                0.0,
-            )
+            one, two = neighbours[i, place], neighbours[i, min(place + 1, last)]
+            first = second = 0.0
             for f in range(X.shape[1]):
                 first += (X[start + i, f] - X[one, f]) ** 2
                 second += (X[start + i, f] - X[two, f]) ** 2

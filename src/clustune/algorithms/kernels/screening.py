@@ -16,10 +16,8 @@ def cheapest(
     """
     features, norms = targets.shape[1], (targets * targets).sum(axis=1)
     scale = 1 / max(np.sqrt(norms.max()), 1e-150)  # keeps float32 in range
-    coarse, coarse_norms = (
-        (scale * targets).astype(np.float32),
-        (scale**2 * norms).astype(np.float32),
-    )
+    coarse = (scale * targets).astype(np.float32)
+    coarse_norms = (scale**2 * norms).astype(np.float32)
     coarse_theirs = theirs.astype(np.float32)
     chosen, cost = np.zeros(len(queries), np.int64), np.full(len(queries), np.inf)
     tiles = (len(targets) - 1) // _TILE + 1
