@@ -7,6 +7,7 @@ dependencies:
       - anndata==0.12.19
       - beautifulsoup4==4.15.0
       - cachetools==8.0.5
+      - filelock==4.7.0
       - hdbscan==0.8.44
       - huggingface-hub==2.8.0
       - igraph==1.0.0

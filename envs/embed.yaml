@@ -5,6 +5,7 @@ dependencies:
   - pip
   - pip:
       - beautifulsoup4==4.15.0
+      - filelock==4.7.0
       - liac-arff==2.5.0
       - numpy==2.4.6
       - openpyxl==3.1.5

@@ -8,6 +8,7 @@ dependencies:
       - cachetools==7.3.6
       - ConfigSpace==1.2.2
       - fanova==2.0.19
+      - filelock==4.1.0
       - numpy==1.23.5
       - pandas==2.3.3
       - psutil==7.2.2

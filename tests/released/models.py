@@ -1,36 +1,157 @@
-"""`python -m released.models FOLDER`: store models of the current format, with what they assign."""
+"""Store models as a release writes them, with the clusters that it gives to new rows.
 
+    PYTHONPATH=tests python -m released.models tests/released/model-FORMAT
+
+A stored model is evidence of what users have on disk, so one that exists is never made again.
+"""
+
+import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from customers import customers, messages
+from scipy import sparse
+
+ROWS, FITTED = 45, 36  # The rows after the fitted ones are the new ones.
+GROUP = np.arange(ROWS) % 3
 
 
-def main(folder):
-    random, texts = np.random.default_rng(0), messages(45)[0]
-    waves = np.sin(np.outer(np.arange(45) % 3 + 1, np.arange(24) / 9) + random.random((45, 1)))
-    tables = {
-        "table": customers(45)[0].assign(message=texts),
-        "series": pd.DataFrame(waves + random.normal(0, 0.1, waves.shape)).add_prefix("t").round(2),
-        "words": pd.DataFrame({"id": range(45), "message": texts}),
-    }
+@dataclass
+class Form:
+    """A kind of input: the rows to fit, the rows to place, and the options of `cluster`."""
+
+    fitted: Any
+    new: Any
+    suffix: str = ".csv"
+    options: tuple[str, ...] = ()
+    csv: dict | None = None
+
+
+def divided(rows, **how):
+    return Form(rows[:FITTED], rows[FITTED:], **how)
+
+
+def blobs(columns=2):
+    random = np.random.default_rng(0)
+    centres = 6 * np.eye(3, columns)
+    return (centres[GROUP] + random.normal(size=(ROWS, columns))).round(2)
+
+
+def measurements():
+    return pd.DataFrame(blobs(), columns=["width", "height"])
+
+
+def table():
+    return divided(customers(ROWS)[0].assign(message=messages(ROWS)[0]))
+
+
+def series():
+    random = np.random.default_rng(0)
+    waves = np.sin(np.outer(GROUP + 1, np.arange(24) / 9) + random.random((ROWS, 1)))
+    noisy = waves + random.normal(0, 0.1, waves.shape)
+    return divided(pd.DataFrame(noisy).add_prefix("t").round(2))
+
+
+def words():
+    return divided(pd.DataFrame({"id": range(ROWS), "message": messages(ROWS)[0]}))
+
+
+def dates():
+    """The new days could be read as months, so their order must come from the model."""
+    random = np.random.default_rng(0)
+    month = 1 + 5 * GROUP
+    day = np.r_[random.integers(1, 29, FITTED), 12 - month[FITTED:]]
+    opened = [f"{d:02}/{m:02}/2020" for d, m in zip(day, month, strict=True)]
+    hours = pd.to_timedelta(2000 * (GROUP == 1) + random.integers(0, 300, ROWS), "h")
+    return divided(pd.DataFrame({"opened": opened, "seen": pd.Timestamp("2021-01-01") + hours}))
+
+
+def mostly_empty():
+    rows = measurements()
+    rows.loc[::9, "depth"] = rows.width + 1.5
+    return Form(rows[:FITTED], rows[FITTED:].drop(columns="depth"))
+
+
+def lists():
+    ids = [f"item{number}" for number in range(ROWS)]
+    return divided(pd.DataFrame({"id": ids, "vector": list(blobs(4))}), suffix=".parquet")
+
+
+def headerless():
+    return divided(measurements(), options=("--header", "false"), csv={"header": False})
+
+
+def matrix():
+    return divided(blobs(3), suffix=".npy")
+
+
+def counts():
+    marks = np.arange(60) % 3 == GROUP[:, None]
+    drawn = np.random.default_rng(0).poisson(np.where(marks, 3, 0.05))
+    return divided(sparse.csr_array(drawn), suffix=".npz")
+
+
+def commas():
+    return divided(measurements(), csv={"sep": ";", "decimal": ","})
+
+
+def noise():
+    rows = measurements()
+    rows.loc[[ROWS - 2, ROWS - 1], "width"] = [40, -35]
+    return divided(rows, options=("--noise",))
+
+
+FORMS = [
+    table,
+    series,
+    words,
+    dates,
+    mostly_empty,
+    lists,
+    headerless,
+    matrix,
+    counts,
+    commas,
+    noise,
+]
+
+
+def write(rows, path, form):
+    if form.suffix == ".npy":
+        np.save(path, rows)
+    elif form.suffix == ".npz":
+        sparse.save_npz(path, rows)
+    elif form.suffix == ".parquet":
+        rows.to_parquet(path, index=False)
+    else:
+        rows.to_csv(path, index=False, **form.csv or {})
+
+
+def store(form, home):
     clustune = Path(sys.executable).with_name("clustune")
-    for name, table in tables.items():
-        (home := Path(folder, name).resolve()).mkdir(parents=True)
-        table[36:].to_csv(home / "new.csv", index=False)
-        with TemporaryDirectory() as scratch:
-            table[:36].to_csv(f"{scratch}/{name}.csv", index=False)
-            subprocess.check_call([clustune, "cluster", f"{name}.csv"], cwd=scratch)
-            (home / "model.npz").write_bytes(
-                Path(scratch, "results", name, "model.npz").read_bytes()
-            )
-        said = subprocess.check_output([clustune, "assign", home, home / "new.csv"])
-        (home / "assigned.csv").write_bytes(said)
+    with TemporaryDirectory() as scratch:
+        write(form.fitted, Path(scratch, f"rows{form.suffix}"), form)
+        subprocess.check_call(
+            [clustune, "cluster", f"rows{form.suffix}", *form.options], cwd=scratch
+        )
+        home.mkdir(parents=True)
+        shutil.copy(Path(scratch, "results/rows/model.npz"), home)
+    new = home / f"new{form.suffix}"
+    write(form.new, new, form)
+    assign = [clustune, "assign", home, new]
+    (home / "assigned.csv").write_bytes(subprocess.check_output(assign))
+    alternative = subprocess.check_output([*assign, "--alternative", "1"])
+    (home / "alternative.csv").write_bytes(alternative)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    for make in FORMS:
+        home = Path(sys.argv[1], make.__name__).resolve()
+        if not home.exists():
+            store(make(), home)

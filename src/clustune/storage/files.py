@@ -1,7 +1,6 @@
 """Files that appear whole or not at all."""
 
 import errno
-import fcntl
 import json
 import os
 import zipfile
@@ -29,7 +28,8 @@ def atomic(path: Path) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8")
+        # Windows would turn the "\r\n" that ends a line of CSV there into "\r\r\n".
+        scratch.write_text(text, encoding="utf-8", newline="")
 
 
 def write_json(path: Path, value: Any, indent: int | None = None) -> None:
@@ -56,10 +56,13 @@ def lock(path: Path, wait: bool) -> IO[bytes]:
 
     Raises BlockingIOError if another process holds it and `wait` is false.
     """
+    from filelock import lock_descriptor  # It is slow to load, and most jobs lock nothing.
+
     path.parent.mkdir(parents=True, exist_ok=True)
     file = path.open("ab")
     try:
-        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        if not lock_descriptor(file.fileno(), blocking=wait):
+            raise BlockingIOError(errno.EAGAIN, "locked by another process", str(path))
     except OSError as error:
         # Some cluster file systems have no locks; going without is better than not running.
         if error.errno not in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
