@@ -2,16 +2,13 @@
 
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from clustune.errors import InputError
 from clustune.storage.files import lock, read_json, write_json
-from clustune.storage.places import DATASETS, JOURNALS, MODEL, RESULTS, STORE
+from clustune.storage.places import DATASETS, JOURNALS, RESULTS, STORE, STUDIES
 from clustune.storage.seals import SEALS, seal_of
-
-_STUDIES = STORE / "studies"
 
 
 def claim() -> IO[bytes]:
@@ -27,28 +24,14 @@ def claim() -> IO[bytes]:
 def register(study: str, names: Iterable[str]) -> None:
     """Note the names under which a study keeps its work."""
     (RESULTS / study).mkdir(parents=True, exist_ok=True)
-    write_json(_STUDIES / f"{study}.json", {"names": sorted(names)})
-
-
-def set_clustering_aside(study: str) -> Path | None:
-    """A study would write over what `clustune cluster` left under its name. Returns its home."""
-    folder, aside = RESULTS / study, RESULTS / f"{study}-clusters"
-    if not (folder / MODEL).exists():
-        return None
-    while aside.exists():
-        aside = aside.with_name(f"{aside.name}-new")
-    aside.mkdir()
-    for name in ("clusters.csv", "alternatives.csv", "to_label.csv", "report.html", MODEL):
-        with suppress(FileNotFoundError):
-            (folder / name).rename(aside / name)
-    return aside
+    write_json(STUDIES / f"{study}.json", {"names": sorted(names)})
 
 
 def unused() -> list[Path]:
     """Whatever was not part of the last run of a study that still has a folder of results."""
     studies = [
         {*read_json(path)["names"], "matrix"}
-        for path in _STUDIES.glob("*.json")
+        for path in STUDIES.glob("*.json")
         if (RESULTS / path.stem).is_dir()
     ]
 
@@ -66,7 +49,7 @@ def unused() -> list[Path]:
             elif folder == DATASETS:
                 yield from (part for part in path.iterdir() if not used(path.name, part.stem))
 
-    folders = (path for path in STORE.iterdir() if path.is_dir() and path not in (_STUDIES, SEALS))
+    folders = (path for path in STORE.iterdir() if path.is_dir() and path not in (STUDIES, SEALS))
     found = {path for folder in folders for path in strays(folder)}
     kept = {seal_of(path) for path in RESULTS.rglob("*") if found.isdisjoint([path, *path.parents])}
     return sorted(found | set(SEALS.glob("*")) - kept)

@@ -14,6 +14,6 @@ DATASETS = STORE / "datasets"
 SHARED = STORE / "shared"
 JOURNALS = STORE / "journals"
 PROGRESS = STORE / "progress"
-LOGS = STORE / "logs"
+STUDIES = STORE / "studies"  # for each study that has started, what it keeps in the store
 
 MODEL = "model.npz"  # in the results of `clustune cluster`

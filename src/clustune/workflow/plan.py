@@ -1,6 +1,5 @@
 """Turn a study into the values of the rules' wildcards. The rules say what follows from them."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -16,6 +15,7 @@ from clustune.core.plugin_source import plugin_identity
 from clustune.experiment.design import Design, code_identities
 from clustune.experiment.portfolio import portfolio_of
 from clustune.storage import housekeeping
+from clustune.storage.folders import check_room_for_study
 from clustune.storage.places import DATASETS, RESULTS, STORE
 from clustune.storage.seals import Checksums, discard_damaged
 from clustune.workflow.baseline import Baseline
@@ -30,6 +30,7 @@ class Plan:
     """Each list of jobs holds the wildcards of one job per dataset, or per dataset and method."""
 
     def __init__(self, study: Study) -> None:
+        check_room_for_study(study.name)
         self.study, self.names, self._checksum = study, Names(), Checksums()
         self.data = DataPlan(self.names, study, self._checksum)
         self.algorithms = code_identities(study)
@@ -57,8 +58,6 @@ class Plan:
     def take_over_store(self) -> IO[bytes]:
         """Lock the store, drop what is damaged and note what is used. Keep the result: the lock."""
         claim = housekeeping.claim()
-        if aside := housekeeping.set_clustering_aside(self.study.name):
-            print(f"clustune: moved what `clustune cluster` wrote to {aside}", file=sys.stderr)
         take_up_journals()
         folders = [DATASETS / job["dataset"] for job in self.analyses]
         files = [path for folder in folders for path in folder.rglob("[!.]*.*")]
