@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from clustune.api.notebook import evaluate as evaluate
     from clustune.api.reading import read_dataset as read_dataset
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Loaded on first use, so that planning and small jobs do not pay for scikit-learn.
 _HOMES = {

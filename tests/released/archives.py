@@ -1,15 +1,16 @@
 """The folders that make_archive.py recorded."""
 
+import os
 import tarfile
-from importlib.metadata import version
 from pathlib import Path
+from tempfile import mkdtemp
 
-import pytest
 from conftest import Project
 
 from released.formats import read_provenance
 
 RELEASE = Path(__file__).with_name("457c496")
+IN_KEYS = ("hdbscan", "numpy", "scikit-learn", "scikit-optimize", "scipy")
 
 
 def unpack(kind, folder):
@@ -19,9 +20,21 @@ def unpack(kind, folder):
     return project
 
 
-def skip_under_other_libraries(project):
-    """Journals are keyed by the libraries' versions and by a checksum of their arithmetic."""
-    stored = read_provenance(project.results)["versions"]
-    for name in ("hdbscan", "numpy", "scikit-learn", "scikit-optimize", "scipy"):
-        if version(name) != stored[name]:
-            pytest.skip(f"the archive was made with {name} {stored[name]}, not {version(name)}")
+def claiming(versions, folder):
+    """An environment in which installed packages seem to have these versions. Their code stays."""
+    for name, version in versions.items():
+        record = folder / f"{name.replace('-', '_')}-{version}.dist-info"
+        record.mkdir(parents=True, exist_ok=True)
+        (record / "METADATA").write_text(f"Name: {name}\nVersion: {version}\n")
+    paths = filter(None, [str(folder), os.environ.get("PYTHONPATH")])
+    return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+
+
+def as_archived(project, **upgraded):
+    """The environment of a user who has upgraded clustune, and no library but those named.
+
+    Trials are keyed by their libraries' versions, so others would rightly make them again.
+    """
+    archived = read_provenance(project.results)["versions"]
+    versions = {name: archived[name] for name in IN_KEYS} | upgraded
+    return claiming(versions, Path(mkdtemp(dir=project.folder, prefix="libraries-")))

@@ -16,7 +16,15 @@ import clustune
 from released.archives import unpack
 from released.pins import METHODS, blobs
 
+
+def tuned_clustering(
+    n_clusters=None, *, noise=False, encoder=None, n_jobs=-1, verbose=None, random_state=0
+):
+    """Only its signature counts."""
+
+
 RELEASED = {
+    "TunedClustering": tuned_clustering,
     "evaluate": lambda X, y=None, methods=None, *, name="data", **settings: None,
     "expected_max": lambda scores, t: None,
     "expected_selected": lambda scores, criterion, t: None,
@@ -24,7 +32,11 @@ RELEASED = {
     "prepare": lambda algorithm, X, engine="fast": None,
     "read_dataset": lambda path, label=None, **options: None,
 }
+READING = "--decimal --header --sheet --layer --totals --transpose --no-transpose"
 FLAGS = {
+    "cluster": f"{READING} --clusters --label --labels --missing-labels --text --features --drop "
+    "--categories --encoder --noise --name --seed --cores",
+    "assign": f"{READING} --alternative --cores",
     "evaluate": "--label --features --drop --categories --text --encoder --missing --decimal "
     "--header --sheet --trials --cores",
     "init": "",

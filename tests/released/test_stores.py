@@ -6,9 +6,9 @@ import shutil
 import pandas as pd
 import pytest
 import yaml
-from conftest import Project
+from conftest import Project, split
 
-from released.archives import skip_under_other_libraries, unpack
+from released.archives import as_archived, claiming, unpack
 from released.formats import REDRAWN, assert_figures, assert_tables, read_provenance
 
 KINDS = ["clone", "install"]
@@ -56,12 +56,15 @@ def run_again(tmp_path_factory):
     def run(kind):
         if kind not in done:
             project = unpack(kind, tmp_path_factory.mktemp(kind))
-            skip_under_other_libraries(project)
+            env = as_archived(project)
             for path in project.results.glob("*.parquet"):
                 if path.stem != "trials":
                     path.unlink()  # Or a table that is no longer written would go unnoticed.
             # Without kept partitions, a verdict has to cluster again to get its labels.
-            project.run() if kind == "clone" else project.tables_only("--forceall")
+            if kind == "clone":
+                project.run(env=env)
+            else:
+                project.tables_only("--forceall", env=env)
             done[kind] = project
         return done[kind]
 
@@ -84,7 +87,6 @@ def test_stored_tables_open_and_are_drawn_again(stored):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_stored_results_serve_as_a_baseline(stored, project):
-    skip_under_other_libraries(stored)
     shutil.copy(stored.folder / "cells.csv", project.folder)
     shutil.copy(stored.folder / "counting.py", project.folder)
     shutil.rmtree(stored.folder / "results/.store")
@@ -128,8 +130,40 @@ def test_running_again_after_cleaning_repeats_no_trial(kind, stored, run_again, 
     project = Project(shutil.copytree(run_again(kind).folder, tmp_path / "copy"))
     project.call("clean")
     (project.results / "trials.parquet").unlink()
-    project.tables_only("--forceall")  # From the journals, and not from a job's cached output.
+    # From the journals, and not from a job's cached output.
+    project.tables_only("--forceall", env=as_archived(stored))
     assert_nothing_repeated(project, stored)
+
+
+@pytest.mark.parametrize("kind", ["install"])
+def test_a_library_upgrade_repeats_only_the_trials_that_rest_on_it(stored, tmp_path):
+    project = unpack("install", tmp_path / "upgraded")
+    project.tables_only("--forceall", env=as_archived(project, **{"scikit-learn": "1.99"}))
+    assert clusterings(project) > clusterings(stored)
+    assert project.take_calls() == []  # The plugin imports no library.
+    ours, theirs = (
+        p.table("trials").query("method == 'split'").partition for p in (project, stored)
+    )
+    assert list(ours) == list(theirs)
+
+
+def test_a_release_keeps_the_trials_of_a_plugin_that_imports_clustune(project):
+    plugin = project.folder / "counting.py"
+    plugin.write_text("import clustune\n" + plugin.read_text())
+    project.write(methods=[split()])
+
+    def calls_under(release):
+        env = claiming({"clustune": release}, project.folder / release)
+        # As in a wheel, whose record says which package it holds.
+        (record,) = (project.folder / release).iterdir()
+        (record / "top_level.txt").write_text("clustune")
+        project.tables_only("--forceall", env=env)
+        return project.take_calls()
+
+    assert calls_under("0.1.0")
+    assert calls_under("9.0.0") == []
+    identity = read_provenance(project.results)["algorithms"]["counting.py:split"]
+    assert identity["versions"] == {"clustune": "0.1.0"}  # as that release keyed them
 
 
 def test_a_run_writes_every_released_file(run_again):

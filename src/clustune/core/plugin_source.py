@@ -7,9 +7,12 @@ from importlib import metadata, util
 from pathlib import Path
 from typing import Any
 
-from clustune.core.digests import digest, file_digest, version
+from clustune.core.digests import digest, file_digest, revision_tag, version
 from clustune.core.plugins import import_root, module_file
 from clustune.errors import InputError
+
+# Raise it when a public function of clustune gives other answers, which plugins may rest on.
+INTERFACE_REVISION = 1
 
 distributions = cache(metadata.packages_distributions)
 
@@ -30,8 +33,15 @@ def plugin_identity(reference: str) -> dict[str, Any]:
     return {
         "name": f"{Path(source).name}:{name}",
         "source": code,
-        "versions": {owner: version(owner) for owner in sorted(owners)},
+        "versions": {owner: _version_in_keys(owner) for owner in sorted(owners)},
     }
+
+
+def _version_in_keys(distribution: str) -> str | None:
+    """A new release of clustune is no reason to repeat the trials of a plugin that imports it."""
+    if distribution == "clustune":
+        return revision_tag(INTERFACE_REVISION, released="0.1.0")
+    return version(distribution)
 
 
 def _installed_file(module: str) -> Path | None:
