@@ -162,7 +162,7 @@ def test_a_release_keeps_the_trials_of_a_plugin_that_imports_clustune(project):
 
     assert calls_under("0.1.0")
     assert calls_under("9.0.0") == []
-    identity = read_provenance(project.results)["algorithms"]["counting.py:split"]
+    (identity,) = read_provenance(project.results)["algorithms"].values()
     assert identity["versions"] == {"clustune": "0.1.0"}  # as that release keyed them
 
 

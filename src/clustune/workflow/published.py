@@ -3,8 +3,8 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from clustune import __version__
 from clustune.config.study import Study
+from clustune.core.digests import version
 from clustune.experiment import layout
 from clustune.experiment.design import Outline
 from clustune.storage.places import DATASETS
@@ -57,7 +57,7 @@ def published_settings(plan: Plan) -> dict[str, Settings]:
         "sources": _sources(study, folders),
     }
     provenance = {
-        "clustune": __version__,
+        "clustune": version("clustune"),
         "config": study.model_dump(exclude=_NO_PROVENANCE),
         "algorithms": plan.algorithms,
         "metric": plan.scoring[0],
