@@ -6,17 +6,13 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from clustune.data.coding import learn_coding
-from clustune.data.intake import take_in
 from segments import binned, customers, gaussians
-from sets import WORK, Source, sources
+from sets import WORK, Source, sources, table_of
 from shapes import SHAPES
 from threadpoolctl import threadpool_limits
 
 from clustune.core.digests import derive_seed
-from clustune.data.matrices import matrix_frame
-from clustune.data.options import Options
+from clustune.data.matrices.coding import learn_coding
 from clustune.picking.agreement import agreements
 from clustune.picking.features import features, stacked
 from clustune.picking.pool import MOST_ROWS, Pool, make_pool
@@ -67,12 +63,9 @@ def _synthetic(name: str, random: np.random.Generator, rows: int) -> Task:
 
 
 def pool_of(X: Any) -> Pool:
-    if isinstance(X, pd.DataFrame):
-        table = take_in(X, Options(text=["text"] * ("text" in X))).table
-    else:
-        table = take_in(matrix_frame([X]), Options()).table
-    coding = learn_coding(table, np.arange(len(table)), None, [])
-    return make_pool(coding.encode(table), coding.sources, coding.kind)
+    table = table_of(X)
+    encoded = learn_coding(table, np.arange(len(table)), None, []).encode(table)
+    return make_pool(encoded.X, encoded.sources, encoded.kind)
 
 
 @cache

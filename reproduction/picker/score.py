@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from clustune.data.intake import take_in
-from clustune.experiment.one_clustering import Request, choose, find_clustering
 from rivals import RIVALS, prepared
-from sets import WORK, Source, sources
+from sets import WORK, Source, sources, table_of
 from threadpoolctl import threadpool_limits
 from train import fold_of
 
-from clustune.data.matrices import matrix_frame
-from clustune.data.options import Options
+from clustune.clustering.choosing import choose
+from clustune.clustering.fitting import find_clustering
+from clustune.clustering.request import Request
 from clustune.picking.agreement import agreements
 from clustune.picking.guidance import Guide
 from clustune.picking.picker import load_picker
@@ -36,21 +35,18 @@ def rivals(source: Source, X: Any, classes: np.ndarray) -> Scores:
 def ours(source: Source, X: Any, classes: np.ndarray) -> Scores:
     picker = load_picker(WORK / f"fold-{fold_of(source)}.json")
     random = np.random.default_rng(0)
-    outcome = find_clustering(take_in(matrix_frame([X]), Options()), Request(), picker=picker)
-    yield "clustune", similarity(classes, outcome.clusterings[0].labels)
-    yield "best of five", max(similarity(classes, one.labels) for one in outcome.clusterings)
-    pool, truth = outcome.pool, classes[outcome.sample]
+    fit = find_clustering(table_of(X), Request(), picker=picker)
+    yield "clustune", similarity(classes, fit.clusterings[0].labels)
+    yield "best of five", max(similarity(classes, one.labels) for one in fit.clusterings)
+    pool, truth = fit.pool, classes[fit.sample]
     yield "best of the pool", agreements(truth[None], pool.labels).max()
-    yield "has structure", not outcome.like_noise
+    yield "has structure", not fit.like_noise
     for count in (count for count in (20, 50) if len(truth) >= count + 20):
-        asked = {
-            "asked": outcome.guide.ask(count),
-            "random": random.permutation(len(truth))[:count],
-        }
+        asked = {"asked": fit.guide.ask(count), "random": random.permutation(len(truth))[:count]}
         for how, rows in asked.items():
             known = np.full(len(truth), -1)
             known[rows] = np.unique(truth[rows], return_inverse=True)[1]
-            guide = Guide.of(pool, outcome.guide.prior, known)
+            guide = Guide.of(pool, fit.guide.prior, known)
             labels, rest = choose(pool, guide, None)[0][0].labels, known < 0
             yield f"{count} {how}", similarity(truth[rest], labels[rest])
         rest = np.setdiff1d(np.arange(len(truth)), asked["asked"])

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from clustune.data.embedding import load_encoder
-from clustune.data.files import read_file
 
 from clustune import read_dataset
+from clustune.data.columns.table import Table, to_table
+from clustune.data.formats.objects import as_sheet
 from clustune.data.options import Options
+from clustune.data.reading import read_file
+from clustune.data.sources.embedding import load_encoder
 
 DATA = Path(os.environ.get("CLUSTUNE_SHARED", "../shared"), "data")
 WORK = Path("results/picker")
@@ -83,6 +85,11 @@ class Source:
         return (WORK if self.kind == "text" else DATA / "battery") / f"{self.name}.npz"
 
 
+def table_of(X: Any) -> Table:
+    sheet = as_sheet(X)[0]
+    return to_table(sheet, Options(text=["text"] * ("text" in sheet.cells), ids="certain"))
+
+
 def _manifest(folder: str) -> pd.DataFrame:
     return pd.read_csv(DATA / folder / "MANIFEST.tsv", sep="\t", index_col="name")
 
@@ -97,7 +104,7 @@ def sources() -> list[Source]:
 
 def _corpus(name: str) -> tuple[np.ndarray, np.ndarray]:
     file, text, label, header = _CORPORA[name]
-    frame = read_file(DATA / "text" / file, Options(header=header, text=[text], label=label))
+    frame = read_file(DATA / "text" / file, Options(header=header, text=[text], label=label)).cells
     return frame[text].to_numpy(object), frame[label].to_numpy(str)
 
 

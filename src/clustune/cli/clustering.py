@@ -60,7 +60,8 @@ def assign(folder: Path, path: Path, given: dict[str, Any], which: int, threads:
         columns = model.by_position(sheet) if unnamed else sheet
         labels = model.predict(columns, which, threads, given.get("decimal"))
     ids = (name for name in sheet.cells if folded(name) == folded(model.id_column or ""))
-    sys.stdout.write(as_csv(row_keys(sheet, next(ids, None)).assign(cluster=labels)))
+    placed = row_keys(sheet, next(ids, None)).assign(cluster=labels)
+    sys.stdout.buffer.write(as_csv(placed).encode())
 
 
 def cluster_range(text: str | None) -> tuple[int, int] | None:

@@ -12,6 +12,7 @@ from clustune import __version__
 from clustune.cli.callers import CommandLine
 from clustune.errors import STUDY, Caller, InputError, describe, spoken_to
 from clustune.storage import housekeeping
+from clustune.storage.folders import check_room_for_study
 from clustune.storage.places import PIPELINE, STORE
 from clustune.workflow import interrupt
 
@@ -27,17 +28,12 @@ _READING = ("decimal", "header", "sheet", "layer", "totals", "transpose")
 _COLUMNS = ("label", "labels", "missing_labels", "encoder", *_COLUMN_LISTS)
 
 
-def _existing(name: str) -> Path:
-    Path(name).stat()  # Its error says what is wrong.
-    return Path(name)
-
-
 def _caller(arguments: argparse.Namespace) -> Caller:
     return STUDY if "study" in arguments else CommandLine(vars(arguments))
 
 
 def _add_file(command: argparse.ArgumentParser) -> None:
-    command.add_argument("file", type=_existing)
+    command.add_argument("file", type=Path)
     group = command.add_argument_group("how to read the file")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
     group.add_argument("--header", choices=["true", "false"], help="whether there is one")
@@ -52,9 +48,7 @@ def _add_file(command: argparse.ArgumentParser) -> None:
 def _add_columns(command: argparse.ArgumentParser, encoders: str = "") -> None:
     group = command.add_argument_group("what the columns are")
     group.add_argument("--label", metavar="COLUMN", help="the classes, on all rows or on some")
-    group.add_argument(
-        "--labels", type=_existing, metavar="FILE", help="a second file with the classes"
-    )
+    group.add_argument("--labels", metavar="FILE", help="a second file with the classes")
     group.add_argument(
         "--missing-labels", nargs="+", metavar="WORD", help="labels that mean unknown, such as NA"
     )
@@ -189,6 +183,7 @@ def _check(arguments: argparse.Namespace) -> None:
     from clustune.workflow.baseline import Baseline
 
     study = load_study([arguments.study])
+    check_room_for_study(study.name)
     check_code(study)
     if study.baseline and (notice := Baseline(study).notice()):
         print(notice)

@@ -51,6 +51,8 @@ def format_of(path: Path) -> str:
 
 
 def read_file(path: Path, options: Options) -> Sheet:
+    if not path.exists():
+        raise InputError(f"there is no {path}", "check its name and folder")
     form = format_of(path)
     if not (reader := _read_folder if path.is_dir() else _READERS.get(form)):
         if form == ".mtx":

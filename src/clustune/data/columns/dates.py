@@ -68,6 +68,7 @@ def _date_format(cells: pd.Series) -> str:
         return "ISO8601"
     with warnings.catch_warnings(action="ignore"):
         guesses = {guess_datetime_format(t, first) for t in present[:20] for first in (False, True)}
+    guesses.add("%d%b%Y")  # as SAS and Stata write them
     parsed = {form: _parsed(present, form) for form in sorted(filter(None, guesses))}
     fitting = [form for form, dates in parsed.items() if dates.notna().all()]
     if any(not parsed[form].equals(parsed[fitting[0]]) for form in fitting):

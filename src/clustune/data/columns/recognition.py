@@ -13,7 +13,8 @@ from clustune.data.columns.vectors import Vectors
 from clustune.errors import Note
 
 _FORMS: tuple[type[Kind], ...] = (Vectors, Numbers, Dates)  # The first that fits is taken.
-KINDS = {kind.__name__: kind for kind in (*_FORMS, Prose, Categories)}
+_WORDS: tuple[type[Kind], ...] = (Prose, Categories)
+KINDS = {kind.__name__: kind for kind in _FORMS + _WORDS}
 
 
 def recognise(cells: Cells, notes: list[Note]) -> Kind:
@@ -35,4 +36,5 @@ def declared_kinds(source: Source, categories: list[str], texts: list[str]) -> d
 def join_neighbours(kinds: list[Kind]) -> list[Kind]:
     """Prose goes last, so that all of it is one text."""
     ordered = sorted(kinds, key=lambda kind: isinstance(kind, Prose))
-    return [kind for form, run in groupby(ordered, type) for kind in form.joined(list(run))]
+    runs = (list(run) for _, run in groupby(ordered, type))
+    return [kind for run in runs for kind in run[0].joined(run)]

@@ -36,7 +36,7 @@ def to_dataset(sheet: Sheet, options: Options, caller: Caller = STUDY) -> Datase
     if (empty := gaps == len(table)).any():
         notes.append(f"left out the empty {listed(names[empty])}")
         kept = np.flatnonzero(~empty)
-        levels = {new: levels[old] for new, old in enumerate(kept) if old in levels}
+        levels = {new: levels[old] for new, old in enumerate(kept.tolist()) if old in levels}
         X, names = X[:, kept], names[kept]
     X, complete = _settle_gaps(X, names, levels, table, options.missing, notes)
     _check_enough(*X.shape)
