@@ -69,13 +69,20 @@ class Quantity(Kind):
     """A kind whose values are a matrix of numbers, in which a missing one is NaN."""
 
     extremes: ClassVar[tuple[str, str]] = ("low", "high")
+    one_scale: ClassVar[bool] = False  # whether its features are axes of one space, as a map's are
 
     @property
     def headings(self) -> list[str]:
         """Those of the values' columns."""
         return self.names
 
+    @property
+    def features(self) -> list[str]:
+        """The heading behind each column that `encode` gives."""
+        return self.headings
+
     def encode(self, values: Matrix) -> Matrix:
+        """A gap stays NaN. A study takes the values instead, as they are."""
         return values
 
     def written(self, value: float, digits: int) -> str:

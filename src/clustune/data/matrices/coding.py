@@ -90,7 +90,7 @@ def _holds_names(column: Column) -> bool:
 
 
 def _headings(quantities: list[Quantity]) -> np.ndarray:
-    return np.array([heading for kind in quantities for heading in kind.headings], object)
+    return np.array([heading for kind in quantities for heading in kind.features], object)
 
 
 def _numbers(quantities: list[Quantity], table: Table) -> Matrix:
