@@ -65,7 +65,7 @@ def _synthetic(name: str, random: np.random.Generator, rows: int) -> Task:
 def pool_of(X: Any) -> Pool:
     table = table_of(X)
     encoded = learn_coding(table, np.arange(len(table)), None, []).encode(table)
-    return make_pool(encoded.X, encoded.sources, encoded.kind)
+    return make_pool(encoded.X, encoded.layout)
 
 
 @cache

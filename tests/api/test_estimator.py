@@ -18,7 +18,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import clustune
 from clustune import InputError, TunedClustering
-from clustune.clustering import fitting
+from clustune.clustering import fitting, sampling
 
 BLOBS, BLOB = datasets.make_blobs([70, 50, 30], 5, random_state=1)
 
@@ -126,7 +126,7 @@ def test_outliers_are_noise_only_if_asked():
 
 
 def test_a_large_set_is_searched_on_a_sample_that_labelled_rows_join(monkeypatch):
-    monkeypatch.setattr(fitting, "MOST_ROWS", 100)
+    monkeypatch.setattr(sampling, "MOST_ROWS", 100)
     X, y = datasets.make_blobs([900, 1000, 1100], 4, random_state=1)
     model = TunedClustering().fit(X, np.where(np.arange(3000) < 12, y, -1))
     assert np.mean(model.labels_ == 2 - y) > 0.99
@@ -196,8 +196,8 @@ def test_any_tiny_table_gives_a_partition_in_which_equal_rows_stay_together(X):
         ({"n_clusters": 2.5}, BLOBS, None, "not 2.5"),
         ({"n_clusters": 4}, [[0], [1], [1], [2]], None, "3 different rows cannot make 4"),
         ({}, BLOBS, BLOB[1:], "150 rows but y has 149"),
-        ({}, BLOBS, BLOBS[:, 0], "measurements"),
-        ({}, BLOBS, range(150), "as ids"),
+        ({}, BLOBS, np.where(BLOB, BLOBS[:, 0], np.nan), "measurements"),
+        ({}, BLOBS, range(-1, 149), "as ids"),
         ({}, pd.DataFrame({"a": [*"123456", "x"]}), None, "drop it, or make it a category"),
         ({}, [[0, 1], [np.inf, 2]], None, "infinity"),
         ({}, pd.DataFrame({"d": ["01/02/2020", "03/04/2021"] * 3}), None, "day or with the month"),

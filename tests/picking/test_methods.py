@@ -16,6 +16,7 @@ from sklearn.manifold import trustworthiness
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.mixture import GaussianMixture
 
+from clustune.core.layout import Layout
 from clustune.picking.agreement import agreements
 from clustune.picking.centres import k_means, mixture
 from clustune.picking.geometry import Cloud
@@ -113,7 +114,7 @@ RANDOM = np.random.default_rng(0)
     }.items(),
 )
 def test_each_kind_is_told_and_its_views_treat_a_row_alone_as_among_others(kind, X):
-    found, _, views = represent(X, None, None, np.random.default_rng(0))
+    found, _, views = represent(X, Layout.of_numbers(X.shape[1]), np.random.default_rng(0))
     assert found == kind
     for view in views.values():
         assert np.allclose(apply(view.operations, X[7:8]), view.points[7:8], atol=1e-6)

@@ -1,7 +1,6 @@
 """The scikit-learn estimator."""
 
 import sys
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -14,12 +13,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from clustune.api.callers import InMemory
 from clustune.api.progress import progress_bar
+from clustune.api.targets import with_classes
 from clustune.clustering.clusters import Clustering
 from clustune.clustering.fitting import find_clustering
 from clustune.clustering.request import Request, as_range
 from clustune.data.columns.cells import Cells
 from clustune.data.columns.table import to_table
-from clustune.data.formats.objects import as_sheet, known_classes
+from clustune.data.formats.objects import as_sheet
 from clustune.data.options import Options
 from clustune.errors import InputError, spoken_to, worded
 
@@ -44,7 +44,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
     Attributes
     ----------
     labels_ : ndarray
-        Each row's cluster, from 0 for the largest.
+        Each row's cluster, from 0 for the largest. A row with no value at all gets -1.
     n_clusters_ : int
     best_method_ : str
     best_params_ : dict
@@ -88,7 +88,8 @@ class TunedClustering(ClusterMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None) -> "TunedClustering":
         """`X` is an array, a sparse matrix, a DataFrame, an AnnData or a list of texts.
 
-        `y` may give some rows' classes, with -1, None or NaN for the others.
+        `y` may give some rows' classes, with -1, None or NaN for the others. A complete `y`,
+        such as a pipeline's target, is ignored.
         """
         request = self._request()
         sheet, self._named = as_sheet(X)
@@ -98,7 +99,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         shown = watched if self.verbose is None else bool(self.verbose)
         with spoken_to(InMemory()), progress_bar(shown) as progress:
             table = to_table(sheet, Options(text=texts, ids="certain"))
-            table = table if y is None else replace(table, classes=known_classes(y, len(table)))
+            table = table if y is None else with_classes(table, y)
             self._fit = find_clustering(table, request, progress)
         self.n_features_in_ = len(sheet.names)
         self.__dict__.pop("feature_names_in_", None)
@@ -110,7 +111,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         return self.choose(0)
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
-        """Unlike that of scikit-learn's clusterers, it uses `y`."""
+        """Unlike that of scikit-learn's clusterers, it uses a partial `y`."""
         return self.fit(X, y).labels_
 
     def predict(self, X: Any) -> np.ndarray:

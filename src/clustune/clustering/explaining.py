@@ -5,6 +5,7 @@ import pandas as pd
 
 from clustune.clustering.clusters import Cluster, Clustering
 from clustune.clustering.model import Model
+from clustune.clustering.sampling import Sample
 from clustune.core.dataset import sample_rows
 from clustune.core.matrix import is_sparse
 from clustune.data.columns.kind import Quantity
@@ -14,54 +15,76 @@ from clustune.errors import Note, Remark
 from clustune.picking.agreement import agreements
 from clustune.picking.choice import stabilities
 from clustune.picking.pool import MOST_ROWS, Candidate, Pool
-from clustune.picking.views import skewed
+from clustune.picking.views import apply, skewed
 
 _TYPICAL_ROWS = 3
+_SHOWN_OF_RARE = 20
 _MOST_TRAITS = 5  # or twice as many, if all are single words
 _DESCRIBED_VALUES = 5_000_000  # A larger table's traits come from a sample.
 _VALUES_IN_A_TEXT = 30
 
 
-def search_notes(table: Table, pool: Pool, sample: np.ndarray, view: str) -> list[Note]:
+def search_notes(
+    table: Table, sample: Sample, pool: Pool, pick: Candidate, classes: np.ndarray
+) -> list[Note]:
     notes: list[Note] = []
-    used = any(name == "unskew" for name, _ in pool.views[view].operations)
+    if table.classes is not None and classes.max() < 0 and (table.classes != "").all():
+        notes.append(
+            "every row has a label, so the labels describe the clusters and do not guide them"
+        )
+    if (classes >= 0).sum() > 1 and pick.method != "labels":
+        notes.append("the labels guided the pick, but its clusters may split or join their classes")
+    used = any(name == "unskew" for name, _ in pool.views[pick.view].operations)
     said = f"{'put' if used else 'also tried'} the skewed {{}} on a log scale"
     for column in table.columns if "unskewed" in pool.views else []:
-        if isinstance(column.kind, Quantity) and not is_sparse(column.values):
-            numbers = pd.DataFrame(column.values[sample], columns=column.kind.headings)
+        if isinstance(kind := column.kind, Quantity) and not (
+            kind.one_scale or is_sparse(column.values)
+        ):
+            numbers = pd.DataFrame(column.values[sample.rows], columns=column.kind.headings)
             if (long := skewed(numbers.fillna(numbers.median()).to_numpy())).any():
                 notes.append(Remark(said, list(numbers.columns[long])))
-    if len(sample) < len(table):
+    if len(sample.rows) < len(sample.ordinary):
         notes.append(
-            f"searched {len(sample):,} random rows, and placed the others by their nearest"
+            f"searched {len(sample.rows):,} random rows, and placed the others by their nearest"
         )
     return notes
 
 
+def rows_to_show(sample: Sample, labels: np.ndarray) -> np.ndarray:
+    unseen = np.setdiff1d(labels[labels >= 0], labels[sample.rows])
+    more = [np.flatnonzero(labels == label)[:_SHOWN_OF_RARE] for label in unseen]
+    return np.concatenate([sample.rows, *more])
+
+
 def explain(
     table: Table,
+    sample: Sample,
     pool: Pool,
-    sample: np.ndarray,
     model: Model,
     chosen: list[tuple[Candidate, float]],
     found: np.ndarray,
+    shown: np.ndarray,
 ) -> list[Clustering]:
     width = sum(len(column.kind.names) for column in table.columns) + _VALUES_IN_A_TEXT
     rows = sample_rows(len(table), max(_DESCRIBED_VALUES // width, MOST_ROWS), 0)
+    rows = np.union1d(rows, shown)
     counted = pool.kind == "counts"
     offered = (column.kind.contrast(column.values[rows], counted) for column in table.columns)
     contrasts, clusterings = list(filter(None, offered)), []
     searched = np.array([model.assigners[at].labels[number] for at, number in model.places])
-    likeness = agreements(searched[:1], searched)[0].tolist()
+    likeness = agreements(found[:1, rows] + 1, found[:, rows] + 1)[0].tolist()
     for place, (candidate, support) in enumerate(chosen):
-        labels, points = found[place], pool.views[candidate.view].points
-        stability = stabilities(pool, searched[place]).tolist()
+        labels = found[place]
+        points = apply(pool.views[candidate.view].operations, sample.encoded.X[shown])
+        stability = np.ones(searched[place].max() + 1 + len(sample.rare))  # Rare groups lie apart.
+        present, compact = np.unique(searched[place], return_inverse=True)
+        stability[present] = stabilities(pool, compact)
         clusters = [
             Cluster(
                 int((labels == label).sum()),
-                stability[label],
+                float(stability[label]),
                 _traits(contrasts, labels[rows] == label),
-                sample[_typical(points, searched[place] == label)].tolist(),
+                shown[_typical(points, labels[shown] == label)].tolist(),
                 None if table.classes is None else _commonest(table.classes[labels == label]),
             )
             for label in range(labels.max() + 1)

@@ -1,7 +1,10 @@
 """Bring a stored model of any earlier format up to today's."""
 
+from dataclasses import asdict
 from itertools import groupby
 from typing import Any
+
+from clustune.picking.far_rows import NO_GROUPS
 
 FORMAT = 2
 
@@ -30,10 +33,11 @@ def _from_format_1(stored: Stored) -> Stored:
     if coding["words"] or coding["encoder"]:
         keys = ["words", "encoder", *(["weights", "centre", "axes"] if len(coding["axes"]) else [])]
         others.append({"kind": "Prose", "names": schema["texts"]} | {k: coding[k] for k in keys})
+    stored["rare"], stored["rare_labels"] = asdict(NO_GROUPS), [[] for _ in stored["places"]]
     stored["inputs"] = stored.pop("positions")
     stored["coding"] = {
         "quantities": quantities,
-        "filler": {"used": coding["used"], "donors": coding["donors"]},
+        "filler": {"used": coding["used"], "donors": coding["donors"], "averages": True},
         "others": others,
         "decimal": schema["decimal"],
     }

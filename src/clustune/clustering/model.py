@@ -9,13 +9,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from clustune.clustering.formats import FORMAT, upgraded
-from clustune.core.matrix import Matrix
 from clustune.data.columns.recognition import KINDS
-from clustune.data.matrices.coding import Coding
+from clustune.data.matrices.coding import Coding, Encoded
 from clustune.data.matrices.gaps import Filler
 from clustune.data.sheet import Sheet
 from clustune.errors import InputError
 from clustune.picking.assigner import Assigner
+from clustune.picking.far_rows import RareGroups
 from clustune.storage.bundles import read_bundle, write_bundle
 
 
@@ -26,6 +26,8 @@ class Model:
     coding: Coding
     assigners: list[Assigner]
     places: list[list[int]]  # of each clustering: its assigner, and its number there
+    rare: RareGroups
+    rare_labels: list[list[int]]  # of each clustering: those groups' numbers in it
     noise: bool
     id_column: str | None
     inputs: list[str]  # the first table's columns, in their order
@@ -49,13 +51,18 @@ class Model:
         self, sheet: Sheet, which: int, threads: int, decimal: str | None = None
     ) -> np.ndarray:
         encoded = self.coding.encode(self.coding.read(sheet, decimal))
-        return self.assign(encoded.X, [which], threads)[0]
+        return self.assign(encoded, [which], threads)[0]
 
-    def assign(self, X: Matrix, which: list[int], threads: int) -> np.ndarray:
-        places = [self.places[number] for number in which]
+    def assign(self, encoded: Encoded, which: list[int], threads: int) -> np.ndarray:
+        """The rows' labels in each of these clusterings."""
+        X, places = encoded.X, [self.places[number] for number in which]
         with threadpool_limits({"blas": 1, "openmp": threads}):
             found = {at: self.assigners[at](X, self.noise) for at in {at for at, _ in places}}
-        return np.array([found[at][number] for at, number in places], np.int64)
+            group = self.rare(X)
+        labels = np.array([found[at][number] for at, number in places], np.int64)
+        labels[:, group >= 0] = np.array(self.rare_labels, int)[which][:, group[group >= 0]]
+        labels[:, encoded.empty] = -1
+        return labels
 
     def save(self, path: Path) -> None:
         stored = asdict(self)
@@ -80,6 +87,7 @@ class Model:
             coding[group] = [KINDS[column.pop("kind")](**column) for column in coding[group]]
         stored["coding"] = Coding(**coding | {"filler": Filler(**coding["filler"])})
         stored["assigners"] = [Assigner(**one) for one in stored["assigners"]]
+        stored["rare"] = RareGroups(**stored["rare"])
         return cls(**stored)
 
 

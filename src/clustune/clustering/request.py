@@ -8,7 +8,7 @@ import numpy as np
 
 from clustune.core.matrix import Matrix
 from clustune.errors import InputError
-from clustune.picking.pool import distinct_rows
+from clustune.picking.repeats import distinct_rows
 
 MOST_CLUSTERS = 1000
 
@@ -20,6 +20,10 @@ class Request:
     encoder: str | None = None
     seed: int = 0
     threads: int = 1
+
+    def wanted_beside(self, found: int) -> tuple[int, int] | None:
+        """How many clusters to search for, when so many are found already."""
+        return self.wanted and (max(self.wanted[0] - found, 1), self.wanted[1] - found)
 
 
 def as_range(n_clusters: Any) -> tuple[int, int] | None:
@@ -46,7 +50,8 @@ def check_classes(codes: np.ndarray) -> None:
 
 def check_variety(X: Matrix, wanted: tuple[int, int] | None) -> None:
     if (distinct := distinct_rows(X)) < 2:
-        cause = "there is only 1 sample" if X.shape[0] == 1 else "all rows are alike"
+        causes = {0: "no row has a value", 1: "there is only 1 sample"}
+        cause = causes.get(X.shape[0], "all rows are alike")
         raise InputError(f"{cause}; give rows that differ")
     if wanted and wanted[0] > distinct:
         raise InputError(

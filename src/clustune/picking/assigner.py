@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 
 from clustune.core.matrix import Matrix
-from clustune.picking.views import Operation, apply
+from clustune.picking.views import Operation, apply_in_parts
 
 _VOTERS = 7
-_VALUES_AT_ONCE = 4_000_000
+_FURTHEST = 1e5  # Beyond it, rounding would decide which points are nearest.
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,9 @@ class Assigner:
         index = NearestNeighbors(n_neighbors=min(_VOTERS, len(self.points)), algorithm=way)
         index.fit(self.points)
         fences = self._fences(index.kneighbors(self.points)[0].mean(axis=1)) if noise else []
-        step, found = min(max(_VALUES_AT_ONCE // X.shape[1], 1), 50_000), []
-        for start in range(0, X.shape[0], step):
-            distances, near = index.kneighbors(apply(self.operations, X[start : start + step]))
+        found = []
+        for points in apply_in_parts(self.operations, X):
+            distances, near = index.kneighbors(points.clip(-_FURTHEST, _FURTHEST))
             winners = np.array([_vote(labels[near], distances) for labels in self.labels])
             for labels, fence in zip(winners, fences, strict=False):
                 labels[distances.mean(axis=1) > fence[labels]] = -1
@@ -39,9 +40,10 @@ class Assigner:
     def _fences(self, reach: np.ndarray) -> list[np.ndarray]:
         """For each cluster, Tukey's limit on how far a row's neighbours may be."""
         quartiles = [
-            [np.quantile(reach[labels == label], [0.25, 0.75]) for label in range(labels.max() + 1)]
+            pd.Series(reach).groupby(labels).quantile([0.25, 0.75]).unstack()
             for labels in self.labels
         ]
+        quartiles = [pairs.reindex(range(pairs.index.max() + 1)) for pairs in quartiles]
         return [np.dot(pairs, [-2, 3]) + 1e-6 for pairs in quartiles]
 
 

@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from clustune.algorithms.kernels import in_parallel
-from clustune.core.matrix import Matrix, is_sparse
+from clustune.core.layout import Layout
+from clustune.core.matrix import Matrix
 from clustune.core.partition import as_partition
 from clustune.errors import InputError
 from clustune.picking.agreement import agreements
 from clustune.picking.families import cluster_counts, clusterings
 from clustune.picking.geometry import Cloud
 from clustune.picking.measures import Partitions, gaps, measure, valleys
+from clustune.picking.repeats import unrounded
 from clustune.picking.representations import represent
-from clustune.picking.views import View
+from clustune.picking.views import View, apply
 
 MOST_ROWS = 3000
 COMPARED_ROWS = 500  # Agreement is taken on so many.
@@ -60,22 +62,25 @@ def silent(stage: str, done: float) -> None:
 
 def make_pool(
     X: Matrix,
-    sources: np.ndarray | None = None,
-    kind: str | None = None,
+    layout: Layout | None = None,
     wanted: tuple[int, int] | None = None,
     seed: int = 0,
     threads: int = 1,
     progress: Progress = silent,
 ) -> Pool:
     """`X` has rows in random order, not all alike. `wanted` is a range of counts to cover."""
-    kind, given, views = represent(X, sources, kind, np.random.default_rng(seed))
+    layout = layout or Layout.of_numbers(X.shape[1])
+    kind, given, views = represent(X, layout, np.random.default_rng(seed))
+    spread_out = unrounded(X, layout, np.random.default_rng(seed))
     counts, clouds, finished = cluster_counts(X.shape[0], wanted), {}, count(1)
 
     def tick() -> None:
         progress("searching", 0.8 * next(finished) / (len(views) + 2))
 
     def search(name: str) -> list[Candidate]:
-        cloud = clouds[name] = Cloud(views[name].points)
+        view = views[name]
+        points = view.points if spread_out is X else apply(view.operations, spread_out)
+        cloud = clouds[name] = Cloud(points)
         twins, found = first_twins(views[name].points), []
         for method, setting, labels in clusterings(cloud, counts, np.random.default_rng(seed)):
             labels = as_partition(labels[twins], len(labels)).astype(np.int16)
@@ -108,8 +113,3 @@ def first_twins(points: np.ndarray) -> np.ndarray:
     """For each row, the first that is like it. Such rows must share a cluster."""
     _, first, kinds = np.unique(points.round(9), axis=0, return_index=True, return_inverse=True)
     return first[kinds]
-
-
-def distinct_rows(X: Matrix) -> int:
-    X = X @ np.random.default_rng(0).random((X.shape[1], 2)) if is_sparse(X) else X
-    return len(set(map(bytes, X + 0.0)))  # Adding 0 turns -0 into 0.

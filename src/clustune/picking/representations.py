@@ -6,6 +6,7 @@ docs/picking.md. Changing one needs `make picker`.
 
 import numpy as np
 
+from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse, looks_like_counts
 from clustune.picking.views import View, two_valued
 
@@ -35,16 +36,14 @@ _TEXT_WEIGHT = 0.7  # at least: topics matter even where no other column bears t
 _FLAG_WEIGHT = 1e-3  # at least
 _MOST_CORRELATED = 500  # More columns are related to the leading axes, not to each other.
 _LEAST_SQUARED_RELATION = 0.002
+_SAME_FACT = 0.7  # Two categories with a higher squared correlation say one thing twice.
 
 
 def represent(
-    X: Matrix, sources: np.ndarray | None, kind: str | None, random: np.random.Generator
+    X: Matrix, layout: Layout, random: np.random.Generator
 ) -> tuple[str, View, dict[str, View]]:
-    """The kind of data, its varying columns, and views of them.
-
-    `sources` gives, for a mixed table, the column that each of X's stands for.
-    """
-    kind = kind or ("counts" if _holds_counts(X) else None)
+    """The kind of data, its varying columns, and views of them."""
+    kind = layout.kind or ("counts" if _holds_counts(X) else None)
     kept = _most_varied(X, kind == "counts")
     given = View(X).then("columns", kept=kept)
     kind = kind or _kind(given.points)
@@ -55,7 +54,7 @@ def represent(
     elif kind == "embeddings":
         views = _of_embeddings(given)
     else:
-        views = _of_table(given, kind, kept if sources is None else sources[kept])
+        views = _of_table(given, kind, layout.take(kept))
     views = {name: view.normalized() for name, view in views.items()}
     return kind, given, views
 
@@ -98,32 +97,34 @@ def _kind(X: np.ndarray) -> str:
     return "embeddings" if on_a_sphere and balanced and usual_size else "wide"
 
 
-def _of_table(given: View, kind: str, sources: np.ndarray) -> dict[str, View]:
-    rows, logged = len(given.points), given.unskewed()
-    related = _relatedness(logged.standardized(_MOST_SPREADS).points, sources)
+def _of_table(given: View, kind: str, layout: Layout) -> dict[str, View]:
+    sources, axes = layout.sources, layout.roles == Role.AXIS
+    rows, logged = len(given.points), given.unskewed(layout.roles == Role.NUMBER)
     shares = np.bincount(sources)[sources]
-    flags = two_valued(given.points)
+    flags = two_valued(given.points) & ~axes
     # A category moves a row as far however rare it is, and counts as it relates to other columns.
-    nominal = flags | (shares > 1)
+    nominal = flags | (layout.roles >= Role.CATEGORY)
+    related = _relatedness(logged.standardized(_MOST_SPREADS).points, sources, flags)
     fixed = np.where(flags, np.ptp(given.points, axis=0), 1) / np.where(shares > 1, 2**0.5, 2)
     fixed /= np.maximum(related, np.where(flags, _FLAG_WEIGHT, _TEXT_WEIGHT))
 
     def scaled(view: View, spread: np.ndarray) -> View:
-        return view.over(
-            np.where(nominal, fixed, spread), np.inf if view is given else _MOST_SPREADS
-        )
+        # A circle weighs as one number, and a globe as two.
+        shared = np.sqrt(np.bincount(sources, spread**2)[sources] / np.maximum(shares - 1, 1))
+        spread = np.where(nominal, fixed, np.where(axes, shared, spread))
+        return view.over(spread, np.inf if view is given else _MOST_SPREADS)
 
     standardized = scaled(given, given.points.std(axis=0)).components()
     unskewed = scaled(logged, logged.points.std(axis=0))
     usual = unskewed.components()
     views = {"standardized": standardized, "unskewed": usual}
-    if kind != "mixed table":  # whose columns cannot have one unit
+    if kind != "mixed table" and not axes.any():  # or else the columns cannot have one unit
         views["raw"] = given.components()
     if kind == "few dimensions":
         return views
     views["minmax"] = scaled(given, np.ptp(given.points, axis=0) / _SPREADS_IN_RANGE).components()
     views["related"] = unskewed.times(np.where(nominal, 1, related)).components()
-    if kind == "wide":
+    if kind == "wide" and "raw" in views:
         del views["standardized"]
         views["whitened"] = usual.first(min(8, rows // 10)).whitened()
         views["cosine-short"] = views["raw"].first(12).unit()
@@ -138,15 +139,22 @@ def _of_table(given: View, kind: str, sources: np.ndarray) -> dict[str, View]:
     return views
 
 
-def _relatedness(Z: np.ndarray, sources: np.ndarray) -> np.ndarray:
+def _relatedness(Z: np.ndarray, sources: np.ndarray, flags: np.ndarray) -> np.ndarray:
     """Each column's strongest correlation with another, less what chance gives."""
     rows, width = Z.shape
+    sources = np.unique(sources, return_inverse=True)[1]
     if width > _MOST_CORRELATED:
         leading = View(Z).components(max(min(10, rows // 8), 1)).whitened().points
         return ((leading.T @ Z / rows) ** 2).sum(axis=0)
-    squares = np.where(sources[:, None] == sources, 0, (Z.T @ Z / rows) ** 2).max(axis=0)
-    best = np.zeros(sources.max() + 1)
-    np.maximum.at(best, sources, squares)
+    squares = np.where(sources[:, None] == sources, 0, (Z.T @ Z / rows) ** 2)
+    links = np.zeros((sources.max() + 1,) * 2)
+    np.maximum.at(links, (sources[:, None], sources), squares)
+    # A category's double, such as a title beside a sex, does not bear it out.
+    categories = np.unique(sources[flags])
+    closest = links[categories].argmax(axis=1)
+    doubled = np.isin(closest, categories) & (links[categories, closest] > _SAME_FACT)
+    links[categories[doubled], closest[doubled]] = 0
+    best = links.max(axis=1)
     chance = 2 * np.log(width + 1) / rows
     return np.sqrt(np.maximum(best[sources] - chance, _LEAST_SQUARED_RELATION))
 

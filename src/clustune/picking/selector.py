@@ -9,7 +9,8 @@ from clustune.picking.agreement import agreements
 from clustune.picking.choice import Beliefs
 from clustune.picking.features import features
 from clustune.picking.picker import FILE, load_picker
-from clustune.picking.pool import COMPARED_ROWS, MOST_ROWS, distinct_rows, make_pool
+from clustune.picking.pool import COMPARED_ROWS, MOST_ROWS, make_pool
+from clustune.picking.repeats import distinct_rows
 from clustune.storage.arrays import Arrays
 
 

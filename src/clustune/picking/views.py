@@ -1,6 +1,6 @@
 """A view is a representation: operations that were fitted to some rows and apply to any."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +11,20 @@ from clustune.core.matrix import Matrix
 from clustune.picking.operations import OPERATIONS, TAPS, windows
 
 Operation = tuple[str, dict[str, np.ndarray]]
+_VALUES_AT_ONCE = 4_000_000
+_ROWS_AT_ONCE = 50_000
 
 
 def apply(operations: Sequence[Operation], X: Matrix) -> np.ndarray:
     for name, arrays in operations:
         X = OPERATIONS[name](X, **arrays)
     return X
+
+
+def apply_in_parts(operations: Sequence[Operation], X: Matrix) -> Iterator[np.ndarray]:
+    step = min(max(_VALUES_AT_ONCE // X.shape[1], 1), _ROWS_AT_ONCE)
+    for start in range(0, X.shape[0], step):
+        yield apply(operations, X[start : start + step])
 
 
 @dataclass(frozen=True)
@@ -59,8 +67,8 @@ class View:
         centre = self.points.mean(axis=0)
         return self.then("project", centre=centre, axes=_axes(self.points - centre, count))
 
-    def unskewed(self) -> "View":
-        X, which = self.points, np.flatnonzero(skewed(self.points))
+    def unskewed(self, among: np.ndarray | bool = True) -> "View":
+        X, which = self.points, np.flatnonzero(skewed(self.points) & among)
         low = np.quantile(X[:, which], 0.005, axis=0)
         above = np.abs(X[:, which] - low)
         middle = np.median(above, axis=0)

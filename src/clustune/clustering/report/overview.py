@@ -11,6 +11,7 @@ from clustune.clustering.fitting import Fit
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.table import Table
 from clustune.picking.geometry import NEIGHBOURS, Cloud
+from clustune.picking.views import apply
 
 _MOST_NUMBERS = 12
 
@@ -34,13 +35,16 @@ class Overview:
 
 def overview(fit: Fit, table: Table, keys: pd.Series, notes: list[str]) -> Overview:
     """`keys` are the rows' ids or numbers."""
-    searched, maps = table.take(fit.sample), {}
+    X, maps = fit.model.coding.encode(table.take(fit.shown)).X, {}
     numbers = [heading for kind in fit.model.coding.quantities for heading in kind.headings]
-    plain = fit.pool.kind == "few dimensions" and len(numbers) == 2
+    plain = (
+        fit.pool.kind == "few dimensions"
+        and not len(fit.model.rare)
+        and len(numbers) == X.shape[1] == 2
+    )
     for one, (at, _) in zip(fit.clusterings, fit.model.places, strict=True):
         if (view := one.params["representation"]) not in maps:
-            points = fit.model.assigners[at].points
-            points = fit.model.coding.encode(searched).X if plain else _laid_out(points)
+            points = X if plain else _laid_out(apply(fit.model.assigners[at].operations, X))
             points = np.column_stack([points, np.zeros(len(points))])[:, :2]
             maps[view] = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-300)
     clusters = [cluster for one in fit.clusterings for cluster in one.clusters]
@@ -53,8 +57,8 @@ def overview(fit: Fit, table: Table, keys: pd.Series, notes: list[str]) -> Overv
         fit.pool.kind,
         len(fit.pool.candidates),
         notes,
-        fit.sample,
-        [f"{keys.name} {key}" for key in keys.iloc[fit.sample]],
+        fit.shown,
+        [f"{keys.name} {key}" for key in keys.iloc[fit.shown]],
         maps,
         numbers if plain else [],
         list(map(str, cells)),

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 
+from clustune.core.layout import Role
 from clustune.core.matrix import SMALL, Matrix, dense, is_sparse, values_in
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.traits import Contrast, marker_contrast, number_contrast
@@ -29,6 +31,8 @@ class Kind(ABC):
 
     names: list[str]
 
+    role: ClassVar[Role] = Role.CATEGORY  # of its encoded columns, unless it is a quantity
+
     @property
     def name(self) -> str:
         return " + ".join(self.names)
@@ -46,6 +50,13 @@ class Kind(ABC):
     @abstractmethod
     def read(self, source: Source) -> Values:
         """In the first table and in any later one."""
+
+    def is_empty(self, values: Values) -> np.ndarray:
+        """Whether each row has no value."""
+        if is_sparse(values):
+            return np.zeros(values.shape[0], bool)
+        missing = pd.isna(values) | (values == "" if values.dtype == object else False)
+        return missing.reshape(len(values), -1).all(axis=1)
 
     def learn(self, values: Values, setup: Setup, notes: list[Note]) -> "Kind | None":
         """Ready to encode; None if there is nothing to cluster on."""

@@ -8,6 +8,7 @@ from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
+from clustune.core.layout import Role
 from clustune.core.matrix import Matrix
 from clustune.data.columns.categories import too_many
 from clustune.data.columns.cells import Cells, Source
@@ -36,6 +37,8 @@ class Prose(Kind):
     weights: np.ndarray | None = None
     centre: np.ndarray | None = None
     axes: np.ndarray | None = None
+
+    role = Role.TEXT
 
     @classmethod
     def recognise(cls, cells: Cells, notes: list[Note]) -> "Prose | None":

@@ -8,7 +8,6 @@ import pandas as pd
 from sklearn.utils import check_array
 
 from clustune.core.matrix import is_sparse
-from clustune.data.notation import as_text
 from clustune.data.sheet import Sheet, matrix_sheet
 from clustune.errors import InputError, listed
 
@@ -62,18 +61,3 @@ def _checked(X: Any) -> Any:
         )
     except ValueError as error:
         raise InputError(str(error)) from None
-
-
-def known_classes(y: Any, rows: int) -> np.ndarray:
-    """As text, which is empty for -1, None and NaN."""
-    values = pd.Series(np.ravel(np.asarray(y, object)))
-    if len(values) != rows:
-        raise InputError(f"X has {rows} rows but y has {len(values)}; mark unknown classes with -1")
-    codes, distinct = pd.factorize(values)
-    if (
-        2 * sum(isinstance(value, float | np.floating) and value % 1 != 0 for value in distinct)
-        > (codes >= 0).sum()
-    ):
-        raise InputError("y holds measurements, not classes; give classes, or no y")
-    names = as_text(pd.Series(distinct, dtype=object)).replace({"-1": "", "-1.0": "", "nan": ""})
-    return np.append(names.to_numpy(str), "")[codes]

@@ -1,10 +1,11 @@
 """The matrix of one clustering, by a coding that is learnt once and then holds for any rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from clustune.core.matrix import Matrix, as_floats, dense
+from clustune.core.layout import Layout, Role
+from clustune.core.matrix import Matrix, as_floats, dense, is_sparse
 from clustune.data.columns.categories import Categories, too_many
 from clustune.data.columns.kind import Kind, Quantity, Setup
 from clustune.data.columns.prose import Prose
@@ -39,22 +40,32 @@ class Coding:
 
     def encode(self, table: Table) -> "Encoded":
         parts = [kind.encode(table.values_of(kind)) for kind in self.others]
-        widths = [1] * len(self.filler.used) + [part.shape[1] for part in parts]
+        layout = self._layout([part.shape[1] for part in parts])
         if len(self.filler.used):
             parts.insert(0, self.filler(_numbers(self.quantities, table)))
-        X = as_floats(_beside(parts))
-        if not self.others:
-            return Encoded(X)
-        if len(parts) == 1 and isinstance(text := self.others[0], Prose):
-            return Encoded(X, "embeddings" if text.encoder else "counts")
-        return Encoded(X, "mixed table", np.repeat(np.arange(len(widths)), widths))
+        empty = np.all([kind.is_empty(table.values_of(kind)) for kind in self.kinds], axis=0)
+        return Encoded(as_floats(_beside(parts)), layout, empty)
+
+    def _layout(self, other_widths: list[int]) -> Layout:
+        columns: list[tuple[Role, int]] = []
+        for kind in self.quantities:
+            width = len(kind.features)
+            columns += [(Role.AXIS, width)] if kind.one_scale else [(Role.NUMBER, 1)] * width
+        first_other = sum(width for _, width in columns)
+        columns += zip((kind.role for kind in self.others), other_widths, strict=True)
+        roles, widths = zip(*columns, strict=True)
+        layout = Layout(np.repeat(np.arange(len(widths)), widths), np.repeat(roles, widths))
+        layout = layout.take(np.append(self.filler.used, np.arange(first_other, sum(widths))))
+        if (layout.roles == Role.TEXT).all() and isinstance(text := self.others[0], Prose):
+            return Layout.of_numbers(len(layout.roles), "embeddings" if text.encoder else "counts")
+        return replace(layout, kind="mixed table") if self.others else layout
 
 
 @dataclass(frozen=True)
 class Encoded:
     X: Matrix
-    kind: str | None = None  # of data, where the values need not tell
-    sources: np.ndarray | None = None  # in a mixed table, the column behind each of the matrix's
+    layout: Layout
+    empty: np.ndarray  # whether each row has no value at all
 
 
 def learn_coding(
@@ -63,6 +74,8 @@ def learn_coding(
     """What is learnt comes from the rows in `sample`."""
     quantities = [column.kind for column in table.columns if isinstance(column.kind, Quantity)]
     filler = Filler.learn(_numbers(quantities, table), sample, _headings(quantities), notes)
+    if constant := [name for column in table.columns for name in _constant(column)]:
+        notes.append(Remark("the constant {} cannot tell rows apart", constant))
     others: list[Kind] = []
     for column in table.columns:
         if _holds_names(column):
@@ -80,6 +93,16 @@ def learn_coding(
 class _NoOptions(Caller):
     def advise(self, setting: object) -> None:
         return None
+
+
+def _constant(column: Column) -> list[str]:
+    kind, values = column.kind, column.values
+    if isinstance(kind, Categories):
+        return kind.names if (values.codes == values.codes[0]).all() else []
+    if not isinstance(kind, Quantity) or is_sparse(values):
+        return []
+    same = np.fmin.reduce(values, axis=0) == np.fmax.reduce(values, axis=0)
+    return np.array(kind.headings, object)[same].tolist()
 
 
 def _holds_names(column: Column) -> bool:

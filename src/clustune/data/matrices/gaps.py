@@ -1,23 +1,32 @@
-"""Fill the gaps among numbers, in a way that is learnt once and then holds for any rows."""
+"""Fill the gaps among numbers, in a way that is learnt once and then holds for any rows.
+
+A mean would draw the filled rows together into a cluster of their own. So each gap takes the value
+of one similar row, and the gaps of a row take theirs from several.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
+from pandas.util import hash_array
 from sklearn.impute import KNNImputer
 
 from clustune.core.matrix import Matrix, is_sparse
 from clustune.errors import Note, listed
 
-_DONORS = 500
-_DONORS_WIDTH = 200  # Wider data has one donor, the row of medians.
+_DONOR_VALUES = 400_000
+_DONORS = (60, 500)  # as many rows as hold those values, within these
+_NEAR_DONORS = 40  # If none of them has the value, a gap takes the median.
+_DRAWN_AMONG = (3, 20)  # the nearest: one for each gap of the row, within these
+_DONORS_PER_DRAWN = 20  # at least, so that those drawn among are of the row's own cluster
 _LEAST_FILLED = 0.25
-_ROWS_AT_ONCE = 20_000
+_VALUES_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True)
 class Filler:
     used: np.ndarray  # the positions of the numbers that are full enough
-    donors: np.ndarray  # rows of them, without gaps
+    donors: np.ndarray  # rows of them
+    averages: bool = False  # the mean of three donors, as in models of format 1
 
     @classmethod
     def learn(cls, X: Matrix, sample: np.ndarray, names: np.ndarray, notes: list[Note]) -> "Filler":
@@ -28,17 +37,15 @@ class Filler:
             return cls(np.arange(len(names)), np.zeros((1, len(names))))
         filled = (~np.isnan(X[sample])).mean(axis=0) >= _LEAST_FILLED
         if not filled.all():
-            notes.append(f"left out {listed(names[~filled])}, as mostly empty")
-        wide = filled.sum() > _DONORS_WIDTH
+            notes.append(f"left out {listed(dict.fromkeys(names[~filled]))}, as mostly empty")
         if (gaps := np.isnan(X).sum(axis=0) * filled).any():
-            source = "the median" if wide else "the most similar rows"
-            holed = listed(names[gaps > 0])
-            notes.append(f"filled {gaps.sum():,} missing values in {holed} from {source}")
+            holed = listed(dict.fromkeys(names[gaps > 0]))
+            notes.append(f"filled {gaps.sum():,} missing values in {holed} from similar rows")
         numbers = X[sample][:, filled]
-        medians = (np.nanmedian if gaps.any() else np.median)(numbers, axis=0, keepdims=True)
-        fullest = numbers[np.isnan(numbers).sum(axis=1).argsort(kind="stable")[:_DONORS]]
-        donors = medians if wide else fullest
-        return cls(np.flatnonzero(filled), np.where(np.isnan(donors), medians, donors))
+        donors = numbers[: np.clip(_DONOR_VALUES // max(filled.sum(), 1), *_DONORS)]
+        if (unknown := np.isnan(donors).all(axis=0)).any():
+            donors[:, unknown] = np.nanmedian(numbers[:, unknown], axis=0)
+        return cls(np.flatnonzero(filled), donors)
 
     def __call__(self, X: Matrix) -> Matrix:
         X = X if len(self.used) == X.shape[1] else X[:, self.used]
@@ -48,11 +55,39 @@ class Filler:
         if is_sparse(X):
             X.data[np.isnan(X.data)] = 0
             return X
+        holed = np.flatnonzero(np.isnan(X).any(axis=1))
+        parts = len(holed) * max(self.donors.shape) // _VALUES_AT_ONCE + 1
+        for rows in np.array_split(holed, min(parts, len(holed))):
+            X[rows] = self._averaged(X[rows]) if self.averages else self._drawn(X[rows])
+        return X
+
+    def _drawn(self, X: np.ndarray) -> np.ndarray:
+        """The draws follow from the row's neighbours, so a row is always filled alike."""
+        near = self._nearest(X)
+        rows, columns = np.nonzero(np.isnan(X))
+        seeds = hash_array(near[:, :4] @ len(self.donors) ** np.arange(near[:, :4].shape[1]))
+        most = np.clip(len(self.donors) // _DONORS_PER_DRAWN, *_DRAWN_AMONG)
+        among = np.bincount(rows).clip(min(_DRAWN_AMONG), most).astype(np.uint64)
+        ranks = (hash_array(seeds[rows] + columns.astype(np.uint64)) % among[rows]).astype(int)
+        for _ in range(near.shape[1]):  # Where a donor lacks the value too, the next one gives it.
+            X[rows, columns] = values = self.donors[near[rows, ranks % near.shape[1]], columns]
+            left = np.isnan(values)
+            rows, columns, ranks = rows[left], columns[left], ranks[left] + 1
+        X[rows, columns] = np.nanmedian(self.donors, axis=0)[columns]
+        return X
+
+    def _nearest(self, X: np.ndarray) -> np.ndarray:
+        """On what each row has. A donor's own gap counts as a usual value."""
+        low, middle, high = np.nanquantile(self.donors, [0.05, 0.5, 0.95], axis=0)
+        spread = np.nanstd(self.donors.clip(low, high), axis=0)
+        spread[spread == 0] = np.inf
+        donors, rows = (((values - middle) / spread).clip(-1e3, 1e3) for values in (self.donors, X))
+        squares = ~np.isnan(rows) @ np.nan_to_num(donors**2, nan=1).T
+        squares -= 2 * np.nan_to_num(rows) @ np.nan_to_num(donors).T
+        return squares.round(6).argsort(axis=1, kind="stable")[:, :_NEAR_DONORS]
+
+    def _averaged(self, X: np.ndarray) -> np.ndarray:
         spread = self.donors.std(axis=0)
         spread[spread == 0] = 1
-        imputer = KNNImputer(n_neighbors=3).fit(self.donors / spread)
-        holed = np.flatnonzero(np.isnan(X).any(axis=1))
-        for rows in np.array_split(holed, len(holed) // _ROWS_AT_ONCE + 1):
-            guessed = imputer.transform(X[rows] / spread) * spread
-            X[rows] = np.where(np.isnan(X[rows]), guessed, X[rows])
-        return X
+        guessed = KNNImputer(n_neighbors=3).fit(self.donors / spread).transform(X / spread) * spread
+        return np.where(np.isnan(X), guessed, X)

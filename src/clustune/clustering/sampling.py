@@ -1,0 +1,85 @@
+"""Choose the rows to search. Copies, empty rows and far rows must not make or hide clusters."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from clustune.clustering.request import Request
+from clustune.data.columns.table import Table
+from clustune.data.matrices.coding import Coding, Encoded, learn_coding
+from clustune.errors import Note
+from clustune.picking.far_rows import NO_GROUPS, RareGroups, rare_groups, wild_rows
+from clustune.picking.pool import MOST_ROWS
+from clustune.picking.repeats import without_copies
+
+_MOST_LABELLED = 1000  # that are added to the sample
+_MANY_COPIES = 0.25  # of the rows; they have then misled the coding too
+_LEAST_COUNTED_SHARE = 0.01  # A rarer group takes no place among a wanted number of clusters.
+
+
+@dataclass(frozen=True)
+class Sample:
+    coding: Coding
+    encoded: Encoded  # all rows
+    ordinary: np.ndarray  # the rows that could be searched, in random order
+    rows: np.ndarray  # those that are
+    rare: RareGroups
+    notes: list[Note]
+
+
+def draw_sample(
+    table: Table, classes: np.ndarray, request: Request, random: np.random.Generator
+) -> Sample:
+    order = random.permutation(len(table))
+    sample = _encoded(table, order, classes, request)
+    measured = order[~sample.encoded.empty[order]]
+    distinct = without_copies(sample.encoded.X, sample.encoded.layout, measured)
+    if 0 < len(distinct) < (1 - _MANY_COPIES) * len(order):
+        sample = _encoded(table, distinct, classes, request)
+    X, notes = sample.encoded.X, sample.notes
+
+    wild = np.zeros(len(table), bool)
+    wild[distinct] = wild_rows(X[distinct])
+    rare = rare_groups(X, sample.encoded.layout, distinct, wild[distinct])
+    group = rare(X)
+    wild &= group < 0
+    kept = _groups_to_keep(group, len(rare), classes, request)
+    aside = wild | np.isin(group, kept) | sample.encoded.empty
+    ordinary = distinct[~aside[distinct]]
+
+    if empty := len(order) - len(measured):
+        notes.append(f"{empty:,} row(s) have no value at all, and get the cluster -1")
+    if copies := len(measured) - len(distinct):
+        notes.append(f"searched without {copies:,} row(s) that repeat others")
+    if wild.any():
+        cited = ", ".join(map(str, table.rows[wild][:5])) + ", ..." * bool(wild.sum() > 5)
+        notes.append(f"searched without {wild.sum():,} row(s) far from all others: {cited}")
+    if len(kept):
+        notes.append(f"found {len(kept)} rare group(s) among all rows, far from the others")
+    rows = _with_labelled(ordinary, order[~aside[order]], classes)
+    return replace(sample, ordinary=ordinary, rows=rows, rare=rare.take(kept))
+
+
+def _encoded(table: Table, order: np.ndarray, classes: np.ndarray, request: Request) -> Sample:
+    notes, rows = list(table.notes), _with_labelled(order, order, classes)
+    coding = learn_coding(table, rows, request.encoder, notes)
+    return Sample(coding, coding.encode(table), order, rows, NO_GROUPS, notes)
+
+
+def _with_labelled(order: np.ndarray, others: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """The first rows. Labelling those changes nothing, and labelled `others` join them."""
+    first = order[:MOST_ROWS]
+    room = max(_MOST_LABELLED - (classes[first] >= 0).sum(), 0)
+    labelled = others[classes[others] >= 0]
+    return np.concatenate([first, labelled[~np.isin(labelled, first)][:room]])
+
+
+def _groups_to_keep(
+    group: np.ndarray, count: int, classes: np.ndarray, request: Request
+) -> np.ndarray:
+    """The others are searched like any rows: those with labels, and those with no room."""
+    sizes = np.bincount(group[group >= 0], minlength=count)
+    kept = np.setdiff1d(np.flatnonzero(sizes), group[classes >= 0])
+    if request.wanted:
+        kept = kept[sizes[kept] >= _LEAST_COUNTED_SHARE * len(group)][: request.wanted[1] - 1]
+    return kept

@@ -1,0 +1,140 @@
+"""Rows far from the rest, which would set the scale of a search or be missed by its sample.
+
+Those that lie together, with an empty moat around them, are a rare group. The others are wild.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from sklearn.metrics import pairwise_distances_argmin_min
+from sklearn.neighbors import NearestNeighbors
+
+from clustune.algorithms.neighbours import as_graph
+from clustune.core.layout import Layout, Role
+from clustune.core.matrix import Matrix, is_sparse
+from clustune.picking.views import Operation, View, apply_in_parts, two_valued
+
+_TAIL = 0.05  # At most this share of the rows lies beyond a gap as wide as the column's range,
+_THIN_TAIL, _RANGES_AWAY = 0.01, 5  # and this share so many ranges away, gap or none.
+_WILD_LENGTHS = 3  # A wild row is so many times further from the middle than a usual one.
+_KNEE = 3  # standard deviations, beyond which distances count on a log scale
+_MOST_COLUMNS = 1000
+_LANDMARKS = 1000
+_LANDMARKS_IN_REACH = 16  # A group with fewer of them, about one row in 60, is rare.
+_FAR = 2  # A rare group's reach is so many times the usual one, and its own.
+_MOST_SUSPECTS = 10_000
+_GROUP_ROWS = (5, 10)  # A group has one row in _ROWS_PER_GROUP_ROW, kept within these.
+_ROWS_PER_GROUP_ROW = 40
+_MOST_IN_MOAT = 0.05  # for each row of the group
+_MOST_GROUPS = 200
+
+
+@dataclass(frozen=True)
+class RareGroups:
+    """Balls in the space that `operations` give."""
+
+    operations: Sequence[Operation]
+    centres: np.ndarray
+    radii: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.radii)
+
+    def __call__(self, X: Matrix) -> np.ndarray:
+        """Each row's group, or -1."""
+        if not len(self):
+            return np.full(X.shape[0], -1)
+        points = np.vstack(list(apply_in_parts(self.operations, X)))
+        nearest, distances = pairwise_distances_argmin_min(points, self.centres)
+        return np.where(distances <= self.radii[nearest], nearest, -1)
+
+    def take(self, kept: np.ndarray) -> "RareGroups":
+        return RareGroups(self.operations, self.centres[kept], self.radii[kept])
+
+
+NO_GROUPS = RareGroups((), np.empty((0, 0)), np.empty(0))
+
+
+def wild_rows(X: Matrix) -> np.ndarray:
+    """Which rows lie far out, in one column and overall."""
+    if is_sparse(X):  # Its views scale each row, or take logarithms.
+        return np.zeros(X.shape[0], bool)
+    ordered = np.sort(X, axis=0)
+    low, high = -_upper_fence(-ordered[::-1]), _upper_fence(ordered)
+    if not (outside := ((low > X) | (high < X)).any(axis=1)).any():
+        return outside
+    spread = X.clip(low, high).std(axis=0)
+    scores = (X - ordered[len(X) // 2]) / np.where(spread > 0, spread, np.inf)
+    lengths = np.linalg.norm(scores.clip(-1e100, 1e100), axis=1)
+    wild = outside & (lengths > _WILD_LENGTHS * np.median(lengths))
+    return wild & (lengths > np.quantile(lengths, 1 - 2 * _TAIL))
+
+
+def _upper_fence(ordered: np.ndarray) -> np.ndarray:
+    """In each sorted column, the last value that is not far above the others."""
+    tail, thin = int(_TAIL * len(ordered) + 0.5), int(_THIN_TAIL * len(ordered))
+    top = ordered[-tail - 1 :]
+    ranges = top[:-1] - ordered[tail]
+    before_gap = np.where((np.diff(top, axis=0) > ranges) & (ranges > 0), top[:-1], np.inf)
+    middle = ordered[-thin - 1] - ordered[thin]
+    far = np.where(middle > 0, ordered[-thin - 1] + _RANGES_AWAY * middle, np.inf)
+    return np.minimum(before_gap.min(axis=0, initial=np.inf), far)
+
+
+def rare_groups(X: Matrix, layout: Layout, rows: np.ndarray, wild: np.ndarray) -> RareGroups:
+    """Those among `rows`, which come in random order. `wild` marks some of them as suspects."""
+    least = int(np.clip(len(rows) // _ROWS_PER_GROUP_ROW, *_GROUP_ROWS))
+    if is_sparse(X) or X.shape[1] > _MOST_COLUMNS or len(rows) < 4 * least:
+        return NO_GROUPS
+    if not (view := _plain_view(X[rows[~wild][:_LANDMARKS]], layout)):
+        return NO_GROUPS
+    points = np.vstack([part.astype(np.float32) for part in apply_in_parts(view.operations, X)])
+    points = points[rows]
+    in_reach = int(np.clip(len(view.points) // 20, least, _LANDMARKS_IN_REACH))
+    reach = _neighbours(view.points.astype(np.float32), points, in_reach)[0][:, -1]
+    usual = np.median(reach)
+    suspects = np.flatnonzero(wild | (reach > _FAR * usual))
+    suspects = suspects[np.argsort(-reach[suspects], kind="stable")[:_MOST_SUSPECTS]]
+    if len(suspects) < least:
+        return NO_GROUPS
+    distances, near = _neighbours(points[suspects], points[suspects], least)
+    tight = _FAR * distances[:, -1] < reach[suspects]
+    piece = connected_components(as_graph(near, 1.0 * (tight[:, None] & tight[near])))[1]
+    sizes = np.bincount(piece)
+    largest = np.argsort(-sizes, kind="stable")[: min((sizes >= least).sum(), _MOST_GROUPS)]
+    balls = [_ball(points, points[suspects[piece == number]], usual) for number in largest]
+    if not (found := list(filter(None, balls))):
+        return NO_GROUPS
+    centres, radii = map(np.array, zip(*found, strict=True))
+    return RareGroups(view.operations, centres.astype(float), radii)
+
+
+def _plain_view(usual: np.ndarray, layout: Layout) -> View | None:
+    """Of the measurements alone, since any rare crossing of categories lies apart."""
+    spread = usual.clip(*np.quantile(usual, [_THIN_TAIL, 1 - _THIN_TAIL], axis=0)).std(axis=0)
+    kept = np.flatnonzero((layout.roles <= Role.AXIS) & (spread > 0) & ~two_valued(usual))
+    if not len(kept):
+        return None
+    middle, knee = np.median(usual[:, kept], axis=0), _KNEE * spread[kept]
+    view = View(usual).then("columns", kept=kept)
+    return view.then("unskew", which=np.arange(len(kept)), low=middle, knee=knee)
+
+
+def _neighbours(among: np.ndarray, of: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    return NearestNeighbors(n_neighbors=min(count, len(among))).fit(among).kneighbors(of)
+
+
+def _ball(points: np.ndarray, members: np.ndarray, usual: float) -> tuple[np.ndarray, float] | None:
+    """Its centre and its radius to the middle of the moat; None unless that is nearly empty."""
+    centre = members.mean(axis=0)
+    inner = np.linalg.norm(members - centre, axis=1).max() * 1.001
+    # In few dimensions a narrow moat may be empty by chance.
+    outer = max(inner * max(1 + 2 / len(centre) ** 0.5, 1.5), inner + usual)
+    distances = np.linalg.norm(points - centre, axis=1)
+    inside = (distances <= inner).sum()
+    alone = (distances <= outer).sum() - inside <= _MOST_IN_MOAT * inside
+    return (
+        (centre, float(inner + outer) / 2) if alone and inside < 2 * _TAIL * len(points) else None
+    )
