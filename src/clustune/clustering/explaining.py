@@ -40,7 +40,7 @@ def search_notes(
         if isinstance(kind := column.kind, Quantity) and not (
             kind.one_scale or is_sparse(column.values)
         ):
-            numbers = pd.DataFrame(column.values[sample.rows], columns=column.kind.headings)
+            numbers = pd.DataFrame(column.values[sample.rows], columns=kind.headings)
             if (long := skewed(numbers.fillna(numbers.median()).to_numpy())).any():
                 notes.append(Remark(said, list(numbers.columns[long])))
     if len(sample.rows) < len(sample.ordinary):

@@ -39,8 +39,9 @@ def without_copies(X: Matrix, layout: Layout, rows: np.ndarray) -> np.ndarray:
     if not is_sparse(X) and X.shape[1] <= _WIDEST_COARSE and counts.max() > 1:
         allowed += _TIES_PER_NEIGHBOUR * _rows_one_step_away(X[rows[first]], counts, layout)
     by_pattern = np.argsort(pattern, kind="stable")
+    ordered = pattern[by_pattern]
     earlier = np.empty(len(rows), int)
-    earlier[by_pattern] = np.arange(len(rows)) - np.searchsorted(*[pattern[by_pattern]] * 2)
+    earlier[by_pattern] = np.arange(len(rows)) - np.searchsorted(ordered, ordered)
     return rows[earlier < np.minimum(counts, allowed)[pattern]]
 
 
@@ -84,11 +85,14 @@ def _rows_one_step_away(patterns: np.ndarray, counts: np.ndarray, layout: Layout
         nearest = np.searchsorted(distinct, wanted).clip(max=len(distinct) - 1)
         return np.bincount(places, counts)[nearest] * (distinct[nearest] == wanted)
 
-    keys, found = sum(map(term, range(len(steps)))), np.zeros(len(counts))
+    def key(columns: np.ndarray) -> np.ndarray:
+        return sum(map(term, columns.tolist()), np.zeros(len(counts), np.uint64))
+
+    keys, found = key(np.arange(len(steps))), np.zeros(len(counts))
     for weight in weights[stepped]:
         found += rows_with(keys + weight, keys) + rows_with(keys - weight, keys)
     for source in np.unique(layout.sources[np.isin(layout.roles, (Role.CATEGORY, Role.AXIS))]):
-        rest = keys - sum(map(term, np.flatnonzero(layout.sources == source)))
+        rest = keys - key(np.flatnonzero(layout.sources == source))
         found += rows_with(rest, rest) - counts
     return found
 
