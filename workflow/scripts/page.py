@@ -1,44 +1,46 @@
 from clustune.experiment.design import Outline
+from clustune.experiment.labelling import Names, distinct, labelled
+from clustune.experiment.results import Results
 from clustune.report.comparison import draw_comparisons
 from clustune.report.diagnostics import selector_styles
-from clustune.report.page import as_image, render, series, tuning_table
-from clustune.report.verdict import snippet
+from clustune.report.page import as_image, render, series
+from clustune.report.snippet import best_try_line, snippet
+from clustune.report.tuning_table import tuning_table
 from clustune.storage.files import read_json, write_text
 from clustune.workflow.job import Job
 from clustune.workflow.stored import results_of
+
+BAND = ["low", "high"]
 
 
 def main(
     job: Job, outline: Outline, styles: dict, titles: dict, methods: dict, sources: dict
 ) -> None:
-    results = results_of(job, outline)
+    # Unless the study labels it, a method keeps the name that the code and the tables use.
+    names = distinct({name: outline.labels.get(name, name) for name in methods})
+    titles = distinct(titles)
+    results = labelled(results_of(job, outline), titles, names)
+    styles = {names[name]: style | {"label": names[name]} for name, style in styles.items()}
+    methods = {names[name]: method for name, method in methods.items()}
+    sources = {titles[name]: source for name, source in sources.items()}
     curves, selection = results.curves, results.selection
     data = {
         "metric": outline.metric.label,
         "datasets": [list(pair) for pair in titles.items()],
         "methods": list(styles.values()),
         "banded": outline.banded,
-        "notes": {name: facts["notes"] for name, facts in results.facts.items()},
+        "notes": {title: facts["notes"] for title, facts in results.facts.items()},
         "searches": list(curves.search.unique()),
         "selectors": selector_styles(list(selection.selector.unique())),
         "verdicts": {
-            name: {
-                "method": verdict.leader.method,
-                "lines": results.advice(name),
-                "snippet": snippet(verdict, methods, sources[name] | results.facts[name]),
-            }
-            for name, verdict in results.verdicts.items()
+            title: verdict_part(results, title, methods, sources[title])
+            for title in results.verdicts
         },
-        "curves": series(curves, ["dataset", "method", "search"], ["eom", "low", "high"]),
-        "costs": series(
-            results.cost_curves, ["dataset", "method"], ["seconds", "eom", "low", "high"]
-        ),
-        "selection": series(selection, ["dataset", "method", "selector"], ["expected"]),
+        "curves": series(curves, ["dataset", "method", "search"], ["eom", *BAND]),
+        "costs": series(results.cost_curves, ["dataset", "method"], ["seconds", "eom", *BAND]),
+        "selection": series(selection, ["dataset", "method", "selector"], ["expected", *BAND]),
         "importance": series(results.importance, ["dataset", "method"], ["parameters", "share"]),
-        "marginals": {
-            k: v for path in job.present("marginals") for k, v in read_json(path).items()
-        },
-        **tuning_table(results.assessments, styles, outline.max_t),
+        "marginals": marginals(job, titles, names),
     }
     page = render(
         data,
@@ -52,3 +54,30 @@ def main(
         provenance=job.input("provenance").read_text("utf-8"),
     )
     write_text(job.output("html"), page)
+
+
+def verdict_part(results: Results, dataset: str, methods: dict, source: dict) -> dict:
+    outline, verdict = results.outline, results.verdicts[dataset]
+    assessments = [found for found in results.assessments if found.dataset == dataset]
+    source = source | results.facts[dataset]
+    best_tries = {
+        found.method: {
+            "line": best_try_line(found, outline.metric.label),
+            "code": snippet(found, methods, source, outline.relative_paths),
+        }
+        for found in assessments
+    }
+    return {
+        "method": verdict.leader.method,
+        "lines": results.advice(dataset),
+        "bestTries": None if verdict.beats_chance is False else best_tries,
+        "tuning": tuning_table(assessments, outline.metric.label, outline.max_t),
+    }
+
+
+def marginals(job: Job, titles: Names, names: Names) -> dict:
+    return {
+        titles[dataset]: {names[method]: effects for method, effects in by_method.items()}
+        for path in job.present("marginals")
+        for dataset, by_method in read_json(path).items()
+    }

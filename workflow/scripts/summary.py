@@ -1,7 +1,8 @@
 import textwrap
 
+from clustune.core.findings import Assessment, Verdict
 from clustune.experiment.design import Outline
-from clustune.report.verdict import snippet
+from clustune.report.snippet import best_try_line, snippet
 from clustune.storage.files import write_text
 from clustune.workflow.job import Job
 from clustune.workflow.stored import results_of
@@ -13,13 +14,24 @@ def wrapped(lines: list[str]) -> str:
     )
 
 
+def recommended(verdict: Verdict) -> list[Assessment]:
+    if verdict.beats_chance is False:
+        return []
+    either_will_do = verdict.clear_lead is False
+    return verdict.ranked[:2] if either_will_do else [verdict.leader]
+
+
 def main(job: Job, outline: Outline, methods: dict, sources: dict) -> None:
     results, folder = results_of(job, outline), job.output("text").parent
     parts = ["\n".join(results.alarms()), *results.rankings(), wrapped(results.overview())]
     if len(outline.datasets) == 1:
         for name, verdict in results.verdicts.items():
-            code = snippet(verdict, methods, sources[name] | results.facts[name])
-            parts += [wrapped(results.advice(name)), textwrap.indent(code, "    ")]
+            parts.append(wrapped(results.advice(name)))
+            source = sources[name] | results.facts[name]
+            for found in recommended(verdict):
+                code = snippet(found, methods, source, outline.relative_paths)
+                parts.append(wrapped([best_try_line(found, outline.metric.label)]))
+                parts.append(textwrap.indent(code, "    "))
     places = [f"Open {folder}/report.html; the figures and tables are beside it."]
     if any(verdict.leader.pick.labels for verdict in results.verdicts.values()):
         places.append(f"Each row's cluster is in {folder}/clusters.csv.")

@@ -61,6 +61,8 @@ class Outline:
     banded: int
     gold: list[str]  # the methods that are told the number of classes
     unusual: str  # the characters in the figures' names that a font may lack
+    labels: dict[str, str]  # the study's own, for methods and datasets
+    relative_paths: bool
 
     @classmethod
     def of(cls, study: Study) -> "Outline":
@@ -76,4 +78,6 @@ class Outline:
             gold=list(gold_twins(study)),
             banded=banded_tries(study),
             unusual="".join(sorted({c for name in shown for c in name if not c.isascii()})),
+            labels=study.figures.labels,
+            relative_paths=study.relative_paths,
         )

@@ -12,7 +12,7 @@ import pandas as pd
 from clustune.analysis.comparison import compare
 from clustune.analysis.curves import suite_curves
 from clustune.analysis.verdict import decide
-from clustune.core.comparison import ALPHA, Comparison
+from clustune.core.comparison import ALPHA, Comparison, units_needed
 from clustune.core.findings import Assessment, Verdict
 from clustune.errors import listed
 from clustune.experiment.design import Outline
@@ -25,7 +25,8 @@ from clustune.report.summary import (
     trusted_lines,
     unscored_lines,
 )
-from clustune.report.verdict import cost_lines, verdict_lines
+from clustune.report.verdict import Intervals, cost_lines, verdict_lines
+from clustune.report.words import counted, joined, tries
 from clustune.storage.tables import combine, table
 
 
@@ -33,6 +34,19 @@ def comparisons_of(curves: pd.DataFrame, outline: Outline) -> list[Comparison]:
     plan, sign = outline.comparison, outline.metric.sign
     curves = curves[curves.method.isin(plan["methods"])]
     return [compare(curves, plan["units"], t, sign, plan["focal"]) for t in plan["budgets"]]
+
+
+def _evidence(comparison: Comparison) -> str:
+    """Whether the first rank is more than luck."""
+    datasets = counted(comparison.units, "independent dataset")
+    if len(comparison.ranks) < 2:
+        return f"It is the only method compared, on {datasets}."
+    needed = units_needed(len(comparison.ranks))
+    if not comparison.tested:
+        return f"The study has {datasets}, too few to test differences, which takes {needed}."
+    rivals = comparison.pairs[comparison.pairs.method == comparison.ranks.index[0]]
+    beaten = listed(rivals.other[rivals.significant]) or "no other method"
+    return f"It is significantly ahead of {beaten} ({comparison.statement})."
 
 
 @dataclass(frozen=True)
@@ -104,13 +118,19 @@ class Results:
         if dataset not in self.verdicts:
             return ["Every trial failed, so there is no verdict."]
         verdict, metric, costs = self.verdicts[dataset], self.outline.metric, self.cost_curves
-        lines = verdict_lines(verdict, metric.label, self.outline.max_t)
+        lines = verdict_lines(verdict, metric.label, self.outline.max_t, self._intervals(dataset))
+        lines[1:1] = self._too_few_trials(self.curves[self.curves.dataset == dataset])
         if verdict.beats_chance is False:
             return lines
         # Without labels the ranking is not by the metric, so another method's score says nothing.
         ranked = verdict.ranked[: 1 if verdict.leader.soundness else None]
         rivals = (costs.dataset == dataset) & costs.method.isin([f.method for f in ranked])
         return lines + cost_lines(costs[rivals], verdict.leader.method, metric, self.outline.max_t)
+
+    def _intervals(self, dataset: str) -> Intervals:
+        curves = self.curves[(self.curves.dataset == dataset) & (self.curves.search == "random")]
+        ends = curves[curves.t == self.outline.max_t]
+        return dict(zip(ends.method, zip(ends.low, ends.high, strict=True), strict=True))
 
     def rankings(self) -> list[str]:
         """A small table of text for each metric, the tuned one first."""
@@ -126,15 +146,12 @@ class Results:
         last = self.comparisons[-1]
         if len(self.outline.datasets) < 2 or last.ranks.empty:
             return []
-        first = last.ranks.index[0]
+        first, rank = last.ranks.index[0], last.ranks.iloc[0]
         lines = [
-            f"{first} ranks first at {last.t} tries, with a mean rank of {last.ranks.iloc[0]:.2f}."
+            f"{first} ranks first at {tries(last.t)}, with a mean rank of {rank:.2f}.",
+            *self._too_few_trials(self.curves),
+            _evidence(last),
         ]
-        rivals = last.pairs[last.pairs.method == first].dropna(subset="p")
-        beaten = listed(rivals.other[rivals.significant]) or "no other method"
-        lines.append(
-            last.statement + (f"; it is significantly ahead of {beaten}." if len(rivals) else ".")
-        )
         if last.tested and len(own := last.against_each()):
             told = own[own.p_focal < ALPHA]
             ahead, behind = (listed(told.other[told.effect * s > 0]) or "none" for s in (1, -1))
@@ -145,8 +162,9 @@ class Results:
         wins = Counter(
             v.leader.method for v in self.verdicts.values() if v.beats_chance is not False
         )
-        counts = ", ".join(f"{method} on {count}" for method, count in wins.most_common())
-        lines += [f"Recommended: {counts}."] * bool(wins)
+        if wins:
+            counts = (f"{method} on {counted(n, 'dataset')}" for method, n in wins.most_common())
+            lines.append(f"The recommended method is {joined(counts)}.")
         return [*lines, *trusted_lines(self.assessments, self.outline.metric.sign)]
 
     def alarms(self) -> list[str]:
@@ -167,18 +185,17 @@ class Results:
                 for metric in self.outline.others
                 for line in unscored_lines(self.curves, self.other_curves[metric.slug], metric)
             ),
-            *([f"Missing: {listed(missing)}"] if missing else []),
+            *([f"Missing: there are no results for {listed(missing)}."] if missing else []),
             *([f"Trials of {listed(borrowed)} come from {source}."] if borrowed else []),
             *fairness_lines(self.assessments),
-            *self._too_few_trials(),
             *agreement_lines(self.agreement),
         ]
 
-    def _too_few_trials(self) -> Iterator[str]:
+    def _too_few_trials(self, curves: pd.DataFrame) -> Iterator[str]:
         last, max_t = self.outline.banded, self.outline.max_t
-        random = self.curves[self.curves.search == "random"]
+        random = curves[curves.search == "random"]
         if ((random.t > last) & (random.high > random.low)).any():
             yield (
-                f"The trials are too few for {max_t} tries: past {last}, the curves are rough and "
-                f"have no bands. Raise random.trials to {2 * max_t} or more, or lower random.max_t."
+                f"The trials are too few for {tries(max_t)}: past {tries(last)}, the figures are "
+                f"rough. Raise random.trials to {2 * max_t} or more, or lower random.max_t."
             )

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from clustune.core.digests import digest, file_digest
 from clustune.core.matrix import Matrix
 from clustune.core.partition import as_partition, noise_as_singletons
+from clustune.core.source_digest import source_digest
 from clustune.picking.agreement import agreements
 from clustune.picking.choice import Beliefs
 from clustune.picking.features import features
@@ -14,7 +14,7 @@ from clustune.storage.arrays import Arrays
 
 
 def identity() -> str:
-    return digest(sorted(map(file_digest, FILE.parent.glob("[!._]*.*"))))
+    return source_digest(FILE.parent)
 
 
 def references(X: Matrix, rows: int, seed: int) -> Arrays:

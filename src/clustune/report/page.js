@@ -7,127 +7,148 @@ const SEARCHES = {
   bayes: "Bayesian, guided tries only",
   portfolio: "portfolio",
 };
+const MOST_SHARES = 8;
+const MOST_EFFECTS = 4;
+
+// What the reader chose, by menu. It is kept in the tab's history, so Back and Reload restore it.
+const chosen = { ...history.state };
 
 const own = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);
-// Plotly reads tags in its labels.
-const asText = (text) => String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-const make = (tag, text = "") => Object.assign(document.createElement(tag), { textContent: text });
-const ofDataset = (part) => own(data[part], byId("dataset").value);
+const shown = (menu) => byId(menu).selectedOptions[0].textContent;
+const ofDataset = (part) => own(data[part], shown("dataset"));
 const ofMethod = (part) => own(ofDataset(part), byId("method").value);
-
-function plot(element, traces, layout) {
-  const frame = { height: 400, margin: { t: 20, r: 10, b: 50, l: 60 }, font: { family: "system-ui, sans-serif" } };
-  Plotly.react(element, traces, { ...frame, ...layout }, { responsive: true, displayModeBar: false });
-}
-
-const axis = (title, type) => ({ title: { text: asText(title) }, type, automargin: true });
-
-function line(name, style, y, x = y.map((_, i) => i + 1)) {
-  const look = { color: style.color, dash: style.dashed ? "dash" : "solid" };
-  return { x, y, name: asText(name), legendgroup: name, mode: "lines", line: look, yhoverformat: ".3f" };
-}
-
-function band(trace, low, high) {
-  const outline = { x: [...trace.x, ...trace.x.toReversed()], y: [...high, ...low.toReversed()] };
-  const look = { fill: "toself", fillcolor: trace.line.color, opacity: 0.12, mode: "none" };
-  return { ...outline, ...look, legendgroup: trace.legendgroup, showlegend: false, hoverinfo: "skip" };
-}
-
-function plotCurves(id, traces, title, xaxis = axis("Tries t")) {
-  const legend = { tracegroupgap: 0 };
-  plot(byId(id), traces, { xaxis, yaxis: axis(title), hovermode: "x unified", showlegend: true, legend });
-}
+const triesOf = (values) => values.map((_, i) => i + 1);
+const noResult = () => `There is no result of ${shown("method")} on ${shown("dataset")}.`;
 
 function showCurves() {
-  const traces = data.methods.flatMap((style) => {
-    const curve = own(ofDataset("curves"), style.name)?.[byId("search").value];
-    if (!curve) return [];
-    const trace = line(style.label, style, curve.eom);
-    const last = byId("search").value === "random" ? data.banded : undefined;
-    return [trace, band({ ...trace, x: trace.x.slice(0, last) }, curve.low.slice(0, last), curve.high.slice(0, last))];
+  const search = byId("search").value;
+  const banded = search === "random" ? data.banded : undefined;
+  const curves = data.methods.flatMap((style) => {
+    const curve = own(ofDataset("curves"), style.label)?.[search];
+    return curve ? [{ ...curve, name: style.label, style, x: triesOf(curve.eom), y: curve.eom, banded }] : [];
   });
-  plotCurves("curves", traces, `Expected best ${data.metric}`);
+  plotCurves(byId("curves"), curves, { title: `Expected best ${data.metric}` });
 }
 
 function showCosts() {
-  const traces = data.methods.flatMap((style) => {
-    const curve = own(ofDataset("costs"), style.name);
-    if (!curve) return [];
-    const trace = line(style.label, style, curve.eom, curve.seconds);
-    return [trace, band(trace, curve.low, curve.high)];
+  const curves = data.methods.flatMap((style) => {
+    const curve = own(ofDataset("costs"), style.label);
+    return curve ? [{ ...curve, name: style.label, style, x: curve.seconds, y: curve.eom }] : [];
   });
-  plotCurves("costs", traces, `Expected best ${data.metric}`, { ...axis("Seconds", "log"), dtick: "D2", minorloglabels: "complete" });
+  plotCurves(byId("costs"), curves, { title: `Expected best ${data.metric}`, xTitle: "Seconds", xType: "log" });
 }
 
 function showSelection() {
-  const curves = ofMethod("selection");
-  const element = byId("selection");
-  Plotly.purge(element);
-  element.replaceChildren(curves ? "" : make("p", "This needs labels, a metric that uses them, and kept partitions."));
-  if (!curves) return;
-  const traces = Object.entries(data.selectors).flatMap(([name, style], place) => {
-    const values = place === 0 ? ofMethod("curves").random.eom : own(curves, name)?.expected;
-    return values ? [line(name, style, values)] : [];
+  const holder = byId("selection");
+  const picks = ofMethod("selection");
+  if (!picks) {
+    clear(holder);
+    holder.append(make("p", ofMethod("curves") ? "This needs labels, a metric that uses them, and kept partitions." : noResult()));
+    return;
+  }
+  const curves = Object.entries(data.selectors).flatMap(([name, style], place) => {
+    // The first selector sees all the labels, so its curve is the expected best.
+    const curve = place === 0 ? ofMethod("curves").random : own(picks, name);
+    if (!curve) return [];
+    const y = curve.expected ?? curve.eom;
+    return [{ ...curve, name, style, x: triesOf(y), y, banded: data.banded }];
   });
-  plotCurves("selection", traces, `${data.metric} of the pick`);
+  plotCurves(holder, curves, { title: `${data.metric} of the pick` });
+}
+
+const knobTicks = (knob) => (knob.scale === "category" ? knob.values.map(asText) : knob.values);
+const knobAxis = (knob) => axis(knob.name, knob.scale, knob.values);
+
+function addCell(traces, layout, values) {
+  const cell = byId("importance").appendChild(make("div"));
+  plot(cell, traces, { height: 280, ...layout });
+  cell.append(values);
+}
+
+function addShares({ parameters, share }, style) {
+  const order = share.map((_, i) => i).sort((a, b) => share[b] - share[a]);
+  const top = order.slice(0, MOST_SHARES).reverse();
+  const bars = { x: top.map((i) => share[i]), y: top.map((i) => asText(parameters[i])), marker: { color: style.color } };
+  const layout = { xaxis: { ...axis("Share"), tickformat: ".0%" }, yaxis: axis("", "category") };
+  const rows = order.map((i) => [parameters[i], `${(100 * share[i]).toFixed(1)}%`]);
+  addCell([{ type: "bar", orientation: "h", ...bars }], layout, valuesTable("Share of each knob", ["Knob", "Share"], rows));
+}
+
+function addEffect(effect, style) {
+  const trace = line(effect.name, style, knobTicks(effect), effect.mean);
+  const edge = (sign) => effect.mean.map((mean, i) => mean + sign * effect.spread[i]);
+  const points = { ...trace, mode: "markers", marker: { color: style.color }, error_y: { array: effect.spread } };
+  const traces = effect.scale === "category" ? [points] : [trace, band(trace, edge(-1), edge(1))];
+  const rows = effect.values.map((value, i) => [plain(value), score(effect.mean[i]), score(effect.spread[i])]);
+  const values = valuesTable(`${data.metric} by ${effect.name}`, [effect.name, data.metric, "Standard deviation"], rows);
+  addCell(traces, { xaxis: knobAxis(effect), yaxis: axis(data.metric) }, values);
+}
+
+function addPair({ x, y, mean }) {
+  const heat = { type: "heatmap", x: knobTicks(x), y: knobTicks(y), z: mean, colorscale: "Viridis", colorbar: { thickness: 10 } };
+  const header = [`${y.name} (rows) and ${x.name} (columns)`, ...x.values.map(plain)];
+  const rows = y.values.map((value, i) => [plain(value), ...mean[i].map(score)]);
+  addCell([heat], { xaxis: knobAxis(x), yaxis: knobAxis(y) }, valuesTable(`${data.metric} by ${x.name} and ${y.name}`, header, rows));
 }
 
 function showImportance() {
-  const grid = byId("importance");
-  [...grid.children].forEach((cell) => Plotly.purge(cell));
+  clear(byId("importance"));
   const marginals = ofMethod("marginals");
-  grid.replaceChildren(marginals ? "" : make("p", "Undefined: every try has the same score."));
-  if (!marginals) return;
-  const style = data.methods.find((method) => method.name === byId("method").value);
-  const cell = (traces, layout) => plot(grid.appendChild(make("div")), traces, { height: 280, showlegend: false, ...layout });
-  const ticks = (side) => (side.scale === "category" ? side.values.map(asText) : side.values);
-  const { parameters, share } = ofMethod("importance");
-  const top = share.map((_, i) => i).sort((a, b) => share[b] - share[a]).slice(0, 8).reverse();
-  const bars = { x: top.map((i) => share[i]), y: top.map((i) => asText(parameters[i])), marker: { color: style.color } };
-  cell([{ type: "bar", orientation: "h", ...bars }], { xaxis: { ...axis("Share"), tickformat: ".0%" }, yaxis: axis("", "category") });
-  for (const effect of marginals.main.slice(0, 4)) {
-    const trace = line(effect.name, style, effect.mean, ticks(effect));
-    const edge = (sign) => effect.mean.map((mean, i) => mean + sign * effect.spread[i]);
-    const points = { ...trace, mode: "markers", marker: { color: style.color }, error_y: { array: effect.spread } };
-    const traces = effect.scale === "category" ? [points] : [trace, band(trace, edge(-1), edge(1))];
-    cell(traces, { xaxis: axis(effect.name, effect.scale), yaxis: axis(data.metric) });
+  if (!marginals) {
+    byId("importance").append(make("p", ofMethod("curves") ? "No knob matters, since every try has the same score." : noResult()));
+    return;
   }
-  if (marginals.pair) {
-    const { x, y, mean } = marginals.pair;
-    const heat = { type: "heatmap", x: ticks(x), y: ticks(y), z: mean, colorscale: "Viridis", colorbar: { thickness: 10 } };
-    cell([heat], { xaxis: axis(x.name, x.scale), yaxis: axis(y.name, y.scale) });
-  }
+  const style = data.methods.find((method) => method.label === byId("method").value);
+  addShares(ofMethod("importance"), style);
+  for (const effect of marginals.main.slice(0, MOST_EFFECTS)) addEffect(effect, style);
+  if (marginals.pair) addPair(marginals.pair);
+}
+
+function showBestTry() {
+  const bestTries = ofDataset("verdicts")?.bestTries;
+  const best = own(bestTries, byId("method").value);
+  Object.assign(byId("best-try"), { textContent: best?.line ?? noResult(), hidden: !bestTries });
+  Object.assign(byId("snippet"), { textContent: best?.code ?? "", hidden: !best });
 }
 
 function showMethod() {
-  for (const span of document.querySelectorAll(".method")) span.textContent = byId("method").selectedOptions[0].text;
+  for (const span of document.querySelectorAll(".method")) span.textContent = shown("method");
+  showBestTry();
   showSelection();
   showImportance();
 }
 
+function showTuning({ columns, rows }) {
+  byId("tuning").replaceChildren(...tableRows(["Method", ...columns.map((column) => column.heading)], rows));
+  byId("meanings").replaceChildren(...columns.flatMap((column) => [make("dt", column.heading), make("dd", column.meaning)]));
+}
+
 function showDataset() {
-  const verdict = ofDataset("verdicts") ?? { lines: ["There are no results for this dataset."], snippet: "" };
-  byId("verdict").replaceChildren(...verdict.lines.map((text) => make("p", text)));
+  const verdict = ofDataset("verdicts") ?? { lines: ["There are no results for this dataset."], tuning: { columns: [], rows: [] } };
+  byId("verdict").replaceChildren(make("h2", `The verdict on ${shown("dataset")}`), ...verdict.lines.map((text) => make("p", text)));
   byId("notes").replaceChildren(...(ofDataset("notes") ?? []).map((text) => make("li", text)));
-  Object.assign(byId("snippet"), { textContent: verdict.snippet, hidden: !verdict.snippet });
-  const rows = [data.tuningHeader, ...(ofDataset("tuning") ?? [])].map((cells, place) => {
-    const row = make("tr");
-    row.append(...cells.map((text) => make(place ? "td" : "th", text)));
-    return row;
-  });
-  byId("tuning").replaceChildren(...rows);
-  if (verdict.method) byId("method").value = verdict.method;
+  // Until the reader chooses a method, the menu follows each dataset's winner.
+  if (!chosen.method && verdict.method) byId("method").value = verdict.method;
+  showTuning(verdict.tuning);
   showCurves();
   showCosts();
   showMethod();
 }
 
 function offer(id, options, show) {
-  byId(id).append(...options.map(([value, text]) => new Option(text, value)));
-  byId(id).addEventListener("change", show);
+  const menu = byId(id);
+  menu.append(...options.map(([value, text]) => new Option(text, value)));
+  // The study may have run again since, without what was chosen.
+  if (options.some(([value]) => value === chosen[id])) menu.value = chosen[id];
+  else delete chosen[id];
+  menu.addEventListener("change", () => {
+    chosen[id] = menu.value;
+    history.replaceState(chosen, "");
+    show();
+  });
 }
 
 offer("dataset", data.datasets, showDataset);
-offer("method", data.methods.map((style) => [style.name, style.label]), showMethod);
+offer("method", data.methods.map((style) => [style.label, style.label]), showMethod);
 offer("search", Object.entries(SEARCHES).filter(([name]) => data.searches.includes(name)), showCurves);
 showDataset();

@@ -13,7 +13,6 @@ from jinja2 import Environment, StrictUndefined
 from matplotlib.figure import Figure
 from plotly.offline import get_plotlyjs
 
-from clustune.core.findings import Assessment
 from clustune.report.figures import STYLE
 from clustune.report.fonts import fonts_for
 
@@ -52,24 +51,5 @@ def render(data: dict[str, Any], **context: Any) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     template = environment.from_string((folder / "page.html").read_text("utf-8"))
-    script = (folder / "page.js").read_text("utf-8")
+    script = "\n".join((folder / name).read_text("utf-8") for name in ("charts.js", "page.js"))
     return template.render(data=_compact(data), plotly=get_plotlyjs(), script=script, **context)
-
-
-def tuning_table(found: list[Assessment], styles: dict[str, Any], max_t: int) -> dict[str, Any]:
-    """Each dataset's rows of text, and their header."""
-    header = ["Method", "At defaults", "EoM(1)", f"EoM({max_t})", "Tries to 95%", "Degenerate"]
-    header += ["Best selector", "Labels for 90%", "Best tries have"]
-    rows: dict[str, list[list[str]]] = {}
-    for one in found:
-        ease, picks, index, labels = one.ease, one.selecting, "", ""
-        if picks and picks.best_index:
-            index = f"{picks.best_index} ({picks.expected[picks.best_index][-1]:.3f})"
-        if picks and picks.most_labels:
-            enough = picks.labels_needed is not None
-            labels = str(picks.labels_needed) if enough else f"over {picks.most_labels}"
-        scores = (one.default_score, ease.eom_1, ease.eom_max_t)
-        cells = [styles[one.method]["label"], *("" if s is None else f"{s:.3f}" for s in scores)]
-        cells += [str(ease.tries_to_95), f"{ease.degenerate:.0%}", index, labels]
-        rows.setdefault(one.dataset, []).append([*cells, ", ".join(ease.at_bounds)])
-    return {"tuningHeader": header, "tuning": rows}

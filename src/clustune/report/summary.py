@@ -8,6 +8,7 @@ import pandas as pd
 from clustune.core.findings import Assessment
 from clustune.core.metric import Metric
 from clustune.errors import listed
+from clustune.report.words import joined
 
 
 def ranking_lines(
@@ -117,5 +118,5 @@ def trusted_lines(findings: list[Assessment], sign: int) -> Iterator[str]:
         users: dict[str, list[str]] = {}
         for method, selector in best:
             users.setdefault(selector, []).append(method)
-        advice = (f"{selector} for {', '.join(methods)}" for selector, methods in users.items())
+        advice = (f"{selector} for {joined(methods)}" for selector, methods in users.items())
         yield f"Without labels, pick a try by {'; by '.join(advice)}."

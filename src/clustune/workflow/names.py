@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from clustune.core.digests import digest, file_digest
+from clustune.core.digests import digest
+from clustune.core.source_digest import source_digest
 from clustune.storage.places import PACKAGE, SCRIPTS
 
 Settings = dict[str, Any]
@@ -43,5 +44,4 @@ def code_digest(*layers: str) -> str:
     Matrices, indexes and trials are keyed by declared revisions instead.
     """
     folders = [SCRIPTS, *(PACKAGE / layer for layer in layers)]
-    files = (path for folder in folders for path in folder.glob("[!._]*.*"))
-    return digest(sorted(map(file_digest, files)))
+    return digest(list(map(source_digest, folders)))
