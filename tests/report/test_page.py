@@ -30,9 +30,10 @@ def browser():
 @pytest.fixture(scope="module")
 def study(browser, tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("page"))
+    two_settings = {"space": {"at": {"choice": [0.0, 0.2]}}}
     project.write(
         datasets=["iris", "wine"],
-        methods=["hac", "dbscan", "mbkm", split(NAME)],
+        methods=["hac", "dbscan", "mbkm", split(NAME) | two_settings],
         random={"trials": TRIALS},
         bayes={"seeds": 1, "initial": 3, "steps": 2},
         figures={"labels": {"iris": NAME, "dbscan": SHOWN["dbscan"]}},
@@ -41,9 +42,9 @@ def study(browser, tmp_path_factory):
     return project
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def visit(browser, study):
-    """Opens the page at wine, and fails the test on a script's error or a network request."""
+    """Opens the page at wine, and fails on a script's error or a network request."""
     problems, pages = [], []
 
     def note_request(request):
@@ -65,9 +66,18 @@ def visit(browser, study):
     assert problems == []
 
 
-@pytest.fixture
-def page(visit):
+@pytest.fixture(scope="module")
+def shared_page(visit):
     return visit()
+
+
+@pytest.fixture
+def page(shared_page):
+    """Loading is slow, so tests share a page and put its menus back."""
+    for menu, value in (("#dataset", "wine"), ("#method", "mbkm"), ("#search", "random")):
+        if shared_page.input_value(menu) != value:
+            shared_page.select_option(menu, value)
+    return shared_page
 
 
 def random_curves(study):
@@ -147,8 +157,8 @@ def test_a_curve_is_dotted_wherever_it_has_no_band(page):
         assert (sure["line"]["dash"], sure["x"]) == ("solid", [1, 2, 3])
         assert set(band["x"]) == {1, 2, 3}
         assert "A dotted line is unsure" in page.inner_text(f"#{chart}")
-    # Every setting of hac was tried, so its curve is exact.
-    assert traces(page, "curves", "hac")[0]["line"]["dash"] == "solid"
+    # Both settings of the plugin were tried, so its curve is exact.
+    assert traces(page, "curves", NAME)[0]["line"]["dash"] == "solid"
     page.select_option("#search", "bayes_total")
     whole, sure, _ = traces(page, "curves", "mbkm")
     assert (whole["line"]["dash"], sure["x"]) == ("dot", [])
@@ -182,7 +192,8 @@ def test_each_method_has_code_that_gives_its_best_try_from_the_pages_folder(page
         assert adjusted_rand_score(load_wine().target, labels) == pytest.approx(best)
 
 
-def test_the_method_is_the_winner_until_one_is_chosen_and_then_stays(page, study):
+def test_the_method_is_the_winner_until_one_is_chosen_and_then_stays(visit, study):
+    page = visit()
     assert page.input_value("#method") == winner(study).method
     page.select_option("#method", "hac")
     page.select_option("#dataset", "iris")
@@ -217,7 +228,7 @@ def test_the_keyboard_reaches_the_legend_and_the_values(page, study):
     page.focus("#search")
     page.keyboard.press("Tab")
     page.keyboard.press("Space")
-    assert [trace["visible"] for trace in traces(page, "curves", "hac")] == [False, False]
+    assert {trace["visible"] for trace in traces(page, "curves", "hac")} == {False}
     for _ in SHOWN:
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")

@@ -11,7 +11,7 @@ from clustune.report.snippet import snippet
 
 def test_evaluate_gives_the_interval_and_the_warning_with_the_number():
     X, y = load_wine(return_X_y=True)
-    result = clustune.evaluate(X, y, ["dbscan"], random={"trials": 8}, bayes={"seeds": 0})
+    result = clustune.evaluate(X, y, ["mbkm"], random={"trials": 8}, bayes={"seeds": 0})
     end = result.curves.query("t == 8").iloc[0]
     headline, warning, *_ = result.verdict.splitlines()
     assert f"{end.eom:.3f}" in headline

@@ -69,7 +69,7 @@ function addShares({ parameters, share }, style) {
   const order = share.map((_, i) => i).sort((a, b) => share[b] - share[a]);
   const top = order.slice(0, MOST_SHARES).reverse();
   const bars = { x: top.map((i) => share[i]), y: top.map((i) => asText(parameters[i])), marker: { color: style.color } };
-  const layout = { xaxis: { ...axis("Share"), tickformat: ".0%" }, yaxis: axis("", "category") };
+  const layout = { xaxis: { ...axis("Share"), tickformat: ".0%", nticks: 3, tickangle: 0 }, yaxis: axis("", "category") };
   const rows = order.map((i) => [parameters[i], `${(100 * share[i]).toFixed(1)}%`]);
   addCell([{ type: "bar", orientation: "h", ...bars }], layout, valuesTable("Share of each knob", ["Knob", "Share"], rows));
 }
