@@ -6,9 +6,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clustune.api.callers import InMemory
+from clustune.core.dataset import Dataset
 from clustune.core.matrix import Matrix, as_floats, first_non_finite
 from clustune.core.plugins import register
-from clustune.errors import InputError
+from clustune.data.formats.objects import as_sheet, is_anndata
+from clustune.errors import InputError, worded
+
+
+def as_dataset(X: Any) -> Dataset:
+    if not is_anndata(X):
+        return Dataset(as_matrix(X))
+    sheet, _ = as_sheet(X)
+    matrix = as_matrix(sheet.block.X if sheet.block else sheet.cells)
+    return Dataset(matrix, notes=tuple(worded(sheet.notes, InMemory())))
+
+
+def row_names(X: Any, rows: int) -> pd.Index:
+    if is_anndata(X):
+        return X.obs_names
+    return X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(rows)
 
 
 def as_matrix(X: Any) -> Matrix:

@@ -2,11 +2,11 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import pandas as pd
 import psutil
 from threadpoolctl import threadpool_limits
 
@@ -14,7 +14,7 @@ from clustune.algorithms import DEFAULT_METHODS, PAPER
 from clustune.analysis.curves import Axes
 from clustune.api.callers import InMemory
 from clustune.api.evaluation import Advice, Evaluation
-from clustune.api.inputs import as_classes, as_matrix, as_settings
+from clustune.api.inputs import as_classes, as_dataset, as_settings, row_names
 from clustune.config.code import check_code
 from clustune.config.loading import validate
 from clustune.config.study import Study
@@ -47,6 +47,7 @@ def evaluate(
 ) -> Evaluation:
     """Search each method on `X` and score it against `y`, as `clustune evaluate` does a file.
 
+    `X` is an array, a sparse matrix, a DataFrame of numbers or an AnnData.
     `methods` and `settings` (`metric`, `random`, `bayes`, `portfolio`, `preprocess`, `selection`,
     `limits`, `seed`, `engine`) are written as in a study, but that a method may also be an
     estimator, its class or a function. Without `y` the default metric is silhouette.
@@ -58,8 +59,10 @@ def evaluate(
     >>> result.verdict.method, len(result.trials), len(result.clusters)
     ('hac', 20, 178)
     """
-    matrix = as_matrix(X)
-    data = Dataset(matrix, None if y is None else as_classes(y, matrix.shape[0], partial_labels))
+    data = as_dataset(X)
+    matrix = data.X
+    if y is not None:
+        data = replace(data, y=as_classes(y, matrix.shape[0], partial_labels))
     data = with_usable_classes(data, str(getattr(y, "name", None) or "y"), InMemory())
     given = {"name": "notebook", "metric": "silhouette" if y is None else "ari"} | settings
     given |= {
@@ -87,8 +90,8 @@ def evaluate(
     advice = Advice("\n".join([*lines, *results.rankings()[1:]]))
     if verdict := results.verdicts.get(name):
         advice.method, advice.params = verdict.leader.method, verdict.leader.pick.params
-    clusters, index = results.clusters, pd.RangeIndex(matrix.shape[0])
-    index = X.index if isinstance(X, pd.DataFrame) else index
+    clusters = results.clusters
+    index = row_names(X, matrix.shape[0])
     return Evaluation(
         results.trials,
         results.curves,

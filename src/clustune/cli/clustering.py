@@ -17,13 +17,13 @@ from clustune.clustering.request import Request, as_range
 from clustune.data.columns.labels import with_few_labels
 from clustune.data.columns.table import to_table
 from clustune.data.options import Options, folded
-from clustune.data.reading import format_of, read_sheet
+from clustune.data.reading import WITH_LAYERS, format_of, read_sheet
 from clustune.errors import Caller, InputError, blame, worded
 from clustune.storage.places import MODEL
 
 _ENCODER = "all-MiniLM-L6-v2"
 _KEPT_OPTIONS = ("header", "layer", "transpose", "totals")  # for later files
-_WITH_ARRAYS = (".h5ad", ".npz")  # There, `features` names arrays.
+_WITH_ARRAYS = (*WITH_LAYERS, ".npz")  # There, `features` may name arrays.
 
 
 def cluster(
@@ -80,9 +80,10 @@ def _options(given: dict[str, Any]) -> Options:
 def _recalled(model: Model, path: Path) -> dict[str, Any]:
     """The options of the first file that can apply to this one."""
     options, form = dict(model.reading), format_of(path)
-    if form != ".h5ad":
+    if form not in WITH_LAYERS:
         options.pop("layer", None)
-    if form not in _WITH_ARRAYS:
-        # The names show the reader where the header is, however few the rows.
+    names_arrays = form == ".npz" or (form in _WITH_ARRAYS and "features" in options)
+    if not names_arrays:
+        # The names show the reader where the header is, and which antibodies to keep.
         options["features"] = [] if are_positions(model.inputs) else model.coding.needed
     return options

@@ -12,6 +12,7 @@ from clustune.config.entries import DatasetEntry
 from clustune.config.loading import validate
 from clustune.config.study import Study
 from clustune.core.digests import version
+from clustune.core.matrix import looks_log_normalized
 from clustune.data.matrices.classes import with_usable_classes
 from clustune.data.matrices.strict import load
 from clustune.data.options import Options
@@ -43,7 +44,9 @@ def write_study(path: Path, trials: int, options: dict[str, Any], caller: Caller
         "bayes": {"seeds": 0},
     }
     study = study if "text" in options else suited_to(data.X, study)
-    if "log_normalize" in study.get("preprocess", []) and version("igraph"):
+    steps = study.get("preprocess", [])
+    counted = "log_normalize" in steps or ("pca" in steps and looks_log_normalized(data.X))
+    if counted and version("igraph"):
         study["methods"].append("leiden")  # What such data is usually clustered with.
     validate(study, Path.cwd(), Study)
     target = RESULTS / name / "evaluate.yaml"

@@ -32,7 +32,11 @@ def derive_seed(*values: Any) -> int:
 def files_in(folder: Path) -> list[Path]:
     """At any depth, less the hidden ones that systems and editors leave."""
     files = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(folder / f for f in files if not any(part[0] == "." for part in f.parts))
+    return sorted(folder / file for file in files if not any(map(_is_hidden, file.parts)))
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") and name not in (".zarray", ".zattrs", ".zgroup")  # zarr's own
 
 
 def folder_digest(folder: Path, checksum: Callable[[Path], str]) -> str:

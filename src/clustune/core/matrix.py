@@ -7,11 +7,17 @@ from typing import Any
 import numpy as np
 
 from clustune.core.digests import array_digest
+from clustune.core.logged_counts import are_logged_counts
 from clustune.core.size import MAX_VALUES
 from clustune.errors import InputError
 
 Matrix = Any
 SMALL = 20_000_000  # Up to so many values, dense costs little.
+
+_FEWEST_COUNT_COLUMNS = 100
+_NEARLY_WHOLE = 0.15  # Chance puts 30% of values so near a whole number.
+_LEAST_WHOLE_SHARE = 0.6
+_LEAST_COUNTING_SHARE = 0.1  # of columns; in a table of flags, only a few pass 1
 
 
 def is_sparse(X: Matrix) -> bool:
@@ -94,12 +100,37 @@ def looks_like_distances(X: Matrix) -> bool:
 
 
 def looks_like_counts(X: Matrix) -> bool:
-    """Many columns, mostly of zeros, whose commonest other value is 1, unlike pixels'."""
-    if X.shape[1] < 100:
+    """Many columns, mostly of zeros, whose commonest other value is 1, unlike pixels'.
+
+    Some may be fractions, as where alevin shares a read among genes or SoupX takes a little off.
+    """
+    if X.shape[1] < _FEWEST_COUNT_COLUMNS:
         return False
     sample = X[:: max(X.shape[0] // 500, 1)]
     values = sample.data if is_sparse(sample) else sample
-    values, times = np.unique(values[values != 0], return_counts=True)
-    if len(values) < 3 or 2 * times.sum() > values_in(sample):
+    values = values[values != 0].astype(float)
+    if 2 * len(values) > values_in(sample) or not (np.isfinite(values) & (values > 0)).all():
         return False
-    return bool(values[0] == 1 and times.argmax() == 0 and not (values % 1).any())
+    nearest = np.maximum(values.round(), 1)
+    whole, times = np.unique(nearest[abs(values - nearest) <= _NEARLY_WHOLE], return_counts=True)
+    if len(whole) < 3 or whole[times.argmax()] != 1:
+        return False
+    if (values == nearest).all():
+        return True
+    used = np.unique(places_where(lambda values: values > 0, sample)[1])
+    counting = np.unique(places_where(lambda values: values > 1.5, sample)[1])
+    return bool(
+        times.sum() >= _LEAST_WHOLE_SHARE * len(values)
+        and len(counting) >= _LEAST_COUNTING_SHARE * len(used)
+        and not looks_log_normalized(X)
+    )
+
+
+def looks_log_normalized(X: Matrix) -> bool:
+    """Counts that were scaled by row and logged, as scanpy, Seurat and scran leave them."""
+    if X.shape[1] < _FEWEST_COUNT_COLUMNS:
+        return False
+    sample = X[:: max(X.shape[0] // 100, 1)]
+    if is_sparse(sample):
+        return are_logged_counts(np.split(sample.data, sample.indptr[1:-1]))
+    return are_logged_counts(sample)

@@ -24,12 +24,22 @@ class Notation:
 
 
 @dataclass(frozen=True)
+class Span:
+    """Merged cells, whose value stands in the first."""
+
+    rows: range  # their numbers in the file
+    columns: range  # their places in a row, from 0
+
+
+@dataclass(frozen=True)
 class Grid:
     """Rows of cells, as a CSV file or a worksheet holds them."""
 
     rows: Iterable[Row]
     notation: Notation
     notes: Sequence[Note] = ()
+    merged: Sequence[Span] = ()
+    uncomputed: Sequence[tuple[int, int]] = ()  # the row and place of each formula with no value
 
 
 @dataclass(frozen=True)

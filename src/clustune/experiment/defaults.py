@@ -3,7 +3,14 @@
 from typing import Any
 
 from clustune.config.fields import as_list
-from clustune.core.matrix import SMALL, Matrix, is_sparse, looks_like_counts, values_in
+from clustune.core.matrix import (
+    SMALL,
+    Matrix,
+    is_sparse,
+    looks_like_counts,
+    looks_log_normalized,
+    values_in,
+)
 
 _FEW_FEATURES, _LARGE = 3, 2_000_000
 
@@ -15,7 +22,7 @@ def suited_to(X: Matrix, settings: dict[str, Any]) -> dict[str, Any]:
     # Small dense counts keep the usual steps, and get a note.
     if looks_like_counts(X) and (is_sparse(X) or values_in(X) > _LARGE):
         return settings | {"preprocess": ["log_normalize", "pca", "unit_norm"]}
-    if is_sparse(X) and values_in(X) > SMALL:
+    if looks_log_normalized(X) or (is_sparse(X) and values_in(X) > SMALL):
         return settings | {"preprocess": ["pca", "unit_norm"]}
     if X.shape[1] > _FEW_FEATURES:
         return settings

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from clustune.core.matrix import Matrix, is_sparse, looks_like_counts, looks_like_distances
+from clustune.core.matrix import (
+    Matrix,
+    is_sparse,
+    looks_like_counts,
+    looks_like_distances,
+    looks_log_normalized,
+)
 
 
 def rounding_only(X: np.ndarray) -> np.ndarray:
@@ -26,6 +32,11 @@ def cautions(step: str, X: Matrix) -> Iterator[str]:
         yield (
             "these look like raw counts, in which standardize magnifies the rarest features; "
             "try preprocess: [log_normalize, pca], or tfidf for words"
+        )
+    if step == "standardize" and looks_log_normalized(X):
+        yield (
+            "these look like log-normalized counts, in which standardize magnifies the rarest "
+            "features; try preprocess: [pca, unit_norm]"
         )
     if is_sparse(X):
         return

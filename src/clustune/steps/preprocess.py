@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from clustune.core.dataset import Dataset, class_codes, row_numbers
-from clustune.core.matrix import as_floats, looks_like_counts, total_variance
+from clustune.core.matrix import as_floats, looks_like_counts, looks_log_normalized, total_variance
 from clustune.steps import step_named
 from clustune.steps.cautions import cautions
 
@@ -17,6 +17,10 @@ def preprocess(data: Dataset, steps: list[Any], seed: int) -> Dataset:
         ((name, size),) = [(entry, None)] if isinstance(entry, str) else entry.items()
         if name == "subsample":
             data = subsample(data, size, seed)
+            continue
+        if name == "log_normalize" and looks_log_normalized(data.X):
+            skipped = "left out log_normalize, as these counts are log-normalized already"
+            data = replace(data, notes=(*data.notes, skipped))
             continue
         step, notes = step_named(name), [*data.notes, *cautions(name, data.X)]
         X = step.apply(data.X, step.seeded({str(step.size): size} if size else {}, seed), seed)

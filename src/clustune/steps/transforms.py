@@ -5,7 +5,15 @@ import warnings
 import numpy as np
 
 from clustune.core.costs import imported
-from clustune.core.matrix import SMALL, Matrix, as_floats, dense, is_sparse, values_in
+from clustune.core.matrix import (
+    SMALL,
+    Matrix,
+    as_floats,
+    dense,
+    is_sparse,
+    looks_log_normalized,
+    values_in,
+)
 from clustune.errors import InputError
 from clustune.steps.cautions import rounding_only
 
@@ -53,6 +61,8 @@ def tfidf(X: Matrix, sublinear_tf: bool = False) -> Matrix:
 def log_normalize(X: Matrix, target_sum: float | None = None) -> Matrix:
     """Scale each row of counts to one total, by default the median, and take log(1 + x)."""
     _refuse_negative(X, "log_normalize")
+    if looks_log_normalized(X):
+        raise InputError("these counts are log-normalized already", "drop log_normalize")
     totals = X.sum(axis=1)
     X = _divide_rows(X, totals / (target_sum or np.median(totals[totals > 0])))
     values = X.data if is_sparse(X) else X

@@ -20,9 +20,9 @@ def _read_array(file: IO[bytes]) -> np.ndarray:
         file
     )
     if dtype.hasobject:
-        raise InputError("it holds Python objects, which are unsafe to load; save numbers or str")
+        raise InputError("it holds Python objects, which are unsafe to load", "save numbers or str")
     if len(shape) not in (1, 2):
-        raise InputError(f"the array has shape {shape}; save it with one row per item")
+        raise InputError(f"the array has shape {shape}", "save it with one row per item")
     check_size(shape[0], shape[-1] if len(shape) == 2 else 1)
     file.seek(0)
     return formats.read_array(file)

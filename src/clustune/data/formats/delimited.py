@@ -109,7 +109,9 @@ def _records(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         if cells == [end]:
             return
         if (cells and cells[-1].endswith(end)) or (len(taken) > 1 and _ran_on(taken, delimiter)):
-            raise InputError(f"a quote opened in row {number} is never closed; close or double it")
+            raise InputError(
+                f"a quote opened in row {number} is never closed", "close or double it"
+            )
         if not (number == 1 and cells and cells[0].startswith("sep=")):
             yield number, cells
         number = reader.line_num + 1

@@ -1,13 +1,15 @@
 """Excel's workbooks."""
 
 import io
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from clustune.data.notation import cell_text
 from clustune.data.options import Options, find
-from clustune.data.sheet import Grid, Notation, Row
+from clustune.data.sheet import Grid, Notation, Row, Span
 from clustune.errors import InputError, Setting, listed
 
 
@@ -25,7 +27,42 @@ def read_excel(path: Path, options: Options) -> Grid:
             cause = f"the sheets {listed([title, *others])} hold tables"
             raise InputError(cause, Setting("sheet", title, "or another of them"))
     notes = [f"read the sheet {title!r}"] * (len(sheets) > 1)
-    return Grid(_sheet_rows(sheets[title]), Notation(stores_numbers=True), notes)
+    merged, uncomputed = _merges_and_formulas(sheets[title], _awaits_calculation(path))
+    rows = _sheet_rows(sheets[title])
+    return Grid(rows, Notation(stores_numbers=True), notes, merged, uncomputed)
+
+
+def _awaits_calculation(path: Path) -> bool:
+    """Whether a library wrote it. openpyxl would say so of any workbook that is silent on this."""
+    with zipfile.ZipFile(path) as archive:
+        name = "xl/workbook.xml"
+        return name in archive.namelist() and b'fullCalcOnLoad="1"' in archive.read(name)
+
+
+def _merges_and_formulas(sheet: Any, awaits: bool) -> tuple[list[Span], list[tuple[int, int]]]:
+    """What openpyxl tells only of a workbook that it holds whole, at many times the memory."""
+    from openpyxl.utils.cell import coordinate_to_tuple
+    from openpyxl.worksheet.cell_range import CellRange
+    from openpyxl.xml.constants import SHEET_MAIN_NS
+
+    space = f"{{{SHEET_MAIN_NS}}}"
+    merged = []
+    stored: dict[str, str] = {}
+    with sheet._get_source() as source:
+        for _, element in ElementTree.iterparse(source):
+            if element.tag == f"{space}mergeCell":
+                left, top, right, bottom = CellRange(element.get("ref")).bounds
+                merged.append(Span(range(top, bottom + 1), range(left - 1, right)))
+            elif element.tag == f"{space}row":
+                element.clear()
+            elif element.tag == f"{space}c" and element.find(f"{space}f") is not None:
+                is_text = element.get("t") in ("str", "inlineStr")  # which may well be empty
+                stored[element.get("r", "A1")] = (
+                    "text" if is_text else element.findtext(f"{space}v")
+                )
+    placeholders = awaits and set(stored.values()) == {"0"}  # as XlsxWriter leaves them
+    cells = [coordinate_to_tuple(cell) for cell in stored if placeholders or not stored[cell]]
+    return merged, [(row, column - 1) for row, column in cells]
 
 
 def _holds_table(sheet: Any) -> bool:

@@ -36,7 +36,7 @@ def read_json(path: Path, options: Options) -> Sheet:
         content = list(content.values())
     if not (isinstance(content, list) and all(isinstance(row, dict) for row in content)):
         raise InputError(
-            'it is not a list with one object per row; in pandas, save with orient="records"'
+            "it is not a list with one object per row", 'in pandas, save with orient="records"'
         )
     check_size(len(content), max(map(len, content), default=0))
     return _from_records(dict(enumerate(content, 1)))
@@ -53,5 +53,5 @@ def _record(line: str, number: int) -> dict[str, Any]:
     except ValueError:
         record = None
     if not isinstance(record, dict):
-        raise InputError(f"line {number} is not a JSON object; write one whole object per line")
+        raise InputError(f"line {number} is not a JSON object", "write one whole object per line")
     return record

@@ -8,20 +8,25 @@ import pandas as pd
 from sklearn.utils import check_array
 
 from clustune.core.matrix import is_sparse
+from clustune.data.formats.annotated import loaded, variables_sheet
 from clustune.data.notation import as_text
+from clustune.data.options import Options
 from clustune.data.sheet import Sheet, matrix_sheet
 from clustune.errors import InputError, listed
 
 
+def is_anndata(X: Any) -> bool:
+    return hasattr(type(X), "var_names")
+
+
 def as_sheet(X: Any) -> tuple[Sheet, bool]:
     """Also whether its columns have names of their own."""
-    if hasattr(X, "var_names"):  # an AnnData
-        if X.X is None:
+    if is_anndata(X):
+        if (held := X.X) is None:
             raise InputError(
-                "the AnnData has no X; give one of its layers, or a matrix of its obsm"
+                "the AnnData has no X", "give one of its layers", "a matrix of its obsm"
             )
-        held = X.X.to_memory() if hasattr(X.X, "to_memory") else X.X
-        return matrix_sheet([_checked(held)], X.var_names), True
+        return variables_sheet(_checked(loaded(held)), X.var, Options()), True
     if hasattr(X, "columns") and hasattr(X, "to_pandas"):  # as polars and Arrow have
         X = X.to_pandas()
     X = [X] if isinstance(X, str) else X
@@ -44,7 +49,7 @@ def as_sheet(X: Any) -> tuple[Sheet, bool]:
     frame.columns = [str(name) for name in frame.columns]
     if frame.columns.has_duplicates:
         repeated = frame.columns[frame.columns.duplicated()].unique()
-        raise InputError(f"several columns are named {listed(repeated)}; rename them")
+        raise InputError(f"several columns are named {listed(repeated)}", "rename them")
     if frame.empty:
         raise InputError(f"X must have rows and columns, but its shape is {frame.shape}")
     return Sheet(frame), named

@@ -1,4 +1,4 @@
-"""Parquet files, and folders of their parts."""
+"""Parquet files, folders of their parts, and Feather files."""
 
 import re
 from pathlib import Path
@@ -18,6 +18,14 @@ def read_parquet(path: Path, options: Options) -> Sheet:
     return _without_index(file.read().to_pandas())
 
 
+def read_feather(path: Path, options: Options) -> Sheet:
+    from pyarrow import feather
+
+    table = feather.read_table(path)
+    check_size(*table.shape)
+    return _without_index(table.to_pandas())
+
+
 def read_parts(folder: Path, parts: list[Path]) -> Sheet:
     """Parts in the order of their numbers. Folders such as `type=a` give a column."""
     import pyarrow as pa
@@ -28,7 +36,9 @@ def read_parts(folder: Path, parts: list[Path]) -> Sheet:
     for path, schema in zip(paths, schemas, strict=True):
         if odd := sorted(set(schema.names) ^ set(schemas[0].names)):
             pair = f"{Path(paths[0]).name} and {Path(path).name}"
-            raise InputError(f"only one of {pair} has {listed(odd)}; keep one table in the folder")
+            raise InputError(
+                f"only one of {pair} has {listed(odd)}", "keep one table in the folder"
+            )
     layout = {"partitioning": "hive", "partition_base_dir": str(folder)}
     # A column may hold whole numbers, or nothing, in the first part alone.
     schemas.append(dataset.dataset(paths, **layout).schema)

@@ -29,4 +29,6 @@ def _content(path: Path) -> bytes:
 def _check(size: int) -> None:
     if size > limits.MAX_TEXT_BYTES:
         limit = limits.MAX_TEXT_BYTES / 1e9
-        raise InputError(f"it is past the limit of {limit:g} GB of text; save it as Parquet or npy")
+        raise InputError(
+            f"it is past the limit of {limit:g} GB of text", "save it as Parquet or npy"
+        )

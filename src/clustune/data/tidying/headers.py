@@ -8,12 +8,12 @@ import pandas as pd
 from clustune.data.notation import MISSING, TEXT, is_number
 from clustune.data.options import Options, folded
 from clustune.data.sheet import Row
-from clustune.errors import InputError, Setting
+from clustune.errors import InputError, Note, Remark, Setting
 
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 60, 500
 
 
-def split_header(head: list[Row], options: Options) -> tuple[list[str], list[Row], list[str]]:
+def split_header(head: list[Row], options: Options) -> tuple[list[str], list[Row], list[Note]]:
     """The column names, the rows of items among `head`, and notes."""
     if isinstance(options.header, list):
         return list(options.header), head, []
@@ -21,18 +21,20 @@ def split_header(head: list[Row], options: Options) -> tuple[list[str], list[Row
         return [str(position + 1) for position in range(len(head[0][1]))], head, []
     start = first_table_row(head, options)
     top = next((i for i in (start - 1, start) if i >= 0 and _has_options(head[i:], options)), None)
+    notes: list[Note] = []
     if top is None:
-        names, body, notes = *_names(head[start:], options), []
+        names, body = _names(head[start:], options)
     else:
         start, names, body = top, _joined(head[top][1], head[top + 1][1]), head[top + 2 :]
         notes = [f"read row {head[top + 1][0]} as the options of the headings above it"]
     count = _explaining_rows(body, len(names))
     notes += [f"left out row {n}, which describes the columns" for n, _ in body[:count]]
     if not count and _stands_apart(body, len(names)):
-        notes.append(
-            f"row {body[0][0]} shares no value with the rows below; delete it if it is no item"
-        )
-    return names, body[count:], [f"skipped {start} title row(s)"] * bool(start) + notes
+        doubt = f"row {body[0][0]} shares no value with the rows below"
+        notes.append(Remark(doubt, remedies=("delete it if it is no item",)))
+    if start:
+        notes.insert(0, f"skipped {start} title row(s)")
+    return names, body[count:], notes
 
 
 def filled(cells: list[str]) -> int:

@@ -28,7 +28,7 @@ def match_labels(sheet: Sheet, table: pd.DataFrame, label: str | None) -> tuple[
             ours, theirs = key
             return labels.set_axis(_ids(table[theirs])).reindex(_ids(frame[ours])).array, ours
     if len(labels) != len(frame):
-        raise InputError(f"it has {len(labels)} labels for {len(frame)} rows; give one for each")
+        raise InputError(f"it has {len(labels)} labels for {len(frame)} rows", "give one for each")
     return labels.array, None
 
 

@@ -1,7 +1,7 @@
 """Find the table in rows of cells, as a CSV file or a worksheet holds them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
 import numpy as np
@@ -10,9 +10,10 @@ import pandas as pd
 from clustune.core.size import check_size
 from clustune.data.notation import TEXT, is_number
 from clustune.data.options import Options, folded
-from clustune.data.sheet import Grid, Row, Sheet
+from clustune.data.sheet import Grid, Row, Sheet, Span
 from clustune.data.tidying.headers import filled, first_table_row, split_header
-from clustune.errors import InputError, Setting, listed
+from clustune.data.tidying.worksheets import refuse_uncomputed, unmerged
+from clustune.errors import InputError, Note, Setting, listed
 
 _HEAD = 200
 _CELLS_AT_ONCE = 1_000_000
@@ -21,12 +22,18 @@ _CELLS_AT_ONCE = 1_000_000
 def find_table(grid: Grid, options: Options) -> Sheet:
     """Columns of text, without title rows or empty rows and columns."""
     rest: Iterator[Row] = (row for row in grid.rows if any(map(str.strip, row[1])))
-    rest = _transposed(rest) if options.transpose else rest
+    rest = _transposed(rest, grid.merged) if options.transpose else rest
     head = list(islice(rest, _HEAD))
+    if options.transpose or not head:
+        refuse_uncomputed(grid.uncomputed, [], options)
     if not head:
         raise InputError("the file is empty")
     names, body, notes = split_header(head, options)
-    frame = _collect(chain(body, rest), names)
+    # Titles and headings keep their gaps, which tell them apart.
+    last_heading = max((number for number, _ in head[: len(head) - len(body)]), default=0)
+    refuse_uncomputed((cell for cell in grid.uncomputed if cell[0] > last_heading), names, options)
+    items = chain(body, rest)
+    frame = _collect(items if options.transpose else unmerged(items, grid.merged), names)
     if frame.empty:
         raise InputError("there are no rows under the header")
     frame = frame.loc[:, [bool(name) or (frame[i] != "").any() for i, name in enumerate(names)]]
@@ -40,7 +47,7 @@ def find_table(grid: Grid, options: Options) -> Sheet:
     return Sheet(frame, ids=ids, notation=grid.notation, notes=[*notes, *grid.notes])
 
 
-def _with_ticks(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _with_ticks(frame: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
     """A survey's tick box holds its option or nothing, which is an answer and no missing value."""
     options = {name: name.rpartition(": ")[2] for name in frame if ": " in name}
     boxes = [name for name, option in options.items() if set(frame[name]) == {option, ""}]
@@ -48,7 +55,7 @@ def _with_ticks(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return frame.assign(**{name: (frame[name] != "").astype(int).astype(TEXT) for name in boxes})
 
 
-def _transposed(rows: Iterator[Row]) -> Iterator[Row]:
+def _transposed(rows: Iterator[Row], merged: Sequence[Span]) -> Iterator[Row]:
     """The columns as rows, numbered by their place in the file."""
     table = list(islice(rows, _HEAD))
     if not table:
@@ -61,9 +68,10 @@ def _transposed(rows: Iterator[Row]) -> Iterator[Row]:
     for row in rows:
         table.append(row)
         check_size(width, len(table))
+    table = list(unmerged(table, merged))
     for number, cells in table:
         if filled(cells[width:]):
-            raise InputError(f"row {number} has {len(cells)} cells, not {width}; correct it")
+            raise InputError(f"row {number} has {len(cells)} cells, not {width}", "correct it")
     for number, column in enumerate(zip_longest(*(cells for _, cells in table), fillvalue=""), 1):
         if any(map(str.strip, column)):
             yield number, list(column)
@@ -78,8 +86,9 @@ def _collect(rows: Iterator[Row], names: list[str]) -> pd.DataFrame:
         for number, cells in chunk:
             if len(cells) < needed or filled(cells[width:]):
                 raise InputError(
-                    f"row {number} has {len(cells)} cells but the header has {width}; put quotes "
-                    "around text that holds the separator, or delete the row"
+                    f"row {number} has {len(cells)} cells but the header has {width}",
+                    "put quotes around text that holds the separator",
+                    "delete the row",
                 )
             cells[width:] = [""] * (width - len(cells))
         numbers, cells_of_rows = zip(*chunk, strict=True)
@@ -91,7 +100,7 @@ def _collect(rows: Iterator[Row], names: list[str]) -> pd.DataFrame:
     return pd.concat(chunks) if chunks else pd.DataFrame()
 
 
-def _distinct(frame: pd.DataFrame, options: Options, notes: list[str]) -> pd.DataFrame:
+def _distinct(frame: pd.DataFrame, options: Options, notes: list[Note]) -> pd.DataFrame:
     """A heading may repeat over columns that are not used, and as a gene's name does."""
     if not (repeats := {name: n for name, n in Counter(frame.columns).items() if n > 1}):
         return frame
