@@ -203,13 +203,7 @@ def test_ordinary_categories(read, names):
 
 @pytest.mark.parametrize(
     "form, message",
-    [
-        *(
-            (unit, "row 2.*with text")
-            for unit in ("{} mg", "{}.5kg", "{} °C", "{} pills", "USD {}")
-        ),
-        *((number, "complex") for number in ("({}+2j)", "1.5-{}i")),
-    ],
+    [("~{} mg", "row 2.*with text"), *((number, "complex") for number in ("({}+2j)", "1.5-{}i"))],
 )
 def test_text_that_is_no_category(read, form, message):
     table = with_column([form.format(n) for n in (1, 2, 3)])

@@ -18,6 +18,7 @@ from clustune.clustering.clusters import Clustering
 from clustune.clustering.fitting import find_clustering
 from clustune.clustering.request import Request, as_range
 from clustune.data.columns.cells import Cells
+from clustune.data.columns.recognition import may_be_text
 from clustune.data.columns.table import to_table
 from clustune.data.formats.objects import as_sheet, known_classes
 from clustune.data.options import Options
@@ -93,7 +94,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         request = self._request()
         sheet, self._named = as_sheet(X)
         lone = [Cells(sheet.cells[name]) for name in sheet.cells if np.ndim(X) == 1]
-        texts = [c.name for c in lone if len(lone) == 1 and c.is_text and not c.is_categorical]
+        texts = [c.name for c in lone if len(lone) == 1 and may_be_text(c)]
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
         shown = watched if self.verbose is None else bool(self.verbose)
         with spoken_to(InMemory()), progress_bar(shown) as progress:

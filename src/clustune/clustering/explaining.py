@@ -82,7 +82,7 @@ def _traits(contrasts: list[Contrast], inside: np.ndarray) -> list[Trait]:
         effects = contrast.scores.T @ weights
         sizes = np.maximum(effects, -contrast.lack_counts * effects)
         best = np.argsort(-sizes, kind="stable")[: 2 * _MOST_TRAITS]
-        strong = best[sizes[best] >= contrast.least_effect]
+        strong = best[sizes[best] >= contrast.least_effect][: contrast.most_traits]
         found += [(sizes[place], contrast, place, effects[place]) for place in strong]
     found = sorted(found, key=lambda one: -one[0])[: 2 * _MOST_TRAITS]
     traits = [contrast.word(place, inside, effect) for _, contrast, place, effect in found]

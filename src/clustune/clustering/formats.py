@@ -29,7 +29,8 @@ def _from_format_1(stored: Stored) -> Stored:
     ]
     if coding["words"] or coding["encoder"]:
         keys = ["words", "encoder", *(["weights", "centre", "axes"] if len(coding["axes"]) else [])]
-        others.append({"kind": "Prose", "names": schema["texts"]} | {k: coding[k] for k in keys})
+        prose = {"kind": "Prose", "names": schema["texts"], "any_script": False}
+        others.append(prose | {key: coding[key] for key in keys})
     stored["inputs"] = stored.pop("positions")
     stored["coding"] = {
         "quantities": quantities,

@@ -35,7 +35,7 @@ class Overview:
 def overview(fit: Fit, table: Table, keys: pd.Series, notes: list[str]) -> Overview:
     """`keys` are the rows' ids or numbers."""
     searched, maps = table.take(fit.sample), {}
-    numbers = [heading for kind in fit.model.coding.quantities for heading in kind.headings]
+    numbers = [heading for kind in fit.model.coding.quantities for heading in kind.features]
     plain = fit.pool.kind == "few dimensions" and len(numbers) == 2
     for one, (at, _) in zip(fit.clusterings, fit.model.places, strict=True):
         if (view := one.params["representation"]) not in maps:

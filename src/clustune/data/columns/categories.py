@@ -24,7 +24,8 @@ class Categories(Kind):
     as_stored: bool = False  # whether the file's own categories, and their order, hold
 
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Categories":
+    def among_words(cls, cells: Cells, notes: list[Note]) -> "Categories":
+        """What a column is if it is nothing else."""
         if len(numbers := cells.distinct[is_number(cells.distinct)]):
             among = f"has numbers, such as {numbers.iloc[0]!r}, among its words"
             notes.append(f"column {cells.name!r} {among}; all count as categories")

@@ -1,6 +1,6 @@
 """A sheet's columns, ready to be recognised and read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 
 from clustune.core.matrix import Matrix, dense
-from clustune.data.notation import cells_of, decimal_mark, is_plain
+from clustune.data.notation import cells_of, decimal_mark, is_plain, refusal
 from clustune.data.options import find, folded
 from clustune.data.sheet import Sheet
-from clustune.errors import InputError, listed
+from clustune.errors import InputError, Setting, listed
+
+LISTS = (list, tuple, set, frozenset, np.ndarray)
+_SAMPLED_ROWS = 500
 
 
 @dataclass
@@ -32,7 +35,13 @@ class Cells:
 
     @cached_property
     def holds_lists(self) -> bool:
-        return self.stored.dtype == object and isinstance(self.stored.iloc[0], list | np.ndarray)
+        if self.stored.dtype.kind != "O" or isinstance(self.stored.dtype, pd.StringDtype):
+            return False
+        return any(isinstance(cell, LISTS) for cell in _spread(self.stored.dropna()))
+
+    @property
+    def holds_numbers(self) -> bool:
+        return self.stored.dtype.kind in "iuf"
 
     @property
     def is_text(self) -> bool:
@@ -49,6 +58,28 @@ class Cells:
     @cached_property
     def is_plain(self) -> bool:
         return is_plain(self.text)
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Some distinct values from all over the column, which are enough to tell most kinds."""
+        given = self.text if self.is_text else self.stored
+        return cells_of(_spread(given.dropna())).dropna().drop_duplicates().tolist()
+
+    def parsed(self, parse: Callable[[str], float | None], problem: str) -> np.ndarray:
+        """Each distinct value is parsed once. One that gives None is refused."""
+        places, distinct = pd.factorize(self.text)
+        numbers = [parse(cell) for cell in distinct]
+        if None in numbers:
+            ways = Setting("drop", [self.name]), Setting("categories", [self.name])
+            raise refusal(self.text[places == numbers.index(None)], problem, "correct it", *ways)
+        return np.array([*numbers, np.nan])[places]
+
+
+def _spread(column: pd.Series) -> pd.Series:
+    """Rows at random, since even steps may fall in with a pattern."""
+    if len(column) <= _SAMPLED_ROWS:
+        return column
+    return column.iloc[np.random.default_rng(0).choice(len(column), _SAMPLED_ROWS, replace=False)]
 
 
 class Source:

@@ -1,4 +1,4 @@
-"""What a kind of column does. To add one, subclass these and list it in `recognition.KINDS`."""
+"""What a kind of column does. To add one, subclass these and list it in `recognition.py`."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -34,9 +34,9 @@ class Kind(ABC):
         return " + ".join(self.names)
 
     @classmethod
-    @abstractmethod
     def recognise(cls, cells: Cells, notes: list[Note]) -> "Kind | None":
-        """The kind, if the column is of it."""
+        """The kind, if the column is of it. Some kinds cannot be told from one column."""
+        return None
 
     @classmethod
     def joined(cls, neighbours: list[Any]) -> list["Kind"]:

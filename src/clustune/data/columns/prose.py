@@ -4,14 +4,16 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
+from scipy import sparse
 from sklearn.decomposition import PCA
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.preprocessing import normalize
 
 from clustune.core.matrix import Matrix
 from clustune.data.columns.categories import too_many
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Kind, Setup
+from clustune.data.columns.tokens import count_words, plain_tokens, tokens
 from clustune.data.columns.traits import Contrast, marker_contrast
 from clustune.data.notation import joined
 from clustune.data.sources.embedding import load_encoder
@@ -36,6 +38,7 @@ class Prose(Kind):
     weights: np.ndarray | None = None
     centre: np.ndarray | None = None
     axes: np.ndarray | None = None
+    any_script: bool = True  # Models of format 1 know only runs of letters and digits.
 
     @classmethod
     def recognise(cls, cells: Cells, notes: list[Note]) -> "Prose | None":
@@ -71,20 +74,23 @@ class Prose(Kind):
         if self.encoder:
             text = _encoder(self.encoder).encode(list(values), normalize_embeddings=True)
         else:
-            text = CountVectorizer(vocabulary=self.words).transform(values).astype(float)
+            text = self._counts(values, self.words)
         if self.axes is None:
             return text
         return normalize(self._weighed(text) @ self.axes.T - self.centre @ self.axes.T)
 
+    def _counts(self, texts: np.ndarray, words: list[str]) -> Matrix:
+        analyzer = tokens if self.any_script else plain_tokens
+        counts = CountVectorizer(analyzer=analyzer, vocabulary=words).transform(texts)
+        return sparse.csr_array(counts, dtype=float)
+
     def _weighed(self, text: Matrix) -> Matrix:
-        return text if self.encoder else normalize(text.log1p().multiply(self.weights))
+        return text if self.encoder else normalize(text.log1p().multiply(self.weights).tocsr())
 
     def contrast(self, values: np.ndarray, counted: bool) -> Contrast | None:
         if not (words := [word for word in _vocabulary(values) if word not in _STUMPS]):
             return None
-        return marker_contrast(
-            words, CountVectorizer(vocabulary=words).transform(values), self.name
-        )
+        return marker_contrast(words, self._counts(values, words), self.name)
 
     def shown(self, values: np.ndarray, only: list[str] | None) -> dict[str, list[str]]:
         most = _SHOWN_CHARACTERS
@@ -92,11 +98,15 @@ class Prose(Kind):
 
 
 def is_prose(cells: Cells) -> bool:
-    return bool(cells.distinct[:1000].str.split().map(len).mean() >= _WORDS_OF_PROSE)
+    return bool(cells.distinct[:1000].map(count_words).mean() >= _WORDS_OF_PROSE)
+
+
+def _telling_tokens(text: str) -> list[str]:
+    return [token for token in tokens(text) if token not in ENGLISH_STOP_WORDS]
 
 
 def _vocabulary(texts: np.ndarray) -> list[str]:
-    counter = CountVectorizer(stop_words="english", min_df=2, max_features=_MOST_WORDS)
+    counter = CountVectorizer(analyzer=_telling_tokens, min_df=2, max_features=_MOST_WORDS)
     try:
         words = counter.fit(texts).get_feature_names_out().tolist()
     except ValueError:  # No word occurs twice.

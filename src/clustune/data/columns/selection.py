@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from clustune.core.matrix import is_sparse
 from clustune.data.columns.cells import Cells
 from clustune.data.columns.prose import is_prose
+from clustune.data.columns.recognition import has_notation
 from clustune.data.options import Options, find
 from clustune.data.sheet import Block, Sheet
-from clustune.data.tidying.ids import id_columns
+from clustune.data.tidying.ids import id_columns, is_id
 from clustune.errors import Remark, Setting, listed
 
 
@@ -30,6 +32,7 @@ def select(sheet: Sheet, options: Options) -> tuple[Sheet, str | None]:
         if options.ids == "none"
         else id_columns(sheet, found(*options.text, *options.categories))
     )
+    ids = [name for name in ids if name in sheet.ids or not _only_never_repeats(sheet.cells[name])]
     if options.ids == "certain":
         ids = [name for name in ids if not _has_meaning(Cells(sheet.cells[name][:1000]))]
     others = [name for name in sheet.cells if name not in {*wanted, *ids, *dropped}]
@@ -52,6 +55,12 @@ def _of_block(sheet: Sheet, block: Block, options: Options) -> Block:
     dropped = block.places(name for name in options.drop if name not in sheet.cells)
     places = places[~np.isin(places, dropped)]
     return block if np.array_equal(places, np.arange(len(block.names))) else block.take(places)
+
+
+def _only_never_repeats(suspect: pd.Series) -> bool:
+    """Amounts or vectors in the first column are no ids for that."""
+    some = suspect.iloc[:1000]
+    return not is_id(some, first=False) and has_notation(Cells(some))
 
 
 def _has_meaning(suspect: Cells) -> bool:

@@ -11,7 +11,13 @@ from clustune.data.columns.cells import Source
 from clustune.data.columns.kind import Kind, Quantity, Values
 from clustune.data.columns.labels import split_labels
 from clustune.data.columns.numbers import Numbers
-from clustune.data.columns.recognition import declared_kinds, join_neighbours, recognise
+from clustune.data.columns.recognition import (
+    Purpose,
+    declared_kinds,
+    join_neighbours,
+    recognise,
+    with_places,
+)
 from clustune.data.columns.selection import select
 from clustune.data.columns.spelling import spelling_notes
 from clustune.data.columns.vectors import Vectors
@@ -51,7 +57,7 @@ class Table:
         return next(column.values for column in self.columns if column.kind.names == kind.names)
 
 
-def to_table(sheet: Sheet, options: Options) -> Table:
+def to_table(sheet: Sheet, options: Options, purpose: Purpose = Purpose.CLUSTERING) -> Table:
     """Choose the columns, tell their kinds, and read them."""
     unlabelled, classes = split_labels(sheet, options)
     sheet, id_column = select(unlabelled, options)
@@ -61,11 +67,16 @@ def to_table(sheet: Sheet, options: Options) -> Table:
     declared = declared_kinds(source, categories, [find(name, everything) for name in options.text])
     unknown = [name for name in sheet.cells if name not in declared]
     decimal = source.settle_decimals(unknown, options.decimal, sheet.notation.decimal)
-    kinds = join_neighbours([declared.get(n) or recognise(source[n], notes) for n in sheet.cells])
+    kinds = [declared.get(name) or recognise(source[name], purpose, notes) for name in sheet.cells]
+    if purpose is Purpose.CLUSTERING:
+        kinds = with_places(kinds, source, notes)
+    kinds = join_neighbours(kinds)
     if sheet.block and sheet.block.names:
         kinds.insert(0, Numbers(sheet.block.names))
     columns = [Column(kind, kind.read(source), kind.names[0] in declared) for kind in kinds]
-    for column in columns:
+    for place, column in enumerate(columns):
+        if isinstance(column.kind, Numbers) and purpose is not Purpose.BENCHMARK:
+            columns[place] = Column(*column.kind.with_missing_codes(column.values, notes))
         if isinstance(column.kind, Categories) and not sheet.declared:
             notes += spelling_notes(column.kind.name, column.values.dropna().unique())
     rows = sheet.cells.index

@@ -36,6 +36,7 @@ class Contrast:
     word: Callable[[int, np.ndarray, float], Trait]  # from its place, a cluster's rows, its effect
     least_effect: float
     lack_counts: float = 0  # how much it counts that a cluster has less
+    most_traits: int | None = None  # for one cluster, where they would say the same
 
 
 def number_contrast(

@@ -9,14 +9,17 @@ from clustune.core.dataset import Dataset
 from clustune.core.matrix import Matrix, dense, is_sparse, places_where
 from clustune.core.size import check_size
 from clustune.data.columns.categories import Categories, too_many
+from clustune.data.columns.codes import Codes
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.labels import split_labels
+from clustune.data.columns.missing_codes import CodeNote
+from clustune.data.columns.recognition import Purpose
 from clustune.data.columns.table import Column, Table, to_table
 from clustune.data.notation import as_text, joined
 from clustune.data.options import Options, find
 from clustune.data.reading import read_sheet
 from clustune.data.sheet import Sheet
-from clustune.errors import STUDY, Caller, InputError, Note, Setting, listed, worded
+from clustune.errors import STUDY, Caller, InputError, Note, Remark, Setting, listed, worded
 
 Levels = dict[int, pd.Index]  # the categories of each column of a matrix that holds their codes
 
@@ -28,10 +31,11 @@ def load(path: Path, options: Options, caller: Caller = STUDY) -> Dataset:
 
 
 def to_dataset(sheet: Sheet, options: Options, caller: Caller = STUDY) -> Dataset:
-    table = to_table(sheet, options)
+    table = to_table(sheet, options, Purpose.BENCHMARK if sheet.declared else Purpose.STUDY)
     notes = list(table.notes)
-    _check_enough(len(table), len(table.columns))
-    X, names, levels = _side_by_side(table.columns)
+    columns = _without_rare_codes(table.columns, notes)
+    _check_enough(len(table), len(columns))
+    X, names, levels = _side_by_side(columns)
     gaps = np.bincount(places_where(np.isnan, X)[1], minlength=len(names))
     if (empty := gaps == len(table)).any():
         notes.append(f"left out the empty {listed(names[empty])}")
@@ -71,6 +75,18 @@ def _to_texts(sheet: Sheet, options: Options, caller: Caller) -> Dataset:
 def _check_enough(rows: int, width: int) -> None:
     if rows < 3 or not width:
         raise InputError(f"{rows} rows and {width} features are left; 3 and 1 are the least")
+
+
+def _without_rare_codes(columns: list[Column], notes: list[Note]) -> list[Column]:
+    kept = []
+    for column in columns:
+        kind, values = column.kind, column.values
+        if isinstance(kind, Codes) and too_many(len(values.categories), len(values)):
+            remedy = Setting("categories", ["COLUMN"], "to keep one")
+            notes.append(Remark("left out {}, with too many codes", kind.names, (remedy,)))
+        else:
+            kept.append(column)
+    return kept
 
 
 def _side_by_side(columns: list[Column]) -> tuple[Matrix, np.ndarray, Levels]:
@@ -115,6 +131,8 @@ def _settle_gaps(
     if policy != "impute":
         where = f"column {names[columns[0]]!r}, row {table.rows[rows[0]]}"
         cause = f"{where}: the value is missing ({len(rows)} in all)"
+        coded = worded([note for note in notes if isinstance(note, CodeNote)], STUDY)
+        cause = "; ".join([cause, *coded])
         raise InputError(cause, Setting("missing", "impute"), Setting("missing", "drop"))
     fills = np.zeros(len(names))
     by_column = X.tocsc() if is_sparse(X) else X
