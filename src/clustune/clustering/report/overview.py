@@ -36,7 +36,7 @@ class Overview:
 def overview(fit: Fit, table: Table, keys: pd.Series, notes: list[str]) -> Overview:
     """`keys` are the rows' ids or numbers."""
     X, maps = fit.model.coding.encode(table.take(fit.shown)).X, {}
-    numbers = [heading for kind in fit.model.coding.quantities for heading in kind.headings]
+    numbers = [heading for kind in fit.model.coding.quantities for heading in kind.features]
     plain = (
         fit.pool.kind == "few dimensions"
         and not len(fit.model.rare)
