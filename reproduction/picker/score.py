@@ -40,7 +40,7 @@ def ours(source: Source, X: Any, classes: np.ndarray) -> Scores:
     yield "best of five", max(similarity(classes, one.labels) for one in fit.clusterings)
     pool, truth = fit.pool, classes[fit.sample]
     yield "best of the pool", agreements(truth[None], pool.labels).max()
-    yield "has structure", not fit.like_noise
+    yield "has structure", fit.has_structure
     for count in (count for count in (20, 50) if len(truth) >= count + 20):
         asked = {"asked": fit.guide.ask(count), "random": random.permutation(len(truth))[:count]}
         for how, rows in asked.items():

@@ -27,7 +27,8 @@ def tables(scores: pd.DataFrame) -> dict[str, str]:
             for count in (20, 50)
         }
     )
-    cases = {f"{name} noise": wide[name].dropna() for name in ("uniform", "Gaussian", "shuffled")}
+    clouds = scores[scores.kind == "cloud"].groupby("what").value
+    cases = {f"one cloud, {what}": flags for what, flags in clouds}
     cases["a pick above ARI 0.5"] = wide["has structure"][wide.clustune > 0.5]
     structure = {name: f"{flags.sum():.0f} of {len(flags)}" for name, flags in cases.items()}
     return {

@@ -50,7 +50,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
     best_params_ : dict
         The representation, the number of clusters, and any other setting of that method.
     has_structure_ : bool
-        False where the rows cannot be told from noise. `labels_` is filled all the same.
+        False where the rows look like one cloud, not groups. `labels_` is filled all the same.
     alternatives_ : DataFrame
         Other good clusterings that really differ, best first, with their `labels`. See `choose`.
     notes_ : list of str
@@ -104,7 +104,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         self.__dict__.pop("feature_names_in_", None)
         if self._named:
             self.feature_names_in_ = np.array(sheet.names, object)
-        self.has_structure_ = not self._fit.like_noise
+        self.has_structure_ = self._fit.has_structure
         self.notes_ = worded(self._fit.notes, InMemory())
         self.alternatives_ = _alternatives(self._fit.clusterings)
         return self.choose(0)
@@ -143,7 +143,10 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         return self._fit.rows_to_label(count)
 
     def describe(self) -> pd.DataFrame:
-        """For each cluster: its size, its stability, what sets it apart, and typical rows."""
+        """For each cluster: its size, its stability, what sets it apart, and typical rows.
+
+        Stability is NaN where `has_structure_` is false.
+        """
         check_is_fitted(self)
         clusters = self._fit.clusterings[self._chosen].clusters
         columns: dict[str, list[Any]] = {

@@ -1,6 +1,6 @@
 """A clustering as its user sees it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from clustune.data.columns.traits import Trait
 @dataclass(frozen=True)
 class Cluster:
     size: int
-    stability: float
+    stability: float  # NaN where the rows have no structure
     traits: list[Trait]
     typical: list[int]  # positions of rows
     known_class: str | None  # the commonest among its labelled rows
@@ -33,6 +33,10 @@ class Clustering:
     clusters: list[Cluster]
     support: float  # its mean ARI with the pool, as the picker weighs that
     likeness: float  # its ARI with the pick
+
+    def without_stability(self) -> "Clustering":
+        """Methods agree on how to halve one cloud, and that makes no half of it a group."""
+        return replace(self, clusters=[replace(one, stability=np.nan) for one in self.clusters])
 
     def relation_to(self, pick: "Clustering") -> str:
         more = len(self.clusters) - len(pick.clusters)

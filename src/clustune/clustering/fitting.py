@@ -19,7 +19,7 @@ from clustune.picking.features import features
 from clustune.picking.guidance import Guide
 from clustune.picking.picker import Picker, load_picker
 from clustune.picking.pool import MOST_ROWS, Candidate, Pool, Progress, make_pool, silent
-from clustune.picking.structure import noise_like
+from clustune.picking.structure import has_groups
 
 _MOST_LABELLED = 1000  # that are added to the sample
 
@@ -28,7 +28,7 @@ _MOST_LABELLED = 1000  # that are added to the sample
 class Fit:
     model: Model
     clusterings: list[Clustering]  # the pick, then its alternatives
-    like_noise: str  # the noise that the rows cannot be told from, if any
+    has_structure: bool  # whether the rows fall into groups, rather than being one cloud
     pool: Pool
     sample: np.ndarray  # the rows searched
     guide: Guide
@@ -59,7 +59,7 @@ def find_clustering(
         guide = Guide.of(pool, (picker or load_picker())(features(pool)), codes[sample])
         chosen = choose(pool, guide, request.wanted)
         candidates = [candidate for candidate, _ in chosen]
-        like_noise = noise_like(pool, encoded.sources, candidates[0], random)
+        has_structure = has_groups(pool, encoded.sources, candidates, random)
 
     # Place every row.
     progress("placing rows", 0.85)
@@ -75,7 +75,9 @@ def find_clustering(
         notes.append("the labels guided the pick, but its clusters may split or join their classes")
     notes += search_notes(table, pool, sample, candidates[0].view)
     clusterings = explain(table, pool, sample, model, chosen, labels)
-    return Fit(model, clusterings, like_noise, pool.lightened(), sample, guide, notes)
+    if not has_structure:
+        clusterings = [one.without_stability() for one in clusterings]
+    return Fit(model, clusterings, has_structure, pool.lightened(), sample, guide, notes)
 
 
 def _known_classes(table: Table) -> np.ndarray:

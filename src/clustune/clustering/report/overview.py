@@ -20,7 +20,7 @@ class Overview:
     """All that a report shows."""
 
     clusterings: list[Clustering]  # the pick, then its alternatives
-    like_noise: str  # the noise that the rows cannot be told from, if any
+    has_structure: bool  # whether the rows fall into groups, rather than being one cloud
     kind: str
     tries: int
     notes: list[str]
@@ -49,7 +49,7 @@ def overview(fit: Fit, table: Table, keys: pd.Series, notes: list[str]) -> Overv
     cells |= _cells(table.take(np.array(typical)), fit.clusterings[0])
     return Overview(
         fit.clusterings,
-        fit.like_noise,
+        fit.has_structure,
         fit.pool.kind,
         len(fit.pool.candidates),
         notes,

@@ -1,5 +1,6 @@
 """One clustering and its alternatives, in words and as a page."""
 
+import math
 import shlex
 import textwrap
 from importlib.resources import files
@@ -20,15 +21,19 @@ _LISTED = 12
 
 def firmness(cluster: Cluster) -> str:
     """Hennig's bounds for a mean Jaccard index."""
+    if math.isnan(cluster.stability):
+        return "a cut"
     return (
         "stable" if cluster.stability >= 0.75 else "fair" if cluster.stability >= 0.6 else "shaky"
     )
 
 
 def _warning(found: Overview) -> str:
-    return found.like_noise and (
-        f"No real structure: these rows cannot be told from {found.like_noise}. "
-        "The clusters below only cut them into convenient parts."
+    if found.has_structure:
+        return ""
+    return (
+        "No real structure: these rows look like one cloud, with no clear gap between groups. "
+        "The clusters below only cut it into convenient parts."
     )
 
 
