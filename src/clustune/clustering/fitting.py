@@ -19,14 +19,14 @@ from clustune.picking.features import features
 from clustune.picking.guidance import Guide
 from clustune.picking.picker import Picker, load_picker
 from clustune.picking.pool import Pool, Progress, make_pool, silent
-from clustune.picking.structure import noise_like
+from clustune.picking.structure import has_groups
 
 
 @dataclass(frozen=True)
 class Fit:
     model: Model
     clusterings: list[Clustering]  # the pick, then its alternatives
-    like_noise: str  # the noise that the rows cannot be told from, if any
+    has_structure: bool  # whether the rows fall into groups, rather than being one cloud
     pool: Pool
     sample: np.ndarray  # the rows searched
     shown: np.ndarray  # those, and some of each cluster that has none among them
@@ -58,10 +58,11 @@ def find_clustering(
         guide = Guide.of(pool, (picker or load_picker())(features(pool)), classes[sample.rows])
         chosen = choose(pool, guide, wanted)
         sources = layout.sources if layout.kind == "mixed table" else None
-        like_noise = noise_like(pool, sources, chosen[0][0], random)
-        if len(sample.rare) and like_noise and not wanted and classes.max() < 0:
+        grouped = has_groups(pool, sources, [candidate for candidate, _ in chosen], random)
+        if len(sample.rare) and not grouped and not wanted and classes.max() < 0:
             chosen = choose(pool, guide, (1, 1)) + chosen[:-1]  # one cloud beside the rare groups
     candidates = [candidate for candidate, _ in chosen]
+    has_structure = grouped or len(sample.rare) > 0
 
     # Place every row.
     progress("placing rows", 0.85)
@@ -70,9 +71,12 @@ def find_clustering(
     # Explain.
     shown = rows_to_show(sample, labels[0])
     clusterings = explain(table, sample, pool, model, chosen, labels, shown)
+    if not has_structure:
+        clusterings = [one.without_stability() for one in clusterings]
     notes = sample.notes + search_notes(table, sample, pool, candidates[0], classes)
-    like_noise = "" if len(sample.rare) else like_noise
-    return Fit(model, clusterings, like_noise, pool.lightened(), sample.rows, shown, guide, notes)
+    return Fit(
+        model, clusterings, has_structure, pool.lightened(), sample.rows, shown, guide, notes
+    )
 
 
 def _known_classes(table: Table) -> np.ndarray:
