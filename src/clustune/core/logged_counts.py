@@ -10,16 +10,17 @@ _ROUNDING = 0.05  # the most that a count is off, once recovered from a rounded 
 _TOTALS_SPREAD = 0.01  # the most that levelled totals differ, over their size
 
 
-def are_logged_counts(rows: Iterable[np.ndarray]) -> bool:
-    """Whether each row is log(1 + counts times a factor), perhaps of only some of the genes."""
+def base_of_logged_counts(rows: Iterable[np.ndarray]) -> float | None:
+    """If each row is log(1 + counts times a factor), perhaps of only some of the genes."""
     rows = [row[row != 0].astype(float) for row in rows if row.any()]
     if not rows:
-        return False
+        return None
     values = np.concatenate(rows)
     if not (values.min() > 0 and values.max() < _LARGEST_LOG and (values % 1).any()):
-        return False
+        return None
     levels = [_commonest_values(row) for row in rows]
-    return any(_have_one_total(rows, base) or _are_multiples(levels, base) for base in _BASES)
+    fitting = (b for b in _BASES if _have_one_total(rows, b) or _are_multiples(levels, b))
+    return next(fitting, None)
 
 
 def _commonest_values(row: np.ndarray) -> np.ndarray:

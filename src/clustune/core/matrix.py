@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from clustune.core.digests import array_digest
-from clustune.core.logged_counts import are_logged_counts
+from clustune.core.logged_counts import base_of_logged_counts
 from clustune.core.size import MAX_VALUES
 from clustune.errors import InputError
 
@@ -128,9 +128,12 @@ def looks_like_counts(X: Matrix) -> bool:
 
 def looks_log_normalized(X: Matrix) -> bool:
     """Counts that were scaled by row and logged, as scanpy, Seurat and scran leave them."""
+    return base_of_logs(X) is not None
+
+
+def base_of_logs(X: Matrix) -> float | None:
     if X.shape[1] < _FEWEST_COUNT_COLUMNS:
-        return False
+        return None
     sample = X[:: max(X.shape[0] // 100, 1)]
-    if is_sparse(sample):
-        return are_logged_counts(np.split(sample.data, sample.indptr[1:-1]))
-    return are_logged_counts(sample)
+    rows = np.split(sample.data, sample.indptr[1:-1]) if is_sparse(sample) else sample
+    return base_of_logged_counts(rows)

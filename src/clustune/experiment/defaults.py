@@ -12,15 +12,14 @@ from clustune.core.matrix import (
     values_in,
 )
 
-_FEW_FEATURES, _LARGE = 3, 2_000_000
+_FEW_FEATURES = 3
 
 
 def suited_to(X: Matrix, settings: dict[str, Any]) -> dict[str, Any]:
     """The paper's ranges are for rows of length 1, so reduced data ends as such too."""
     if settings.get("preprocess") is not None:
         return settings
-    # Small dense counts keep the usual steps, and get a note.
-    if looks_like_counts(X) and (is_sparse(X) or values_in(X) > _LARGE):
+    if looks_like_counts(X):
         return settings | {"preprocess": ["log_normalize", "pca", "unit_norm"]}
     if looks_log_normalized(X) or (is_sparse(X) and values_in(X) > SMALL):
         return settings | {"preprocess": ["pca", "unit_norm"]}

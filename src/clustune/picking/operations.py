@@ -8,6 +8,7 @@ from scipy.ndimage import uniform_filter1d
 from clustune.core.matrix import Matrix, is_sparse
 
 TAPS = 9  # of a convolution
+_LARGEST_LOG = 100
 
 
 def columns(X: Matrix, kept: np.ndarray) -> np.ndarray:
@@ -33,6 +34,12 @@ def to_total(X: np.ndarray, total: np.ndarray) -> np.ndarray:
 
 def log(X: np.ndarray) -> np.ndarray:
     return np.log1p(np.maximum(X, 0))
+
+
+def to_counts(X: np.ndarray, base: np.ndarray) -> np.ndarray:
+    """Undo a log-normalization, by taking each row's least value for one count."""
+    scaled = np.expm1(np.clip(X * np.log(base), 0, _LARGEST_LOG))
+    return scaled / np.where(scaled > 0, scaled, np.inf).min(axis=1, keepdims=True)
 
 
 def root(X: np.ndarray) -> np.ndarray:
@@ -92,6 +99,7 @@ OPERATIONS: dict[str, Callable[..., np.ndarray]] = {
     "unit": unit,
     "to_total": to_total,
     "log": log,
+    "to_counts": to_counts,
     "root": root,
     "unskew": unskew,
     "shorten": shorten,

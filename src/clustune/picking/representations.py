@@ -7,7 +7,7 @@ docs/picking.md. Changing one needs `make picker`.
 import numpy as np
 
 from clustune.core.layout import Layout, Role
-from clustune.core.matrix import Matrix, is_sparse, looks_like_counts
+from clustune.core.matrix import Matrix, base_of_logs, is_sparse, looks_like_counts
 from clustune.picking.views import View, two_valued
 
 KINDS = ("few dimensions", "table", "mixed table", "wide", "embeddings", "series", "counts")
@@ -43,9 +43,12 @@ def represent(
     X: Matrix, layout: Layout, random: np.random.Generator
 ) -> tuple[str, View, dict[str, View]]:
     """The kind of data, its varying columns, and views of them."""
-    kind = layout.kind or ("counts" if _holds_counts(X) else None)
+    base = None if layout.kind else base_of_logs(X)
+    kind = layout.kind or ("counts" if base or _holds_counts(X) else None)
     kept = _most_varied(X, kind == "counts")
     given = View(X).then("columns", kept=kept)
+    if base:
+        given = given.then("to_counts", base=base)
     kind = kind or _kind(given.points)
     if kind == "counts":
         views = _of_counts(given)

@@ -44,5 +44,11 @@ def cautions(step: str, X: Matrix) -> Iterator[str]:
         yield f"standardize took {count} feature(s) that vary only by rounding as constant"
     if step in ("standardize", "unit_norm") and looks_like_distances(X):
         yield f"this looks like a matrix of distances, but {step} takes its rows as features"
-    if step == "unit_norm" and np.count_nonzero(np.abs(X).max(axis=0)) == 1:
-        yield "unit_norm leaves only the sign of a single feature; remove it from preprocess"
+
+
+def reason_to_skip(step: str, X: Matrix) -> str | None:
+    if step == "log_normalize" and looks_log_normalized(X):
+        return "these counts are log-normalized already"
+    if step == "unit_norm" and not is_sparse(X) and np.count_nonzero(np.abs(X).max(axis=0)) == 1:
+        return "it would leave only the sign of a single feature"
+    return None

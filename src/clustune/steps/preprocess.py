@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from clustune.core.dataset import Dataset, class_codes, row_numbers
-from clustune.core.matrix import as_floats, looks_like_counts, looks_log_normalized, total_variance
+from clustune.core.matrix import as_floats, looks_like_counts, total_variance
 from clustune.steps import step_named
-from clustune.steps.cautions import cautions
+from clustune.steps.cautions import cautions, reason_to_skip
 
 
 def preprocess(data: Dataset, steps: list[Any], seed: int) -> Dataset:
@@ -18,9 +18,8 @@ def preprocess(data: Dataset, steps: list[Any], seed: int) -> Dataset:
         if name == "subsample":
             data = subsample(data, size, seed)
             continue
-        if name == "log_normalize" and looks_log_normalized(data.X):
-            skipped = "left out log_normalize, as these counts are log-normalized already"
-            data = replace(data, notes=(*data.notes, skipped))
+        if reason := reason_to_skip(name, data.X):
+            data = replace(data, notes=(*data.notes, f"left out {name}, as {reason}"))
             continue
         step, notes = step_named(name), [*data.notes, *cautions(name, data.X)]
         X = step.apply(data.X, step.seeded({str(step.size): size} if size else {}, seed), seed)

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Kind, Setup
+from clustune.data.columns.spelling import usual_spellings
 from clustune.data.columns.traits import Contrast, Trait, shares
 from clustune.data.notation import cells_of, is_number
 from clustune.errors import Note, Remark
@@ -22,6 +23,7 @@ _MOST_UNASKED = 100  # in a column that was not declared categorical
 class Categories(Kind):
     levels: list[str] = field(default_factory=list)  # Any other is a row of zeros.
     as_stored: bool = False  # whether the file's own categories, and their order, hold
+    spellings: dict[str, str] = field(default_factory=dict)  # each is read as the usual one
 
     @classmethod
     def among_words(cls, cells: Cells, notes: list[Note]) -> "Categories":
@@ -33,9 +35,15 @@ class Categories(Kind):
 
     def read(self, source: Source) -> pd.Categorical:
         cells = source[self.name]
-        return pd.Categorical(
-            cells.stored if self.as_stored and cells.is_categorical else cells.text
-        )
+        if self.as_stored and cells.is_categorical:
+            return pd.Categorical(cells.stored)
+        return pd.Categorical(cells.text.replace(self.spellings) if self.spellings else cells.text)
+
+    def whatever_the_case(self, cells: Cells, notes: list[Note]) -> "Categories":
+        if self.as_stored or not (spellings := usual_spellings(cells.text)):
+            return self
+        notes.append(Remark("took words in {} that differ only in case for one", self.names))
+        return replace(self, spellings=spellings)
 
     def learn(self, values: pd.Categorical, setup: Setup, notes: list[Note]) -> Kind | None:
         found, counts = np.unique(_texts(values), return_counts=True)
@@ -87,5 +95,5 @@ def _texts(values: pd.Categorical) -> np.ndarray:
 
 
 def _bare(value: str) -> str:
-    """7 may be saved as 07 or as 7.0 next time."""
-    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", value)
+    """Next time, 7 may be saved as 07 or as 7.0, and Yes as YES."""
+    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", value.lower())

@@ -4,14 +4,27 @@ import re
 from collections.abc import Iterable
 from unicodedata import combining, normalize
 
+import pandas as pd
+
 from clustune.errors import listed
 
 _SHORT = {"y": "yes", "n": "no", "m": "male", "f": "female"}
 _MOST = 1000
+_GENOTYPE = re.compile(r"(([a-z])\2)+")
+
+
+def usual_spellings(values: pd.Series) -> dict[str, str]:
+    """For words that come in lower case, capitalized or in capitals: the commonest of those."""
+    forms: dict[str, list[str]] = {}
+    for value in values.value_counts().index[:_MOST]:
+        plain = value in (value.lower(), value.upper(), value.title(), value.capitalize())
+        if plain and len(value) > 1 and not _GENOTYPE.fullmatch(value.lower()):
+            forms.setdefault(value.lower(), []).append(value)
+    return {other: usual for usual, *others in forms.values() for other in others}
 
 
 def spelling_notes(name: object, values: Iterable[object]) -> list[str]:
-    """They are never merged: `AA`, `Aa` and `aa` are three genotypes."""
+    """These are not merged: `AA`, `Aa` and `aa` are three genotypes."""
     distinct = sorted(set(map(str, values)) - {""})
     first: dict[str, str] = {}
     alike: dict[str, None] = {}

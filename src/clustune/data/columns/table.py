@@ -70,6 +70,9 @@ def to_table(sheet: Sheet, options: Options, purpose: Purpose = Purpose.CLUSTERI
     kinds = [declared.get(name) or recognise(source[name], purpose, notes) for name in sheet.cells]
     if purpose is Purpose.CLUSTERING:
         kinds = with_places(kinds, source, notes)
+        for place, kind in enumerate(kinds):
+            if isinstance(kind, Categories):
+                kinds[place] = kind.whatever_the_case(source[kind.name], notes)
     kinds = join_neighbours(kinds)
     if sheet.block and sheet.block.names:
         kinds.insert(0, Numbers(sheet.block.names))
