@@ -7,29 +7,34 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from rivals import RIVALS, prepared
-from sets import WORK, Source, sources, table_of
+from rivals import OF_MIXED_TABLES, RIVALS, prepared
+from sets import BATTERY, WORK, Source, sources, table_of
 from threadpoolctl import threadpool_limits
 from train import fold_of
 
 from clustune.clustering.choosing import choose
 from clustune.clustering.fitting import find_clustering
 from clustune.clustering.request import Request
+from clustune.data.columns.prose import WORDS_ONLY
 from clustune.picking.agreement import agreements
 from clustune.picking.guidance import Guide
 from clustune.picking.picker import load_picker
 from clustune.scoring.external import similarity
 
 Scores = Iterator[tuple[str, float]]
+_RIVALS_ROWS = 10_000
 
 
 def rivals(source: Source, X: Any, classes: np.ndarray) -> Scores:
     """Noise counts as one cluster or as single rows, whichever is better for the rival."""
-    X = prepared(X, source.kind)
-    for name, rival in RIVALS.items():
-        if name != "UMAP + HDBSCAN" or source.kind == "text":
-            labels = rival(X, classes.max() + 1)
-            yield name, max(similarity(classes, labels), similarity(classes, labels + 1))
+    rows = np.random.default_rng(0).permutation(len(classes))[:_RIVALS_ROWS]
+    X, classes = getattr(X, "iloc", X)[rows], classes[rows]
+    points, count = prepared(X, source.kind), len(np.unique(classes))
+    found = {name: rival(points, count) for name, rival in RIVALS.items()}
+    if source.kind == "mixed":
+        found |= {name: rival(X, count) for name, rival in OF_MIXED_TABLES.items()}
+    for name, labels in found.items():
+        yield name, max(similarity(classes, labels), similarity(classes, labels + 1))
 
 
 def ours(source: Source, X: Any, classes: np.ndarray) -> Scores:
@@ -41,7 +46,10 @@ def ours(source: Source, X: Any, classes: np.ndarray) -> Scores:
     pool, truth = fit.pool, classes[fit.sample]
     yield "best of the pool", agreements(truth[None], pool.labels).max()
     yield "has structure", fit.has_structure
-    for count in (count for count in (20, 50) if len(truth) >= count + 20):
+    if source.kind == "text":
+        by_words = find_clustering(table_of(X), Request(encoder=WORDS_ONLY), picker=picker)
+        yield "by words alone", similarity(classes, by_words.clusterings[0].labels)
+    for count in (count for count in (20, 50) if len(truth) >= count + 20 and source.kind in BATTERY):
         asked = {"asked": fit.guide.ask(count), "random": random.permutation(len(truth))[:count]}
         for how, rows in asked.items():
             known = np.full(len(truth), -1)
@@ -56,9 +64,8 @@ def ours(source: Source, X: Any, classes: np.ndarray) -> Scores:
 def main(who: str, path: str) -> None:
     rows = []
     for source in sources():
-        if source.kind not in ("openml", "words") and who in ("rivals", str(fold_of(source))):
+        if source.kind != "openml" and who in ("rivals", str(fold_of(source))):
             X, classes = source.load()
-            classes = np.unique(classes, return_inverse=True)[1]
             scores = (rivals if who == "rivals" else ours)(source, X, classes)
             print(source.name, flush=True)
             rows += [(source.name, source.kind, what, float(value)) for what, value in scores]

@@ -16,7 +16,7 @@ from clustune.api.progress import progress_bar
 from clustune.api.targets import with_classes
 from clustune.clustering.clusters import Clustering
 from clustune.clustering.fitting import find_clustering
-from clustune.clustering.request import Request, as_range
+from clustune.clustering.request import Request, as_min_size, as_range
 from clustune.data.columns.cells import Cells
 from clustune.data.columns.recognition import may_be_text
 from clustune.data.columns.table import to_table
@@ -32,10 +32,13 @@ class TunedClustering(ClusterMixin, BaseEstimator):
     ----------
     n_clusters : int or (int, int), optional
         The number of clusters, or the fewest and the most. By default it is found.
+    min_cluster_size : int or float, optional
+        No cluster has fewer rows. Below 1, it is a share of the rows.
     noise : bool
         Whether rows that lie far from their cluster get the label -1.
     encoder : str, optional
-        A sentence-transformers model for free text. By default, words are counted.
+        A sentence model for free text, by its name on the hub or its folder; or "words" for none.
+        By default, a small one that suits the language.
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
     verbose : bool, optional
@@ -73,6 +76,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         self,
         n_clusters: int | tuple[int, int] | None = None,
         *,
+        min_cluster_size: float | None = None,
         noise: bool = False,
         encoder: str | None = None,
         n_jobs: int | None = -1,
@@ -80,6 +84,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         random_state: Any = 0,
     ) -> None:
         self.n_clusters = n_clusters
+        self.min_cluster_size = min_cluster_size
         self.noise = noise
         self.encoder = encoder
         self.n_jobs = n_jobs
@@ -181,7 +186,8 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         given = isinstance(self.random_state, Integral)
         seed = int(self.random_state if given else random.randint(2**31))
         threads = effective_n_jobs(self.n_jobs)
-        return Request(as_range(self.n_clusters), bool(self.noise), self.encoder, seed, threads)
+        wanted, min_size = as_range(self.n_clusters), as_min_size(self.min_cluster_size)
+        return Request(wanted, bool(self.noise), self.encoder, seed, threads, min_size)
 
 
 def _alternatives(clusterings: list[Clustering]) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,6 @@ from clustune.data.reading import WITH_LAYERS, format_of, read_sheet
 from clustune.errors import Caller, InputError, blame, worded
 from clustune.storage.places import MODEL
 
-_ENCODER = "all-MiniLM-L6-v2"
 _KEPT_OPTIONS = ("header", "layer", "transpose", "totals")  # for later files
 _WITH_ARRAYS = (*WITH_LAYERS, ".npz")  # There, `features` may name arrays.
 
@@ -30,17 +28,13 @@ def cluster(
     path: Path, given: dict[str, Any], name: str | None, request: Request, caller: Caller
 ) -> None:
     folder = clustering_folder(path, name)
-    embeds = "text" in given and find_spec("sentence_transformers") is not None
-    encoder = given.get("encoder", _ENCODER if embeds else "words")
-    request = replace(request, encoder=None if encoder == "words" else encoder)
+    request = replace(request, encoder=given.get("encoder"))
     with blame(path.name):
         sheet, options = with_few_labels(*read_sheet(path, _options(given)))
         table = to_table(sheet, options)
         print(f"Clustering {len(table):,} rows of {path.name}", file=sys.stderr)
         with progress_bar(sys.stderr.isatty()) as progress:
             fit = find_clustering(table, request, progress)
-    if "text" in given and not embeds:
-        fit.notes.append("install sentence-transformers to cluster texts by meaning")
     kept = (*_KEPT_OPTIONS, "features") if format_of(path) in _WITH_ARRAYS else _KEPT_OPTIONS
     fit.model.reading.update({key: given[key] for key in kept if key in given})
     keys = row_keys(sheet, table.id_column)

@@ -82,6 +82,9 @@ def _parser() -> argparse.ArgumentParser:
 
     cluster = commands.add_parser("cluster", help="give one file's best clustering, and a report")
     cluster.add_argument("--clusters", metavar="K", help="how many, such as 5 or 3-8")
+    cluster.add_argument(
+        "--min-size", type=float, metavar="N", help="the fewest rows in a cluster, or a share below 1"
+    )
     cluster.add_argument("--noise", action="store_true", help="give outlying rows the cluster -1")
     cluster.add_argument("--name", help="the folder under results/ (default: the file's name)")
     cluster.add_argument("--seed", type=int, default=0)
@@ -126,12 +129,13 @@ def _parser() -> argparse.ArgumentParser:
 
 def _cluster(arguments: argparse.Namespace) -> None:
     from clustune.cli.clustering import cluster, cluster_range
-    from clustune.clustering.request import Request
+    from clustune.clustering.request import Request, as_min_size
 
     if arguments.seed < 0:
         raise InputError("--seed must be 0 or more")
     wanted, threads = cluster_range(arguments.clusters), _threads(arguments.cores)
-    request = Request(wanted, arguments.noise, seed=arguments.seed, threads=threads)
+    min_size = as_min_size(arguments.min_size)
+    request = Request(wanted, arguments.noise, None, arguments.seed, threads, min_size)
     options = _given(arguments, *_READING, *_COLUMNS)
     cluster(arguments.file, options, arguments.name, request, _caller(arguments))
 

@@ -71,14 +71,15 @@ def explain(
     counted = pool.kind == "counts"
     offered = (column.kind.contrast(column.values[rows], counted) for column in table.columns)
     contrasts, clusterings = list(filter(None, offered)), []
-    searched = np.array([model.assigners[at].labels[number] for at, number in model.places])
     likeness = agreements(found[:1, rows] + 1, found[:, rows] + 1)[0].tolist()
     for place, (candidate, support) in enumerate(chosen):
         labels = found[place]
         points = apply(pool.views[candidate.view].operations, sample.encoded.X[shown])
-        stability = np.ones(searched[place].max() + 1 + len(sample.rare))  # Rare groups lie apart.
-        present, compact = np.unique(searched[place], return_inverse=True)
-        stability[present] = stabilities(pool, compact)
+        stability = np.ones(labels.max() + 1)  # Rare groups lie apart, and so do many groups.
+        if not candidate.assigner:
+            present, compact = np.unique(model.exemplar_labels(place), return_inverse=True)
+            stability = np.pad(stability, (0, len(present)))
+            stability[present] = stabilities(pool, compact)
         clusters = [
             Cluster(
                 int((labels == label).sum()),

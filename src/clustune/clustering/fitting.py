@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from clustune.clustering.choosing import choose
+from clustune.clustering.choosing import choose, with_many_groups
 from clustune.clustering.clusters import Clustering
 from clustune.clustering.explaining import explain, rows_to_show, search_notes
 from clustune.clustering.model import Model
@@ -14,9 +14,11 @@ from clustune.clustering.request import Request, check_classes, check_variety
 from clustune.clustering.sampling import draw_sample
 from clustune.core.dataset import Dataset, class_codes
 from clustune.data.columns.table import Table
+from clustune.data.sources.meanings import embedding_on
 from clustune.errors import Note
 from clustune.picking.features import features
 from clustune.picking.guidance import Guide
+from clustune.picking.many_groups import many_groups
 from clustune.picking.picker import Picker, load_picker
 from clustune.picking.pool import Pool, Progress, make_pool, silent
 from clustune.picking.structure import has_groups
@@ -43,9 +45,11 @@ def find_clustering(
 ) -> Fit:
     random = np.random.default_rng(request.seed)
     classes = _known_classes(table)
+    least_share = request.least_rows(len(table)) / max(len(table), 1)
 
     # Encode the table, and choose the rows to search.
-    with threadpool_limits({"blas": 1, "openmp": request.threads}):
+    embedding = embedding_on(request.threads, lambda done: progress("embedding texts", done))
+    with embedding, threadpool_limits({"blas": 1, "openmp": request.threads}):
         sample = draw_sample(table, classes, request, random)
     X, layout = sample.encoded.X[sample.rows], sample.encoded.layout
     wanted = request.wanted_beside(len(sample.rare))
@@ -56,13 +60,18 @@ def find_clustering(
     with threadpool_limits(1):
         pool = make_pool(X, layout, wanted, request.seed, request.threads, progress)
         guide = Guide.of(pool, (picker or load_picker())(features(pool)), classes[sample.rows])
-        chosen = choose(pool, guide, wanted)
-        sources = layout.sources if layout.kind == "mixed table" else None
-        grouped = has_groups(pool, sources, [candidate for candidate, _ in chosen], random)
+        chosen = choose(pool, guide, wanted, least_share)
+        grouped = has_groups(pool, layout, [candidate for candidate, _ in chosen], random)
         if len(sample.rare) and not grouped and not wanted and classes.max() < 0:
             chosen = choose(pool, guide, (1, 1)) + chosen[:-1]  # one cloud beside the rare groups
+
+    # Look among more rows for groups that are too many for the sample.
+    with threadpool_limits({"blas": 1, "openmp": request.threads}):
+        many = many_groups(sample.encoded.X, layout, sample.ordinary, wanted)
+        if many and many.usual_share >= least_share:
+            pool, chosen = with_many_groups(many, X, pool, guide, chosen)
     candidates = [candidate for candidate, _ in chosen]
-    has_structure = grouped or len(sample.rare) > 0
+    has_structure = grouped or bool(many) or len(sample.rare) > 0
 
     # Place every row.
     progress("placing rows", 0.85)

@@ -13,6 +13,7 @@ from clustune.data.columns.recognition import KINDS
 from clustune.data.matrices.coding import Coding, Encoded
 from clustune.data.matrices.gaps import Filler
 from clustune.data.sheet import Sheet
+from clustune.data.sources.meanings import embedding_on
 from clustune.errors import InputError
 from clustune.picking.assigner import Assigner
 from clustune.picking.far_rows import RareGroups
@@ -37,6 +38,11 @@ class Model:
         if which not in range(count := len(self.places)):
             raise InputError(f"there is no alternative {which!r}", f"choose 0 to {count - 1}")
 
+    def exemplar_labels(self, which: int) -> np.ndarray:
+        """Those of the stored rows that place all others."""
+        at, number = self.places[which]
+        return self.assigners[at].labels[number]
+
     def by_position(self, sheet: Sheet) -> Sheet:
         """Its columns take the names of those that were clustered."""
         if (width := len(sheet.names)) != len(self.inputs):
@@ -50,7 +56,8 @@ class Model:
     def predict(
         self, sheet: Sheet, which: int, threads: int, decimal: str | None = None
     ) -> np.ndarray:
-        encoded = self.coding.encode(self.coding.read(sheet, decimal))
+        with embedding_on(threads):
+            encoded = self.coding.encode(self.coding.read(sheet, decimal))
         return self.assign(encoded, [which], threads)[0]
 
     def assign(self, encoded: Encoded, which: list[int], threads: int) -> np.ndarray:

@@ -1,7 +1,8 @@
 """What a user may ask of a clustering, and whether the rows allow it."""
 
+import math
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,14 @@ class Request:
     encoder: str | None = None
     seed: int = 0
     threads: int = 1
+    min_size: float = 0  # rows, or a share of them if below 1
+
+    def least_rows(self, rows: int) -> int:
+        least = math.ceil(round(self.min_size * (rows if self.min_size < 1 else 1), 6))
+        if least * (fewest := self.wanted[0] if self.wanted else 1) > rows and least:
+            cause = f"{rows:,} rows cannot make {fewest} cluster(s) of at least {least:,}"
+            raise InputError(cause, "ask for smaller ones", *["fewer"] * (fewest > 1))
+        return least
 
     def wanted_beside(self, found: int) -> tuple[int, int] | None:
         """How many clusters to search for, when so many are found already."""
@@ -37,6 +46,17 @@ def as_range(n_clusters: Any) -> tuple[int, int] | None:
             f"and the most, not {n_clusters!r}"
         )
     return int(ends[0]), int(ends[1])
+
+
+def as_min_size(size: Any) -> float:
+    if size is None:
+        return 0
+    is_number = isinstance(size, Real) and not isinstance(size, bool)
+    if not (is_number and size > 0 and (size < 1 or size % 1 == 0)):
+        raise InputError(
+            f"the least size of a cluster must be a number of rows or a share below 1, not {size!r}"
+        )
+    return float(size)
 
 
 def check_classes(codes: np.ndarray) -> None:

@@ -80,6 +80,7 @@ def _groups_to_keep(
     """The others are searched like any rows: those with labels, and those with no room."""
     sizes = np.bincount(group[group >= 0], minlength=count)
     kept = np.setdiff1d(np.flatnonzero(sizes), group[classes >= 0])
+    kept = kept[sizes[kept] >= request.least_rows(len(group))]
     if request.wanted:
         kept = kept[sizes[kept] >= _LEAST_COUNTED_SHARE * len(group)][: request.wanted[1] - 1]
     return kept

@@ -7,6 +7,7 @@ import numpy as np
 from clustune.core.partition import as_partition
 from clustune.picking.agreement import agreements
 from clustune.picking.kernels.points import AVERAGE
+from clustune.picking.kernels.tallies import weigh_pairs
 from clustune.picking.pool import Candidate, Pool, first_twins
 from clustune.picking.trees import Tree
 
@@ -16,6 +17,7 @@ _MOST_ALIKE = 0.8  # An alternative has a lower ARI with all before it.
 _OWN_WORTH = 0.1  # the weight of an alternative's expected ARI, beside what it adds to the list
 _VIEW_CHANCE_POWER = 0.1  # so that in finding a partition's view, likeness outweighs belief
 _ROWS_PER_CONSENSUS_ROW = 200  # A cluster of the consensus holds at least one row in so many.
+_MEANS_PER_LEAST = 6  # Among many clusters, it may be so many times smaller than their mean.
 _EVERY_COUNT_BELOW = 45  # Above, the consensus is cut only where a believed candidate is.
 _TIED_DECIMALS = 9  # Values that differ only by rounding are tied.
 
@@ -39,11 +41,11 @@ class Beliefs:
 
     def together(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The chance that each row shares a cluster with each of `rows`."""
-        pairs = zip(self.candidates, self.chances, strict=True)
-        members = np.hstack(
-            [np.eye(c.count, dtype=np.float32)[c.labels] * np.float32(p**0.5) for c, p in pairs]
-        )
-        return members @ members[rows].T
+        labels = self.labels
+        others = np.ascontiguousarray(labels[:, rows])
+        together = np.zeros((labels.shape[1], others.shape[1]), np.float32)
+        weigh_pairs(labels, others, self.chances.astype(np.float32), together)
+        return together
 
     def view_for(self, labels: np.ndarray) -> str:
         """The view that best bears out a partition that no one view made."""
@@ -67,7 +69,8 @@ def consensus(pool: Pool, beliefs: Beliefs) -> list[Candidate]:
     apart = np.maximum(1 - beliefs.together(), 0)
     counts = {candidate.count for candidate in beliefs.candidates}
     counts |= set(range(2, min(max(counts), _EVERY_COUNT_BELOW)))
-    least = max(len(apart) // _ROWS_PER_CONSENSUS_ROW, 2)
+    usual = np.exp(beliefs.chances @ np.log([one.count for one in beliefs.candidates]))
+    least = max(int(len(apart) / max(_ROWS_PER_CONSENSUS_ROW, _MEANS_PER_LEAST * usual)), 2)
     cuts = Tree(apart, AVERAGE).cuts(sorted(counts), least, apart)
     found = (settled(pool, beliefs, "consensus", labels) for labels in cuts)
     return [candidate for candidate in found if candidate.count > 1]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from clustune.picking.attributes import Attributes
 from clustune.picking.centres import k_means, mixture
 from clustune.picking.geometry import NEIGHBOURS, Cloud
 from clustune.picking.graphs import louvain, smooth_vectors, spectral
@@ -14,17 +15,20 @@ from clustune.picking.trees import Tree
 METHODS = (
     *("ward", "kmeans", "gmm", "gmm-tied", "average", "density", "spectral", "spectral-local"),
     *("louvain", "layout-kmeans", "layout-average", "layout-density"),
+    *("latent-class", "k-prototypes"),
 )
 
 # Chosen by comparing pools on the sets of docs/picking.md. Changing one needs `make picker`.
 _COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 30, 40)
 _ROWS_PER_CLUSTER = 4  # at least, for one of those counts to be tried
-_MANY = (50, 65, 80)
-_ROWS_PER_CLUSTER_OF_MANY = 25
+_MANY = (50, 65, 80, 100, 125, 155, 200, 260)
+_ROWS_PER_CLUSTER_OF_MANY = 8
+_MOST_SPECTRAL = 50  # clusters, as its time grows with their square
+_MOST_LATENT = 24
 _WANTED_COUNTS = 12  # spread over a range that the user asks for
 _RESOLUTIONS = (0.05, 0.1, 0.2, 0.35, 0.6, 1.0, 1.6, 2.5, 4.0)
-_FINEST_RESOLUTION = 7.0
-_FINEST_ABOVE_ROWS = 1500
+_FINE_RESOLUTIONS = (7.0, 12.0, 20.0)
+_ROWS_PER_RESOLUTION = 100  # at least, for one of those to be tried
 _ROWS_PER_BRANCH_ROW = 100  # A tree's branch is a cluster if it holds one row in so many,
 _BRANCH_ROWS = (3, 15)  # kept within these.
 _ROWS_PER_NEIGHBOUR = 10
@@ -50,7 +54,10 @@ def cluster_counts(rows: int, wanted: tuple[int, int] | None) -> list[int]:
     return sorted(k for k in counts if 2 <= k <= rows)
 
 
-def clusterings(cloud: Cloud, counts: list[int], random: np.random.Generator) -> Iterator[Found]:
+def clusterings(
+    cloud: Cloud, counts: list[int], attributes: Attributes | None, random: np.random.Generator
+) -> Iterator[Found]:
+    """With `attributes`, the view's k-means clusters also start the methods that need no view."""
     points, rows = cloud.points, len(cloud.points)
 
     def named(method: str, partitions: Iterable[np.ndarray]) -> Iterator[Found]:
@@ -72,6 +79,11 @@ def clusterings(cloud: Cloud, counts: list[int], random: np.random.Generator) ->
     yield from named(
         "gmm-tied", (mixture(points[:, :_TIED_MIXTURE_AXES], k, tied=True) for k in few)
     )
+    if attributes:
+        starts = [labels for labels in means if labels.max() < _MOST_LATENT]
+        yield from named("latent-class", map(attributes.latent_classes, starts))
+        if attributes.nominal.any():
+            yield from named("k-prototypes", map(attributes.k_prototypes, few))
     density = cuts(cloud, cloud.reachability(_CORE_NEIGHBOUR), SINGLE, small * 3 // 2)
     yield from named("density", density if low else density[:_MOST_DENSITY_CUTS])
 
@@ -80,11 +92,12 @@ def clusterings(cloud: Cloud, counts: list[int], random: np.random.Generator) ->
     if low:  # Thin shapes, which these two find, exist only there.
         yield from named("average", cuts(cloud, cloud.distances, AVERAGE, small))
         graphs["spectral-local"] = cloud.graph(_FEWEST_NEIGHBOURS)
+    spectral_counts = [k for k in counts if k <= _MOST_SPECTRAL]
     for method, own in graphs.items():
-        vectors = smooth_vectors(own, counts[-1], random)
-        yield from named(method, (spectral(vectors[:, :k]) for k in counts))
-    finest = [_FINEST_RESOLUTION] if rows > _FINEST_ABOVE_ROWS else []
-    for resolution in (*_RESOLUTIONS, *finest):
+        vectors = smooth_vectors(own, spectral_counts[-1], random)
+        yield from named(method, (spectral(vectors[:, :k]) for k in spectral_counts))
+    fine = [one for one in _FINE_RESOLUTIONS if one <= rows / _ROWS_PER_RESOLUTION]
+    for resolution in (*_RESOLUTIONS, *fine):
         yield "louvain", {"resolution": resolution}, louvain(graph, resolution)
 
     layout = Cloud(cloud.layout(graph, random))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from sklearn.metrics import pairwise_distances_argmin_min
+from sklearn.metrics import pairwise_distances, pairwise_distances_argmin_min
 from sklearn.neighbors import NearestNeighbors
 
 from clustune.algorithms.neighbours import as_graph
@@ -104,11 +104,28 @@ def rare_groups(X: Matrix, layout: Layout, rows: np.ndarray, wild: np.ndarray) -
     piece = connected_components(as_graph(near, 1.0 * (tight[:, None] & tight[near])))[1]
     sizes = np.bincount(piece)
     largest = np.argsort(-sizes, kind="stable")[: min((sizes >= least).sum(), _MOST_GROUPS)]
-    balls = [_ball(points, points[suspects[piece == number]], usual) for number in largest]
-    if not (found := list(filter(None, balls))):
+    found = []
+    for pieces in _far_together([suspects[piece == number] for number in largest], points, reach):
+        if whole := _ball(points, points[np.concatenate(pieces)], usual):
+            found.append(whole)
+        elif len(pieces) > 1:
+            found += filter(None, (_ball(points, points[rows], usual) for rows in pieces))
+    if not found:
         return NO_GROUPS
     centres, radii = map(np.array, zip(*found, strict=True))
     return RareGroups(view.operations, centres.astype(float), radii)
+
+
+def _far_together(
+    pieces: list[np.ndarray], points: np.ndarray, reach: np.ndarray
+) -> list[list[np.ndarray]]:
+    """Pieces that are much nearer to one another than to the usual rows make one group."""
+    if not pieces:
+        return []
+    gaps = pairwise_distances([points[rows].mean(axis=0) for rows in pieces])
+    reaches = np.array([reach[rows].min() for rows in pieces])
+    count, groups = connected_components(_FAR * gaps < np.minimum.outer(reaches, reaches))
+    return [[pieces[place] for place in np.flatnonzero(groups == n)] for n in range(count)]
 
 
 def _plain_view(usual: np.ndarray, layout: Layout) -> View | None:

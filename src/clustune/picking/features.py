@@ -20,7 +20,9 @@ _VIEWS = (
     *("raw", "standardized", "unskewed", "minmax", "related", "numbers", "whitened"),
     *("half-whitened", "cosine", "cosine-short", "cosine-long", "spectrum", "quantiles"),
     *("convolutions", "convolutions-whitened", "tfidf", "tfidf-short"),
-    *("tfidf-linear", "hellinger", "log-normalized", "log-standardized"),
+    *("tfidf-linear", "hellinger", "log-normalized", "log-standardized", "residuals"),
+    *("one-hot", "factors", "factors-cosine", "words", "words and meaning"),
+    "words and meaning-short",
 )
 # The inputs that are also ranked in the pool, and set against the peers' mean.
 _COMPARED = (
@@ -28,13 +30,14 @@ _COMPARED = (
     *("overall modularity", "overall cut", "overall strongest link", "overall silhouette"),
     *("overall explained", *BORDERS, "agreement with all", "agreement with peers"),
     *("agreement with peers of other views", "agreement with peers of other methods"),
-    "agreement with closest of other views",
+    *("agreement with closest of other views", "explained ties", "BIC", "ties per bit"),
+    "mean column told",
 )
 # The inputs that are also followed to the peers, and to finer and coarser candidates.
 _FOLLOWED = (
     *("modularity", "cut", "strongest link", "mean link", "silhouette", "explained"),
     *("worst valley", "mean valley", "worst usual gap", "worst long gap", "mean long gap"),
-    *("agreement with peers", "agreement with peers of other methods"),
+    *("agreement with peers", "agreement with peers of other methods", "explained ties"),
 )
 
 # Chosen with the pool, by comparing variants on the sets of docs/picking.md.
@@ -57,7 +60,7 @@ def features(pool: Pool) -> Features:
     finer_by = -_differences(found["log clusters"])
     peers = _peers(finer_by, _differences(found["log effective clusters"]))
     found |= _support(pool.agreement, peers, same_view, methods[:, None] == methods)
-    found |= _fit(pool)
+    found |= _fit(pool) | pool.by_column
 
     compared = stacked(found, _COMPARED)
     found |= _named("rank of {}", _COMPARED, _ranks(compared))

@@ -9,6 +9,8 @@ from clustune.core.matrix import Matrix, is_sparse
 
 TAPS = 9  # of a convolution
 _LARGEST_LOG = 100
+_DISPERSION = 100
+_LARGEST_RESIDUAL = 10
 
 
 def columns(X: Matrix, kept: np.ndarray) -> np.ndarray:
@@ -40,6 +42,13 @@ def to_counts(X: np.ndarray, base: np.ndarray) -> np.ndarray:
     """Undo a log-normalization, by taking each row's least value for one count."""
     scaled = np.expm1(np.clip(X * np.log(base), 0, _LARGEST_LOG))
     return scaled / np.where(scaled > 0, scaled, np.inf).min(axis=1, keepdims=True)
+
+
+def residuals(X: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Pearson's, against rows that differ only in depth (Lause, Berens and Kobak 2021)."""
+    expected = np.maximum(X.sum(axis=1, keepdims=True) * shares, 1e-12)
+    spread = np.sqrt(expected + expected**2 / _DISPERSION)
+    return np.clip((X - expected) / spread, -_LARGEST_RESIDUAL, _LARGEST_RESIDUAL)
 
 
 def root(X: np.ndarray) -> np.ndarray:
@@ -100,6 +109,7 @@ OPERATIONS: dict[str, Callable[..., np.ndarray]] = {
     "to_total": to_total,
     "log": log,
     "to_counts": to_counts,
+    "residuals": residuals,
     "root": root,
     "unskew": unskew,
     "shorten": shorten,

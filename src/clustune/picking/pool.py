@@ -14,15 +14,20 @@ from clustune.core.matrix import Matrix
 from clustune.core.partition import as_partition
 from clustune.errors import InputError
 from clustune.picking.agreement import agreements
+from clustune.picking.assigner import Assigner
+from clustune.picking.attributes import Attributes
 from clustune.picking.families import cluster_counts, clusterings
 from clustune.picking.geometry import Cloud
 from clustune.picking.measures import Partitions, gaps, measure, valleys
 from clustune.picking.repeats import unrounded
-from clustune.picking.representations import represent
+from clustune.picking.representations import TABLES, represent
 from clustune.picking.views import View, apply
 
 MOST_ROWS = 3000
 COMPARED_ROWS = 500  # Agreement is taken on so many.
+_LATENT_VIEWS = ("standardized", "one-hot", "factors")
+_MOST_ATTRIBUTES = 300
+_AXES_AS_ATTRIBUTES = 20
 
 Progress = Callable[[str, float], None]  # a stage, and the share of all work that is done
 
@@ -33,6 +38,7 @@ class Candidate:
     method: str
     setting: dict[str, float]
     labels: np.ndarray
+    assigner: Assigner | None = None  # its own, if it was found among more rows than the pool's
 
     @property
     def count(self) -> int:
@@ -48,6 +54,7 @@ class Pool:
     labels: np.ndarray  # by candidate and row
     measures: np.ndarray  # by view, candidate and measure
     borders: np.ndarray  # each candidate's BORDERS, in its own view
+    by_column: dict[str, np.ndarray]  # what `Attributes.measure` gives
     agreement: np.ndarray  # the ARI between each two candidates
 
     def lightened(self) -> "Pool":
@@ -72,6 +79,7 @@ def make_pool(
     layout = layout or Layout.of_numbers(X.shape[1])
     kind, given, views = represent(X, layout, np.random.default_rng(seed))
     spread_out = unrounded(X, layout, np.random.default_rng(seed))
+    attributes = _attributes(kind, given, views, layout)
     counts, clouds, finished = cluster_counts(X.shape[0], wanted), {}, count(1)
 
     def tick() -> None:
@@ -82,9 +90,10 @@ def make_pool(
         points = view.points if spread_out is X else apply(view.operations, spread_out)
         cloud = clouds[name] = Cloud(points)
         twins, found = first_twins(views[name].points), []
-        for method, setting, labels in clusterings(cloud, counts, np.random.default_rng(seed)):
+        own = attributes if kind in TABLES and name in _LATENT_VIEWS else None
+        for method, setting, labels in clusterings(cloud, counts, own, np.random.default_rng(seed)):
             labels = as_partition(labels[twins], len(labels)).astype(np.int16)
-            if 0 < labels.max() < max(100, counts[-1]):
+            if 0 < labels.max() < max(100, 2 * counts[-1]):
                 found.append(Candidate(name, method, setting, labels))
         tick()
         return found
@@ -106,7 +115,16 @@ def make_pool(
     agreement, *judged = in_parallel(lambda task: task(), tasks, threads)
     measures, edges = np.array([m for m, _ in judged]), np.array([r for _, b in judged for r in b])
     tick()
-    return Pool(kind, given, views, candidates, parts.labels, measures, edges, agreement)
+    by_column = attributes.measure(parts)
+    return Pool(kind, given, views, candidates, parts.labels, measures, edges, by_column, agreement)
+
+
+def _attributes(kind: str, given: View, views: dict[str, View], layout: Layout) -> Attributes:
+    """Of a table, its columns. Other data has too many, and their leading axes stand in."""
+    if kind in TABLES and len(np.unique(layout.sources)) <= _MOST_ATTRIBUTES:
+        return Attributes.of(given.points, layout.take(given.operations[0][1]["kept"]))
+    axes = next(iter(views.values())).first(_AXES_AS_ATTRIBUTES).points
+    return Attributes.of(axes, Layout.of_numbers(axes.shape[1]))
 
 
 def first_twins(points: np.ndarray) -> np.ndarray:

@@ -6,11 +6,13 @@ docs/picking.md. Changing one needs `make picker`.
 
 import numpy as np
 
+from clustune.core.digests import array_digest
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, base_of_logs, is_sparse, looks_like_counts
 from clustune.picking.views import View, two_valued
 
-KINDS = ("few dimensions", "table", "mixed table", "wide", "embeddings", "series", "counts")
+TABLES = ("few dimensions", "table", "mixed table")
+KINDS = (*TABLES, "wide", "embeddings", "text", "series", "counts")
 
 # What tells the kinds apart.
 FEW_DIMENSIONS = 3
@@ -33,7 +35,9 @@ _MOST_SPREADS = 6  # A value further from its column's mean counts as this far.
 _MOST_SPREADS_OF_COUNTS = 10
 _SPREADS_IN_RANGE = 4  # so that min-max columns weigh about as much as standardized ones
 _TEXT_WEIGHT = 0.7  # at least: topics matter even where no other column bears them out
+_WORDS_WEIGHT = 0.7  # beside a text's meaning
 _FLAG_WEIGHT = 1e-3  # at least
+_FACTORS = 5
 _MOST_CORRELATED = 500  # More columns are related to the leading axes, not to each other.
 _LEAST_SQUARED_RELATION = 0.002
 _SAME_FACT = 0.7  # Two categories with a higher squared correlation say one thing twice.
@@ -56,10 +60,18 @@ def represent(
         views = _of_series(given, random)
     elif kind == "embeddings":
         views = _of_embeddings(given)
+    elif kind == "text":
+        views = _of_text(given, layout.sources[kept] > 0)
     else:
         views = _of_table(given, kind, layout.take(kept))
     views = {name: view.normalized() for name, view in views.items()}
-    return kind, given, views
+    return kind, given, _distinct(views) if kind == "mixed table" else views
+
+
+def _distinct(views: dict[str, View]) -> dict[str, View]:
+    """With no numbers, the ways of scaling them give one view."""
+    firsts = {array_digest(view.points.round(6)): name for name, view in reversed(views.items())}
+    return {name: view for name, view in views.items() if name in firsts.values()}
 
 
 def _holds_counts(X: Matrix) -> bool:
@@ -137,9 +149,24 @@ def _of_table(given: View, kind: str, layout: Layout) -> dict[str, View]:
         views["cosine"] = usual.unit()
     if kind == "mixed table" and not nominal.all():
         views["numbers"] = unskewed.times(~nominal * 1.0).components()
+    if flags.any():
+        views |= _of_flags(logged, flags, np.where(layout.roles == Role.TEXT, fixed, 0))
     if not nominal.any():  # Whitening would undo the weights of categories.
         views["half-whitened"] = usual.first(20).whitened(0.5)
     return views
+
+
+def _of_flags(logged: View, flags: np.ndarray, text_spread: np.ndarray) -> dict[str, View]:
+    """Every category counts alike; or as in factor analysis of mixed data, a rare one most."""
+    X = logged.points
+    spread = np.where(text_spread > 0, text_spread, X.std(axis=0))
+    steps, shares = np.ptp(X, axis=0), (X.max(axis=0) == X).mean(axis=0)
+    factors = logged.over(np.where(flags, steps * shares**0.5, spread), _MOST_SPREADS).components()
+    return {
+        "one-hot": logged.over(np.where(flags, steps, spread), _MOST_SPREADS).components(),
+        "factors": factors.first(_FACTORS),
+        "factors-cosine": factors.first(3 * _FACTORS).unit(),
+    }
 
 
 def _relatedness(Z: np.ndarray, sources: np.ndarray, flags: np.ndarray) -> np.ndarray:
@@ -173,6 +200,22 @@ def _of_embeddings(given: View) -> dict[str, View]:
     }
 
 
+def _of_text(given: View, of_words: np.ndarray) -> dict[str, View]:
+    """Its columns are the leading axes of its meaning, and then of its words."""
+    meaning = given.then("columns", kept=np.flatnonzero(~of_words))
+    if of_words.all() or not of_words.any():
+        return _of_embeddings(given)
+    views = _of_embeddings(meaning)
+    del views["cosine-middle"]
+    spreads = [np.sqrt(given.points[:, side].var(axis=0).sum()) for side in (~of_words, of_words)]
+    both = given.over(np.where(of_words, spreads[1] / _WORDS_WEIGHT, spreads[0])).components(100)
+    return views | {
+        "words": given.then("columns", kept=np.flatnonzero(of_words)).components().unit(),
+        "words and meaning": both.unit(),
+        "words and meaning-short": both.first(25).unit(),
+    }
+
+
 def _of_series(given: View, random: np.random.Generator) -> dict[str, View]:
     rows, length = given.points.shape
     short = given.then("shorten", length=min(length, _MOST_STEPS))
@@ -201,6 +244,7 @@ def _of_counts(given: View) -> dict[str, View]:
         "tfidf-short": topics.first(15).unit(),
         "tfidf-linear": given.times(rarity).unit().components().unit(),
         "hellinger": levelled.then("root").components(30).unit(),
-        "log-normalized": logged.components(30),
+        "log-normalized": logged.components(),
+        "residuals": given.then("residuals", shares=X.sum(axis=0) / X.sum()).components(30),
         "log-standardized": logged.standardized(_MOST_SPREADS_OF_COUNTS).components(30).unit(),
     }

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import linalg
 from scipy.special import xlogy
 
+from clustune.core.layout import Layout
 from clustune.picking.geometry import Cloud
 from clustune.picking.pool import Candidate, Pool
 from clustune.picking.views import View, two_valued
@@ -41,18 +42,18 @@ _BOTTLENECK = 0.7  # at most, of the flow in a plain cloud
 _QUARTILES_APART = 1.349  # standard deviations, in a Gaussian
 
 
-def has_groups(
-    pool: Pool, sources: np.ndarray | None, chosen: list[Candidate], random: Random
-) -> bool:
-    """`chosen` says where to look. `sources` gives the column behind each of a mixed table's."""
+def has_groups(pool: Pool, layout: Layout, chosen: list[Candidate], random: Random) -> bool:
+    """`chosen` says where to look."""
     X = pool.given.points.astype(float)
+    sources = layout.sources[pool.given.operations[0][1]["kept"]]
     if pool.kind == "counts":
         spaces = _spaces_of_counts(X)
+    elif pool.kind == "text":  # A word is there or not, so any common one would make a valley.
+        spaces = [View(X[:, sources == sources[0]]).unit().components(_AXES).points]
     elif _a_column_has_a_valley(X):
         return True
     else:
-        kept = pool.given.operations[0][1]["kept"]
-        spaces = _spaces_of_table(X, None if sources is None else sources[kept], random)
+        spaces = _spaces_of_table(X, sources if pool.kind == "mixed table" else None, random)
     if any(_a_line_has_a_valley(points, chosen) for points in spaces):
         return True
     return bool(spaces) and any(_has_a_bottleneck(part, random) for part in _parts(spaces[0]))

@@ -21,7 +21,7 @@ _SHOWN_DIGITS = 7
 class Setup:
     """What a column's encoding may depend on, besides its values."""
 
-    encoder: str | None = None
+    encoder: str | None = None  # None for the one that suits the language
     alone: bool = False  # whether it is the only column
 
 

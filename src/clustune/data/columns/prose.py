@@ -1,44 +1,51 @@
-"""Free text, by its words or through an encoder."""
+"""Free text, by its meaning and by its words."""
 
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
-from sklearn.decomposition import PCA
+from scipy.linalg import block_diag
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 
 from clustune.core.layout import Role
 from clustune.core.matrix import Matrix
+from clustune.core.size import check_size
 from clustune.data.columns.categories import too_many
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Kind, Setup
 from clustune.data.columns.tokens import count_words, plain_tokens, tokens
 from clustune.data.columns.traits import Contrast, marker_contrast
 from clustune.data.notation import joined
-from clustune.data.sources.embedding import load_encoder
-from clustune.errors import Note
+from clustune.data.sources.meanings import open_encoder, suited_encoder
+from clustune.errors import InputError, Note, Remark, Setting
+
+WORDS_ONLY = "words"  # in place of an encoder's name
 
 _WORDS_OF_PROSE = 3.5  # Names and places have fewer.
 _MOST_WORDS = 4000
+MOST_TOKENS = 128  # A text's start tells its topic, and the time grows with its length.
 _WIDTH_BESIDE_OTHERS = 10
+_WIDTH_ALONE = 100  # of its meaning, and of its words
+_TEXTS_AT_ONCE = 100_000
 _SHOWN_CHARACTERS = 300
 _STUMPS = {"aren", "couldn", "didn", "doesn", "don", "hasn", "haven", "isn", "ll", "ve", "wasn"}
-
-_encoder = lru_cache(1)(load_encoder)
 
 
 @dataclass(frozen=True)
 class Prose(Kind):
-    """All columns of text, joined."""
+    """All columns of text, joined. Its facts are its meaning, then the TF-IDF of its words."""
 
     words: list[str] = field(default_factory=list)
     encoder: str | None = None
-    # Beside other columns, text is reduced: its rows times `weights`, less `centre`, on `axes`.
-    weights: np.ndarray | None = None
+    probe: np.ndarray | None = None  # tells that encoder from any other
+    most_tokens: int | None = None
+    weights: np.ndarray | None = None  # of the words
+    # The facts less `centre` are put on `axes`. Without those, words stay counts.
     centre: np.ndarray | None = None
     axes: np.ndarray | None = None
+    meaning_axes: int = 0  # Of a text alone, so many of the first hold nothing but its meaning.
     any_script: bool = True  # Models of format 1 know only runs of letters and digits.
 
     role = Role.TEXT
@@ -56,39 +63,71 @@ class Prose(Kind):
         return joined(source[name].text.fillna("") for name in self.names)
 
     def learn(self, values: np.ndarray, setup: Setup, notes: list[Note]) -> Kind | None:
-        words = [] if setup.encoder else _vocabulary(values)
-        if not (words or setup.encoder):
+        learnt = replace(self, words=_vocabulary(values))._with_encoder(values, setup, notes)
+        ways = [f"its meaning to {learnt.encoder}"] * bool(learnt.encoder)
+        ways += [f"its {len(learnt.words):,} commonest words"] * bool(learnt.words)
+        if not ways:
             notes.append(f"left out {self.name!r}, whose texts have no words in common")
             return None
-        how = f"with {setup.encoder}" if setup.encoder else f"by its {len(words):,} commonest words"
-        notes.append(f"read {self.name!r} as text, {how}")
-        learnt = replace(self, words=words, encoder=setup.encoder)
-        if setup.alone:
+        notes.append(f"read {self.name!r} as text, by {' and '.join(ways)}")
+        if setup.alone and not learnt.encoder:
             return learnt
-        text = learnt.encode(values)
-        if words:
-            texts_with_word = np.ravel(text.sign().sum(axis=0))
+        if learnt.words:
+            texts_with_word = np.ravel(learnt._counts(values, learnt.words).sign().sum(axis=0))
             learnt = replace(learnt, weights=np.log(len(values) / texts_with_word) + 1)
-        width = max(min(_WIDTH_BESIDE_OTHERS, min(text.shape) - 1), 1)
-        axes = PCA(width, random_state=0).fit(learnt._weighed(text))
-        return replace(learnt, centre=axes.mean_, axes=axes.components_)
+        facts = learnt._facts(values)
+        if not setup.alone:
+            together = sparse.hstack([sparse.csr_array(part) for part in facts], "csr")
+            centre, axes = _leading_axes(together, _WIDTH_BESIDE_OTHERS)
+            return replace(learnt, centre=centre, axes=axes)
+        centres, axes = zip(*(_leading_axes(part, _WIDTH_ALONE) for part in facts), strict=True)
+        learnt = replace(learnt, centre=np.concatenate(centres), axes=block_diag(*axes))
+        return replace(learnt, meaning_axes=len(axes[0]))
+
+    def _with_encoder(self, values: np.ndarray, setup: Setup, notes: list[Note]) -> "Prose":
+        if setup.encoder == WORDS_ONLY:
+            return self
+        try:
+            encoder = open_encoder(setup.encoder or suited_encoder(list(values)), MOST_TOKENS)
+        except InputError as error:
+            if setup.encoder:
+                raise
+            lost = "so texts go by their words alone, and those that say one thing in other words"
+            said = f"{error.cause}, {lost} may land apart"
+            remedies = "run this once with a network", Setting("encoder", "FOLDER", "for a copy")
+            notes.append(Remark(said, remedies=remedies))
+            return self
+        return replace(self, encoder=encoder.name, probe=encoder.probe, most_tokens=MOST_TOKENS)
 
     def encode(self, values: np.ndarray) -> Matrix:
-        if self.encoder:
-            text = _encoder(self.encoder).encode(list(values), normalize_embeddings=True)
-        else:
-            text = self._counts(values, self.words)
-        if self.axes is None:
-            return text
-        return normalize(self._weighed(text) @ self.axes.T - self.centre @ self.axes.T)
+        if self.axes is None or self.centre is None:
+            return self._meanings(values) if self.encoder else self._counts(values, self.words)
+        check_size(len(values), len(self.axes))
+        reduced = np.zeros((len(values), len(self.axes))) - self.centre @ self.axes.T
+        for start in range(0, len(values), _TEXTS_AT_ONCE):
+            rows = slice(start, start + _TEXTS_AT_ONCE)
+            facts = self._facts(values[rows])
+            axes = np.split(self.axes.T, [facts[0].shape[1]])
+            reduced[rows] += sum(part @ own for part, own in zip(facts, axes, strict=False))
+        return normalize(reduced, copy=False)
+
+    def _facts(self, texts: np.ndarray) -> list[Matrix]:
+        facts = [self._meanings(texts).astype(float)] if self.encoder else []
+        if self.words:
+            weighed = self._counts(texts, self.words).log1p().multiply(self.weights)
+            facts.append(normalize(weighed.tocsr()))
+        return facts
+
+    def _meanings(self, texts: np.ndarray) -> np.ndarray:
+        encoder = open_encoder(self.encoder, self.most_tokens)
+        if self.probe is not None:
+            encoder.check(self.probe)
+        return encoder(list(texts))
 
     def _counts(self, texts: np.ndarray, words: list[str]) -> Matrix:
         analyzer = tokens if self.any_script else plain_tokens
         counts = CountVectorizer(analyzer=analyzer, vocabulary=words).transform(texts)
         return sparse.csr_array(counts, dtype=float)
-
-    def _weighed(self, text: Matrix) -> Matrix:
-        return text if self.encoder else normalize(text.log1p().multiply(self.weights).tocsr())
 
     def contrast(self, values: np.ndarray, counted: bool) -> Contrast | None:
         if not (words := [word for word in _vocabulary(values) if word not in _STUMPS]):
@@ -102,6 +141,12 @@ class Prose(Kind):
 
 def is_prose(cells: Cells) -> bool:
     return bool(cells.distinct[:1000].map(count_words).mean() >= _WORDS_OF_PROSE)
+
+
+def _leading_axes(facts: Matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
+    centre = np.ravel(facts.mean(axis=0))
+    axes = randomized_svd(facts, min(count, *facts.shape), n_iter=5, random_state=0)[2]
+    return centre, axes.astype(np.float32)
 
 
 def _telling_tokens(text: str) -> list[str]:

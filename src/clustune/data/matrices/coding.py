@@ -57,7 +57,10 @@ class Coding:
         layout = Layout(np.repeat(np.arange(len(widths)), widths), np.repeat(roles, widths))
         layout = layout.take(np.append(self.filler.used, np.arange(first_other, sum(widths))))
         if (layout.roles == Role.TEXT).all() and isinstance(text := self.others[0], Prose):
-            return Layout.of_numbers(len(layout.roles), "embeddings" if text.encoder else "counts")
+            if not text.meaning_axes:
+                return Layout.of_numbers(widths[-1], "embeddings" if text.encoder else "counts")
+            are_words = np.arange(len(layout.roles)) >= text.meaning_axes
+            return Layout(are_words.astype(int), layout.roles, "text")
         return replace(layout, kind="mixed table") if self.others else layout
 
 

@@ -4,6 +4,8 @@ import numpy as np
 
 from clustune.algorithms.kernels import compiled, vectorized
 
+_CLEARED_AT_ONCE = 8  # cells in a row, in the time that it takes to look one up
+
 
 @compiled
 def shared_pairs(
@@ -17,9 +19,26 @@ def shared_pairs(
             pairs += cells[cell]
             cells[cell] += 1
             used = cell if cell > used else used
-        for place in range(used + np.uint64(1)):
-            cells[place] = 0
+        if used < _CLEARED_AT_ONCE * len(labels):
+            for place in range(used + np.uint64(1)):
+                cells[place] = 0
+        else:
+            for i in range(len(labels)):
+                cells[np.uint64(labels[i]) * width + np.uint64(theirs[i])] = 0
         out[other] = pairs
+
+
+@vectorized
+def weigh_pairs(
+    labels: np.ndarray, others: np.ndarray, weights: np.ndarray, out: np.ndarray
+) -> None:
+    """For each row and each of the `others`, the weights of the partitions that join the two."""
+    for i in range(len(out)):
+        total = out[i]
+        for partition in range(len(labels)):
+            own, theirs, weight = labels[partition, i], others[partition], weights[partition]
+            for j in range(len(total)):
+                total[j] += weight * np.float32(theirs[j] == own)
 
 
 @vectorized
