@@ -22,7 +22,7 @@ reproduce: .venv/installed
 	$(SNAKEMAKE) --snakefile reproduction/Snakefile --sdm conda
 	$(MAKE) figures
 
-# Needs CLUSTUNE_SHARED, the text extra, scanpy and evoc.
+# Needs CLUSTUNE_SHARED, the h5ad and leiden extras, scanpy, evoc, kmodes and stepmix.
 picker: .venv/installed
 	$(SNAKEMAKE) --snakefile reproduction/picker/Snakefile
 

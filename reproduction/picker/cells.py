@@ -25,12 +25,14 @@ def subset(X: Matrix, classes: np.ndarray, random: Random) -> Cells:
 
 
 def simulated(random: Random, rows: int) -> Cells:
-    """Each type branches off an earlier one in a few genes, and its cells vary in a few programs."""
+    """A type branches off an earlier one in a few genes, and its cells vary in a few programs."""
     count, genes = random.integers(3, 17), int(random.integers(800, 2000))
     profiles = [random.normal(0, 1.3, genes)]
     for _ in range(count - 1):
         changed = random.random(genes) < random.uniform(0.04, 0.25)
-        profiles.append(profiles[random.integers(len(profiles))] + changed * random.normal(size=genes))
+        profiles.append(
+            profiles[random.integers(len(profiles))] + changed * random.normal(size=genes)
+        )
     classes = random.choice(count, rows, p=random.dirichlet(np.full(count, random.choice([1, 4]))))
     programs = random.normal(0, random.uniform(0.1, 0.5), (4, genes))
     programs *= random.random(programs.shape) < 0.15

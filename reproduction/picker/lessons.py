@@ -38,8 +38,8 @@ def tasks(source: Source) -> Iterator[Task]:
     random = np.random.default_rng(derive_seed(source.name, source.kind))
     if source.kind == "synthetic":
         for number in range(_SYNTHETIC[source.name]):
-            rows = 2400 if number % 24 == 8 else int(random.integers(150, 900))
-            yield _synthetic(source.name, random, rows)
+            size = 2400 if number % 24 == 8 else int(random.integers(150, 900))
+            yield _synthetic(source.name, random, size)
         return
     X, classes = source.load()
     by_place = getattr(X, "iloc", X)

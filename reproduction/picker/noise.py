@@ -22,7 +22,7 @@ def gaussian(random: Random, rows: int, width: int) -> np.ndarray:
 
 def correlated(random: Random, rows: int, width: int) -> np.ndarray:
     """Of up to three factors, with unit variances."""
-    factors = gaussian(random, rows, random.integers(1, 4))
+    factors = gaussian(random, rows, int(random.integers(1, 4)))
     X = factors @ gaussian(random, factors.shape[1], width) + gaussian(random, rows, width)
     return X / X.std(axis=0)
 

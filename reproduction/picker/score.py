@@ -49,7 +49,9 @@ def ours(source: Source, X: Any, classes: np.ndarray) -> Scores:
     if source.kind == "text":
         by_words = find_clustering(table_of(X), Request(encoder=WORDS_ONLY), picker=picker)
         yield "by words alone", similarity(classes, by_words.clusterings[0].labels)
-    for count in (count for count in (20, 50) if len(truth) >= count + 20 and source.kind in BATTERY):
+    for count in (
+        count for count in (20, 50) if len(truth) >= count + 20 and source.kind in BATTERY
+    ):
         asked = {"asked": fit.guide.ask(count), "random": random.permutation(len(truth))[:count]}
         for how, rows in asked.items():
             known = np.full(len(truth), -1)

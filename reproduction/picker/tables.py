@@ -5,16 +5,18 @@ from pathlib import Path
 
 import pandas as pd
 from markdown import fill, table
-from rivals import RIVALS
+from rivals import OF_MIXED_TABLES, RIVALS
 
-_REAL = {"table": "Tables", "wide": "Wide", "counts": "Counts", "series": "Series"}
-_OTHER = {"shape": "Shapes", "cells": "Cells", "text": "Text"}
+_BATTERY = {"table": "Tables", "wide": "Wide", "counts": "Counts", "series": "Series"}
+_OTHER = {"shape": "Shapes", "mixed": "Mixed", "numeric": "Large", "text": "Text", "cells": "Cells"}
+_COMPARED = ["clustune", "by words alone", *RIVALS, *OF_MIXED_TABLES]
 
 
 def tables(scores: pd.DataFrame) -> dict[str, str]:
     wide = scores.pivot(index=["kind", "set"], columns="what", values="value")
-    real = wide.loc[list(_REAL)]
-    groups = {"Real": real} | {title: wide.loc[kind] for kind, title in (_REAL | _OTHER).items()}
+    real = wide.loc[list(_BATTERY)]
+    kinds = {title: wide.loc[kind] for kind, title in (_BATTERY | _OTHER).items()}
+    groups = {"Battery": real} | kinds
     means = pd.DataFrame({f"{title} ({len(rows)})": rows.mean() for title, rows in groups.items()})
     labelled = pd.DataFrame(
         {
@@ -32,9 +34,7 @@ def tables(scores: pd.DataFrame) -> dict[str, str]:
     cases["a pick above ARI 0.5"] = wide["has structure"][wide.clustune > 0.5]
     structure = {name: f"{flags.sum():.0f} of {len(flags)}" for name, flags in cases.items()}
     return {
-        "without labels": table(
-            means.loc[["clustune", *RIVALS, "best of five", "best of the pool"]]
-        ),
+        "without labels": table(means.loc[[*_COMPARED, "best of five", "best of the pool"]]),
         "with labels": table(labelled),
         "structure": table(pd.DataFrame({"`has_structure_` is true": structure})),
     }

@@ -83,7 +83,10 @@ def _parser() -> argparse.ArgumentParser:
     cluster = commands.add_parser("cluster", help="give one file's best clustering, and a report")
     cluster.add_argument("--clusters", metavar="K", help="how many, such as 5 or 3-8")
     cluster.add_argument(
-        "--min-size", type=float, metavar="N", help="the fewest rows in a cluster, or a share below 1"
+        "--min-size",
+        type=float,
+        metavar="N",
+        help="the fewest rows in a cluster, or a share below 1",
     )
     cluster.add_argument("--noise", action="store_true", help="give outlying rows the cluster -1")
     cluster.add_argument("--name", help="the folder under results/ (default: the file's name)")

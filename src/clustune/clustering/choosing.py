@@ -72,7 +72,9 @@ def _shares(candidate: Candidate) -> np.ndarray:
     return np.bincount(candidate.labels) / len(candidate.labels)
 
 
-def _allowed(candidates: list[Candidate], wanted: tuple[int, int] | None, guide: Guide) -> np.ndarray:
+def _allowed(
+    candidates: list[Candidate], wanted: tuple[int, int] | None, guide: Guide
+) -> np.ndarray:
     """ARI hardly sees tiny clusters, so a coarse partition could slip into a range by a few.
 
     Known classes may show that such clusters are real.

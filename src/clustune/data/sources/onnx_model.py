@@ -95,7 +95,7 @@ class OnnxModel:
         """Texts of one length go together, so that no time is spent on padding."""
         tokens = [self._tokenizer.encode(text).ids for text in texts]
         order = np.argsort(list(map(len, tokens)), kind="stable")
-        vectors = []
+        vectors: list[np.ndarray] = []
         for _, places in groupby(order, lambda place: len(tokens[place])):
             ids = np.array([tokens[place] for place in places], np.int64)
             vectors += map(self._pooled, np.array_split(ids, ids.size // _TOKENS_IN_A_BATCH + 1))

@@ -20,11 +20,12 @@ class VectorCache:
         self._encoder = encoder
 
     def get(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
-        found = {}
+        found: dict[str, np.ndarray] = {}
         with suppress(OSError, sqlite3.Error), closing(_connect()) as database:
             for text in texts:
                 rows = database.execute("SELECT vector FROM known WHERE key = ?", [self._key(text)])
-                found |= {text: np.frombuffer(vector, np.float16) for (vector,) in rows}
+                if row := rows.fetchone():
+                    found[text] = np.frombuffer(row[0], np.float16)
         return found
 
     def put(self, texts: Sequence[str], vectors: np.ndarray) -> None:
