@@ -162,6 +162,8 @@ def test_counts_are_described_by_their_genes_in_any_container():
     for other in (cells[:, ::-1], counts, cells.to_df(), sparse.coo_array(counts)):
         assert np.array_equal(model.predict(other), model.labels_)
     assert np.array_equal(TunedClustering().fit_predict(counts), model.labels_)
+    logged = np.log1p(1e4 * counts / counts.sum(axis=1, keepdims=True))
+    assert ari(kind, TunedClustering().fit_predict(logged)) == 1
 
 
 def test_free_text_is_described_by_its_words_alone_or_beside_numbers():

@@ -17,11 +17,14 @@ X, y = make_blobs(120, 4, random_state=0)
 QUICK = {"random": {"trials": 4}, "bayes": {"seeds": 0}, "selection": {"indices": [], "labels": []}}
 
 
-def test_one_feature_is_clustered_or_the_step_is_named():
+def test_one_feature_keeps_more_than_its_sign():
     line, groups = make_blobs(200, centers=[[0], [10], [20], [30]], random_state=0)
     assert evaluate(line, groups, ["hac-gold"], **QUICK).trials.score.max() == 1
-    with pytest.warns(UserWarning, match="unit_norm leaves only the sign"):
-        evaluate(line, groups, ["hac-gold"], preprocess=["standardize", "unit_norm"], **QUICK)
+    with pytest.warns(UserWarning, match="left out unit_norm"):
+        asked = evaluate(
+            line, groups, ["hac-gold"], preprocess=["standardize", "unit_norm"], **QUICK
+        )
+    assert asked.trials.score.max() == 1
 
 
 def test_absent_distances_are_not_zero():

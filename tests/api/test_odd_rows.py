@@ -127,3 +127,12 @@ def test_a_complete_target_is_ignored():
     for y in (classes, 2 * classes - 1, X[:, 0].round(1), np.arange(60) - 30, X[:, :2]):
         assert np.array_equal(steps.fit_predict(X, y), alone)
         assert "ignored y" in str(steps[-1].notes_)
+
+
+def test_words_that_differ_only_in_case_are_one_category():
+    X, group = planted()
+    table = pd.DataFrame(X, columns=[*"abcd"]).assign(member=np.where(group < 2, "yes", "no"))
+    shouted = table.member.mask(np.arange(200) % 3 == 0, table.member.str.upper())
+    model = fit(table.assign(member=shouted))
+    assert np.array_equal(model.labels_, fit(table).labels_)
+    assert "differ only in case" in str(model.notes_)

@@ -168,10 +168,9 @@ def test_oversized_files_are_refused_unread(tmp_path):
 
 
 def test_a_constant_column_and_a_zero_row_give_no_nan():
-    data = preprocess(
-        Dataset(np.array([[0.1, 1], [0.1, 2], [0.1, 3]])), ["standardize", "unit_norm"], 0
-    )
-    assert data.X.tolist() == [[0, -1], [0, 0], [0, 1]]
+    X = np.array([[0.1, 1, 3], [0.1, 2, 2], [0.1, 3, 1]])
+    data = preprocess(Dataset(X), ["standardize", "unit_norm"], 0)
+    assert data.X == pytest.approx(np.array([[0, -1, 1], [0, 0, 0], [0, 1, -1]]) / 2**0.5)
 
 
 def test_subsample_is_seeded_and_stratified_and_pca_keeps_the_main_axes():

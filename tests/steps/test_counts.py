@@ -61,3 +61,8 @@ def test_logged_counts_are_neither_standardized_nor_logged_again(name, form):
     assert abs(data.X - X).max() == 0 and "already" in data.notes[0]
     with pytest.raises(InputError, match="already"):
         log_normalize(X)
+
+
+@FORMS
+def test_evaluate_log_normalizes_counts_however_small(form):
+    assert suited_to(form(COUNTS), {})["preprocess"] == ["log_normalize", "pca", "unit_norm"]

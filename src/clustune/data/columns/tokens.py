@@ -24,7 +24,7 @@ def tokens(text: str) -> list[str]:
     if text.isascii():
         return plain_tokens(text)
     text = _OPTIONAL.sub("", unicodedata.normalize("NFKC", text).lower())
-    found = []
+    found: list[str] = []
     for place, part in enumerate(_PAIRED_RUN.split(text)):
         is_paired = place % 2
         found += _pairs(part) if is_paired else _word().findall(part)

@@ -107,7 +107,7 @@ def _main_sheet(data: Any, has_x: bool, options: Options) -> Sheet:
 
 
 def variables_sheet(X: Any, var: Any, options: Options) -> Sheet:
-    types = next((var[name] for name in _TYPE_COLUMNS if name in var), [])
+    types: Any = next((var[name] for name in _TYPE_COLUMNS if name in var), [])
     return gene_sheet(X, var.index, types, options)
 
 

@@ -51,14 +51,14 @@ def _merges_and_formulas(sheet: Any, awaits: bool) -> tuple[list[Span], list[tup
     with sheet._get_source() as source:
         for _, element in ElementTree.iterparse(source):
             if element.tag == f"{space}mergeCell":
-                left, top, right, bottom = CellRange(element.get("ref")).bounds
+                left, top, right, bottom = CellRange(element.attrib["ref"]).bounds
                 merged.append(Span(range(top, bottom + 1), range(left - 1, right)))
             elif element.tag == f"{space}row":
                 element.clear()
             elif element.tag == f"{space}c" and element.find(f"{space}f") is not None:
                 is_text = element.get("t") in ("str", "inlineStr")  # which may well be empty
                 stored[element.get("r", "A1")] = (
-                    "text" if is_text else element.findtext(f"{space}v")
+                    "text" if is_text else element.findtext(f"{space}v", "")
                 )
     placeholders = awaits and set(stored.values()) == {"0"}  # as XlsxWriter leaves them
     cells = [coordinate_to_tuple(cell) for cell in stored if placeholders or not stored[cell]]
