@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from clustune import read_dataset
 from clustune.core.dataset import Dataset
 from clustune.data import limits
+from clustune.data.columns.missing_codes import CODES
 from clustune.errors import InputError
 from clustune.steps.preprocess import preprocess
 from clustune.storage.tables import write_table
@@ -83,7 +84,7 @@ def test_every_way_of_saving_gives_the_same_data(tmp_path, name):
 
 
 @given(
-    st.lists(st.floats(-1e12, 1e12), min_size=3, max_size=8),
+    st.lists(st.floats(-1e12, 1e12).filter(lambda x: x not in CODES), min_size=3, max_size=8),
     st.sampled_from([(",", "."), (";", ","), ("\t", ","), (";", ".")]),
 )
 def test_numbers_survive_any_separator(tmp_path_factory, values, marks):
@@ -170,7 +171,7 @@ def test_oversized_files_are_refused_unread(tmp_path):
 def test_a_constant_column_and_a_zero_row_give_no_nan():
     X = np.array([[0.1, 1, 3], [0.1, 2, 2], [0.1, 3, 1]])
     data = preprocess(Dataset(X), ["standardize", "unit_norm"], 0)
-    assert data.X == pytest.approx(np.array([[0, -1, 1], [0, 0, 0], [0, 1, -1]]) / 2**0.5)
+    assert pytest.approx(np.array([[0, -1, 1], [0, 0, 0], [0, 1, -1]]) / 2**0.5) == data.X
 
 
 def test_subsample_is_seeded_and_stratified_and_pca_keeps_the_main_axes():

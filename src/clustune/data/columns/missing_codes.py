@@ -13,7 +13,7 @@ _GAP = 3
 _GAP_IF_FREQUENT = 0.5
 _FREQUENT_SHARE = 0.01
 _FREQUENT_ROWS = 3
-_FEWEST_OTHERS = 8  # The range of fewer values says nothing of a rare code.
+_FEWEST_OTHERS = 8  # The range of fewer values says nothing of a rare high one.
 _SMALL = 100  # A smaller code is often a real value, and counts only if it is frequent.
 
 
@@ -34,10 +34,10 @@ def find_limits(X: np.ndarray, names: list[str], notes: list[Note]) -> np.ndarra
             continue
         beyond = (codes < others.min()) | (codes > others.max())
         frequent = beyond.sum() >= max(_FREQUENT_ROWS, _FREQUENT_SHARE * len(column))
+        limits[:, place] = _limits(others.min(), others.max(), frequent)
         if not frequent and len(others) < _FEWEST_OTHERS:
-            limits[:, place] = -np.inf, np.inf
-            continue
-        low, high = limits[:, place] = _limits(others.min(), others.max(), frequent)
+            limits[1, place] = np.inf
+        low, high = limits[:, place]
         notes += code_notes(names[place], codes[(codes < low) | (codes > high)])
     return limits
 
