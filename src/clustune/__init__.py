@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from clustune.analysis.selection import expected_selected as expected_selected
     from clustune.api.engines import prepare as prepare
     from clustune.api.estimator import TunedClustering as TunedClustering
+    from clustune.api.estimator import load as load
     from clustune.api.notebook import evaluate as evaluate
     from clustune.api.reading import read_dataset as read_dataset
 
@@ -26,6 +27,7 @@ _HOMES = {
     "expected_max": "analysis.eom",
     "expected_selected": "analysis.selection",
     "importance": "analysis.importance",
+    "load": "api.estimator",
     "prepare": "api.engines",
     "read_dataset": "api.reading",
 }

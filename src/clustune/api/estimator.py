@@ -1,7 +1,10 @@
 """The scikit-learn estimator."""
 
 import sys
+import warnings
+from collections.abc import Iterable, Mapping
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,17 +15,28 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from clustune.api.callers import InMemory
+from clustune.api.described import described_columns
 from clustune.api.progress import progress_bar
 from clustune.api.targets import with_classes
-from clustune.clustering.clusters import Clustering
-from clustune.clustering.fitting import find_clustering
+from clustune.clustering import assigning, revising
+from clustune.clustering.fitting import Fit, find_clustering
+from clustune.clustering.keeping import load_folder
+from clustune.clustering.model import are_positions
 from clustune.clustering.request import Request, as_min_size, as_range
+from clustune.clustering.result import Result
+from clustune.clustering.rows import profile
+from clustune.clustering.storing import load_model, save_model
 from clustune.data.columns.cells import Cells
 from clustune.data.columns.recognition import may_be_text
-from clustune.data.columns.table import to_table
-from clustune.data.formats.objects import as_sheet
+from clustune.data.columns.table import Table, to_table
+from clustune.data.formats.objects import as_sheet, is_anndata
 from clustune.data.options import Options
-from clustune.errors import InputError, spoken_to, worded
+from clustune.errors import InputError, spoken_to
+from clustune.storage.places import ROWS
+
+
+class _Unavailable(InputError, AttributeError):
+    """So that `hasattr` answers, and does not fail."""
 
 
 class TunedClustering(ClusterMixin, BaseEstimator):
@@ -49,6 +63,12 @@ class TunedClustering(ClusterMixin, BaseEstimator):
     ----------
     labels_ : ndarray
         Each row's cluster, from 0 for the largest. A row with no value at all gets -1.
+    confidence_ : ndarray
+        How surely each row belongs to its cluster, from 0 to 1.
+    names_ : list of str
+        A short name for each cluster, by its number.
+    levels_ : DataFrame
+        Up to six nested clusterings, from coarse to fine. `labels_` is one. See `choose`.
     n_clusters_ : int
     best_method_ : str
     best_params_ : dict
@@ -98,7 +118,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         such as a pipeline's target, is ignored.
         """
         request = self._request()
-        sheet, self._named = as_sheet(X)
+        sheet, named = as_sheet(X)
         lone = [Cells(sheet.cells[name]) for name in sheet.cells if np.ndim(X) == 1]
         texts = [c.name for c in lone if len(lone) == 1 and may_be_text(c)]
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
@@ -106,38 +126,107 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         with spoken_to(InMemory()), progress_bar(shown) as progress:
             table = to_table(sheet, Options(text=texts, ids="certain"))
             table = table if y is None else with_classes(table, y)
-            self._fit = find_clustering(table, request, progress)
-        self.n_features_in_ = len(sheet.names)
-        self.__dict__.pop("feature_names_in_", None)
-        if self._named:
-            self.feature_names_in_ = np.array(sheet.names, object)
-        self.has_structure_ = self._fit.has_structure
-        self.notes_ = worded(self._fit.notes, InMemory())
-        self.alternatives_ = _alternatives(self._fit.clusterings)
-        return self.choose(0)
+            self._fit: Fit | None = find_clustering(table, sheet, request, InMemory(), progress)
+        self._named, self._index = named, _index_of(X, len(table))
+        return self._adopt(self._fit.result)
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
         """Unlike that of scikit-learn's clusterers, it uses a partial `y`."""
         return self.fit(X, y).labels_
 
+    @property
+    def confidence_(self) -> np.ndarray:
+        result = self._with_rows("confidence_")
+        return result.confidence(result.current)
+
+    @property
+    def names_(self) -> list[str]:
+        check_is_fitted(self)
+        names = self._result.names(self._result.current)
+        return [names.get(number, "") for number in range(max(names) + 1)]
+
+    @property
+    def levels_(self) -> pd.DataFrame:
+        result = self._with_rows("levels_")
+        levels = np.column_stack([result.labels(level) for level in result.levels])
+        return pd.DataFrame(levels, self._index).rename_axis(columns="level")
+
+    @property
+    def alternatives_(self) -> pd.DataFrame:
+        return self._with_rows("alternatives_").alternatives()
+
+    def describe(self) -> pd.DataFrame:
+        """For each cluster: its name, size, stability, traits, rule and typical rows.
+
+        `table.query(rule)` selects about its rows, with that precision and recall. Stability is
+        NaN where `has_structure_` is false.
+        """
+        check_is_fitted(self)
+        return self._result.describe()
+
+    def profile(self, other: Any = None) -> pd.DataFrame:
+        """Every cluster on every column: means of numbers, and shares of categories.
+
+        `other` has more columns for the same rows, such as an outcome that was not clustered on.
+        """
+        check_is_fitted(self)
+        result, columns = self._result, self._result.require_rows("a profile").columns
+        if other is not None:
+            with spoken_to(InMemory()):
+                columns = columns + described_columns(other, self._index)
+        return profile(columns, self.labels_, result.current.numbers)
+
     def predict(self, X: Any) -> np.ndarray:
         """The clusters of new rows. Named columns may come in any order, and with others."""
-        check_is_fitted(self)
-        sheet, named = as_sheet(X)
-        if not (named and self._named) or self.n_features_in_ == len(sheet.names) == 1:
-            sheet = self._fit.model.by_position(sheet)
+        table, model = self._new_rows(X), self._result.model
         with spoken_to(InMemory()):
-            return self._fit.model.predict(sheet, self._chosen, effective_n_jobs(self.n_jobs))
+            labels = assigning.predict(model, table, effective_n_jobs(self.n_jobs))
+        for said in assigning.unit_warnings(model, table):
+            warnings.warn(said, stacklevel=2)
+        return labels
 
-    def choose(self, alternative: int) -> "TunedClustering":
-        """Take that row of `alternatives_`, without a new search; 0 is the pick again."""
+    def assign(self, X: Any) -> pd.DataFrame:
+        """For each new row: its cluster, that one's name, its confidence, and whether it is novel.
+
+        A novel row is like nothing that was fitted. `attrs["shifts"]` says how the clusters'
+        shares and the columns have changed.
+        """
+        table, result = self._new_rows(X), self._result
+        with spoken_to(InMemory()):
+            names, threads = result.names(result.current), effective_n_jobs(self.n_jobs)
+            found = assigning.assign(result.model, names, table, threads)
+        for said in found.warnings:
+            warnings.warn(said, stacklevel=2)
+        placed = found.table.set_axis(_index_of(X, len(table)))
+        placed.attrs["shifts"] = found.shifts
+        return placed
+
+    def choose(
+        self, alternative: int | None = None, *, level: int | None = None
+    ) -> "TunedClustering":
+        """Take that row of `alternatives_` (0 is the pick again), or that column of `levels_`."""
         check_is_fitted(self)
-        self._fit.model.check_alternative(alternative)
-        self._chosen = int(alternative)
-        chosen = self._fit.clusterings[self._chosen]
-        self.labels_, self.n_clusters_ = chosen.labels, len(chosen.clusters)
-        self.best_method_, self.best_params_ = chosen.method, chosen.params
-        return self
+        result = self._result
+        if alternative is not None or level is None:
+            result = revising.with_alternative(result, alternative)
+        return self._adopt(result if level is None else revising.with_level(result, level))
+
+    def merge(self, clusters: Iterable[int]) -> "TunedClustering":
+        """They become one, with the lowest of their numbers. Later numbers close up."""
+        check_is_fitted(self)
+        return self._adopt(revising.revised(self._result, merges=[clusters]))
+
+    def split(self, cluster: int) -> "TunedClustering":
+        """In two. The larger side keeps the number, and the other comes last."""
+        check_is_fitted(self)
+        return self._adopt(revising.revised(self._result, splits=[cluster]))
+
+    def rename(self, names: Mapping[int, str]) -> "TunedClustering":
+        """`names` has new names by the clusters' numbers."""
+        check_is_fitted(self)
+        if not hasattr(names, "keys"):
+            raise InputError(f"{names!r} names no cluster", 'give a dict, such as {1: "Students"}')
+        return self._adopt(revising.revised(self._result, names=dict(names)))
 
     def rows_to_label(self, count: int = 20) -> np.ndarray:
         """Positions of the rows whose classes would help most, best first; none is labelled yet.
@@ -147,30 +236,49 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         check_is_fitted(self)
         if not isinstance(count, Integral) or count < 0:
             raise InputError(f"ask for a whole number of rows, not {count!r}")
+        if self._fit is None:
+            raise InputError("a loaded model cannot choose rows", "see to_label.csv", "fit again")
         return self._fit.rows_to_label(count)
 
-    def describe(self) -> pd.DataFrame:
-        """For each cluster: its size, its stability, what sets it apart, and typical rows.
-
-        Stability is NaN where `has_structure_` is false.
-        """
+    def save(self, path: str | Path) -> None:
+        """For `clustune.load` and `clustune assign`. Unlike a pickle, it holds no table."""
         check_is_fitted(self)
-        clusters = self._fit.clusterings[self._chosen].clusters
-        columns: dict[str, list[Any]] = {
-            "size": [cluster.size for cluster in clusters],
-            "share": [cluster.size / len(self.labels_) for cluster in clusters],
-            "stability": [cluster.stability for cluster in clusters],
-            "traits": [cluster.brief for cluster in clusters],
-            "typical_rows": [cluster.typical for cluster in clusters],
-        }
-        if any(classes := [cluster.known_class for cluster in clusters]):
-            columns["known_class"] = classes
-        return pd.DataFrame(columns).rename_axis("cluster")
+        save_model(self._result.for_keeping(), Path(path))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
         return tags
+
+    def _adopt(self, result: Result) -> "TunedClustering":
+        self._result, model = result, result.model
+        self.n_features_in_, self.n_clusters_ = len(model.inputs), len(result.current.numbers)
+        self.__dict__.pop("feature_names_in_", None)
+        if self._named:
+            self.feature_names_in_ = np.array(model.inputs, object)
+        self.best_method_ = model.clustering.method
+        self.best_params_ = model.clustering.params | {"n_clusters": self.n_clusters_}
+        if model.search:
+            self.has_structure_, self.notes_ = model.search.has_structure, model.search.notes
+        if result.rows:
+            self.labels_ = result.labels(result.current)
+        return self
+
+    def _with_rows(self, attribute: str) -> Result:
+        check_is_fitted(self)
+        try:
+            self._result.require_rows(attribute)
+        except InputError as error:
+            raise _Unavailable(str(error)) from None
+        return self._result
+
+    def _new_rows(self, X: Any) -> Table:
+        check_is_fitted(self)
+        (sheet, named), model = as_sheet(X), self._result.model
+        if not (named and self._named) or self.n_features_in_ == len(sheet.names) == 1:
+            sheet = model.by_position(sheet)
+        with spoken_to(InMemory()):
+            return model.coding.read(sheet, None)
 
     def _request(self) -> Request:
         if not isinstance(self.noise, bool | np.bool_):
@@ -190,11 +298,44 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         return Request(wanted, bool(self.noise), self.encoder, seed, threads, min_size)
 
 
-def _alternatives(clusterings: list[Clustering]) -> pd.DataFrame:
-    pick, *others = clusterings
-    columns = ["n_clusters", "relation", "ari_with_pick", "support", "method", "params", "labels"]
-    rows = [
-        (len(o.clusters), o.relation_to(pick), o.likeness, o.support, o.method, o.params, o.labels)
-        for o in others
-    ]
-    return pd.DataFrame(rows, pd.RangeIndex(1, len(clusterings), name="alternative"), columns)
+def load(path: str | Path) -> TunedClustering:
+    """Open a model that `save` wrote, or a folder that `clustune cluster` wrote.
+
+    Only the folder has the rows, and so `labels_`, `confidence_`, `levels_` and `profile`.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from sklearn.datasets import load_iris
+    >>> import clustune
+    >>> flowers = load_iris().data
+    >>> model = clustune.TunedClustering(3).fit(flowers).rename({0: "common"})
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     model.save(f"{folder}/flowers.npz")
+    ...     clustune.load(f"{folder}/flowers.npz").names_[0]
+    'common'
+    """
+    path = Path(path)
+    with spoken_to(InMemory()):
+        has_rows = (path / ROWS).is_file()
+        result = (
+            load_folder(path, effective_n_jobs(-1))[0]
+            if has_rows
+            else Result(load_model(path), None)
+        )
+    request = result.model.request
+    model = TunedClustering(
+        request.wanted,
+        min_cluster_size=request.min_size or None,
+        noise=request.noise,
+        encoder=request.encoder,
+        random_state=request.seed,
+    )
+    model._fit, model._named = None, not are_positions(result.model.inputs)
+    model._index = pd.RangeIndex(len(result.rows.table) if result.rows else 0)
+    return model._adopt(result)
+
+
+def _index_of(X: Any, rows: int) -> pd.Index:
+    index = X.obs_names if is_anndata(X) else getattr(X, "index", None)
+    return index if isinstance(index, pd.Index) else pd.RangeIndex(rows)

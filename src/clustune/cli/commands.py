@@ -88,6 +88,16 @@ def _parser() -> argparse.ArgumentParser:
         metavar="N",
         help="the fewest rows in a cluster, or a share below 1",
     )
+    cluster.add_argument(
+        "--describe",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help="compare the clusters on these, and do not cluster on them",
+    )
+    cluster.add_argument(
+        "--like", type=Path, metavar="RESULTS", help="keep that clustering's numbers and names"
+    )
     cluster.add_argument("--noise", action="store_true", help="give outlying rows the cluster -1")
     cluster.add_argument("--name", help="the folder under results/ (default: the file's name)")
     cluster.add_argument("--seed", type=int, default=0)
@@ -95,9 +105,25 @@ def _parser() -> argparse.ArgumentParser:
     _add_columns(cluster, "; or words, to count those")
     cluster.set_defaults(action=_cluster)
 
+    revise = commands.add_parser("revise", help="correct a clustering, and write its files again")
+    revise.add_argument("results", type=Path, help="the folder that `clustune cluster` wrote")
+    revise.add_argument("--use", type=int, metavar="N", help="that alternative; 0 is the pick")
+    revise.add_argument("--level", type=int, metavar="N", help="that level; 0 is the coarsest")
+    for option, example, meaning in (
+        ("--merge", "3,5", "make these clusters one"),
+        ("--split", "0", "cut this cluster in two"),
+        ("--rename", "1=NAME", "name a cluster"),
+    ):
+        revise.add_argument(
+            option, nargs="+", action="extend", default=[], metavar=example, help=meaning
+        )
+    revise.add_argument("--labels", type=Path, metavar="FILE", help="a filled-in to_label.csv")
+    revise.add_argument("--cores", default="all")
+    revise.set_defaults(action=_revise)
+
     assign = commands.add_parser("assign", help="print the clusters of new rows, as CSV")
     assign.add_argument("results", type=Path, help="the folder that `clustune cluster` wrote")
-    assign.add_argument("--alternative", type=int, default=0, metavar="N", help="not the pick")
+    assign.add_argument("--alternative", type=int, metavar="N", help="use that one; 0 is the pick")
     assign.add_argument("--cores", default="all")
     _add_file(assign)
     assign.set_defaults(action=_assign)
@@ -139,8 +165,14 @@ def _cluster(arguments: argparse.Namespace) -> None:
     wanted, threads = cluster_range(arguments.clusters), _threads(arguments.cores)
     min_size = as_min_size(arguments.min_size)
     request = Request(wanted, arguments.noise, None, arguments.seed, threads, min_size)
-    options = _given(arguments, *_READING, *_COLUMNS)
-    cluster(arguments.file, options, arguments.name, request, _caller(arguments))
+    options = _given(arguments, *_READING, *_COLUMNS, "describe")
+    cluster(arguments.file, options, arguments.name, arguments.like, request, _caller(arguments))
+
+
+def _revise(arguments: argparse.Namespace) -> None:
+    from clustune.cli.revising import revise
+
+    revise(arguments, _threads(arguments.cores), _caller(arguments))
 
 
 def _assign(arguments: argparse.Namespace) -> None:

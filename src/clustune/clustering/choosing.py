@@ -58,11 +58,14 @@ def with_many_groups(
     many: ManyGroups, X: Matrix, pool: Pool, guide: Guide, chosen: Chosen
 ) -> tuple[Pool, Chosen]:
     """They become the pick, unless the known classes go against them. `X` has the pool's rows."""
-    labels, known = many.assigner(X, noise=False), guide.classes >= 0
-    if known.any() and agreements(labels[:, known], guide.classes[None, known]) < _LEAST_AGREEMENT:
+    labels, known = many(X), guide.classes >= 0
+    if (
+        known.any()
+        and agreements(labels[None, known], guide.classes[None, known]) < _LEAST_AGREEMENT
+    ):
         return pool, chosen
     view = View(apply(many.assigner.operations, X), tuple(many.assigner.operations))
-    pick = Candidate("measurements", "many-groups", {}, labels[0], many.assigner)
+    pick = Candidate("measurements", "many-groups", {}, labels, many.assigner)
     beliefs = Beliefs.of(pool.candidates, guide.scores)
     others = shortlist([candidate for candidate, _ in chosen], beliefs, _SHORTLIST, pick)
     return replace(pool, views=pool.views | {pick.view: view}), others

@@ -1,39 +1,43 @@
 """From a table to its best clustering: search a sample, pick, place every row, and describe."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from clustune.clustering.choosing import choose, with_many_groups
-from clustune.clustering.clusters import Clustering
-from clustune.clustering.explaining import explain, rows_to_show, search_notes
-from clustune.clustering.model import Model
+from clustune.clustering.clusters import Grouping
+from clustune.clustering.model import Model, Search
+from clustune.clustering.notes import search_notes
 from clustune.clustering.placing import place_rows
 from clustune.clustering.request import Request, check_classes, check_variety
-from clustune.clustering.sampling import draw_sample
+from clustune.clustering.result import Result
+from clustune.clustering.rows import Rows
+from clustune.clustering.sampling import Sample, draw_sample
+from clustune.clustering.shifts import outline
 from clustune.core.dataset import Dataset, class_codes
 from clustune.data.columns.table import Table
+from clustune.data.sheet import Sheet
 from clustune.data.sources.meanings import embedding_on
-from clustune.errors import Note
+from clustune.errors import Caller, worded
 from clustune.picking.features import features
 from clustune.picking.guidance import Guide
 from clustune.picking.many_groups import many_groups
 from clustune.picking.picker import Picker, load_picker
 from clustune.picking.pool import Pool, Progress, make_pool, silent
+from clustune.picking.resampling import Rerun, Resamples
 from clustune.picking.structure import has_groups
+
+_SHOWN_OF_EACH = (3, 20)  # rows of each cluster: as many as make
+_MOST_ADDED = 2000  # so many in all, within those
 
 
 @dataclass(frozen=True)
 class Fit:
-    model: Model
-    clusterings: list[Clustering]  # the pick, then its alternatives
-    has_structure: bool  # whether the rows fall into groups, rather than being one cloud
+    result: Result
     pool: Pool
     sample: np.ndarray  # the rows searched
-    shown: np.ndarray  # those, and some of each cluster that has none among them
     guide: Guide
-    notes: list[Note]
 
     def rows_to_label(self, count: int) -> np.ndarray:
         with threadpool_limits(1):
@@ -41,8 +45,14 @@ class Fit:
 
 
 def find_clustering(
-    table: Table, request: Request, progress: Progress = silent, picker: Picker | None = None
+    table: Table,
+    written: Sheet,
+    request: Request,
+    caller: Caller,
+    progress: Progress = silent,
+    picker: Picker | None = None,
 ) -> Fit:
+    """`written` is the table as pandas holds it. The notes are worded for the `caller`."""
     random = np.random.default_rng(request.seed)
     classes = _known_classes(table)
     least_share = request.least_rows(len(table)) / max(len(table), 1)
@@ -70,22 +80,60 @@ def find_clustering(
         many = many_groups(sample.encoded.X, layout, sample.ordinary, wanted)
         if many and many.usual_share >= least_share:
             pool, chosen = with_many_groups(many, X, pool, guide, chosen)
-    candidates = [candidate for candidate, _ in chosen]
-    has_structure = grouped or bool(many) or len(sample.rare) > 0
 
-    # Place every row.
+    # Nest each clustering among coarser and finer ones, and place every row.
     progress("placing rows", 0.85)
-    model, labels = place_rows(table, sample, pool, candidates, classes, request)
+    model, parts = place_rows(table, sample, pool, guide, chosen, classes, request)
 
-    # Explain.
-    shown = rows_to_show(sample, labels[0])
-    clusterings = explain(table, sample, pool, model, chosen, labels, shown)
-    if not has_structure:
-        clusterings = [one.without_stability() for one in clusterings]
-    notes = sample.notes + search_notes(table, sample, pool, candidates[0], classes)
-    return Fit(
-        model, clusterings, has_structure, pool.lightened(), sample.rows, shown, guide, notes
+    # Keep what it takes to explain the clusters, which is done when someone asks.
+    search = Search(
+        rows=len(table),
+        kind=pool.kind,
+        tries=len(pool.candidates),
+        has_structure=grouped or bool(many) or len(sample.rare) > 0,
+        guided=bool(classes.max() >= 0),
+        notes=worded(
+            sample.notes + search_notes(table, sample, pool, chosen[0][0], classes), caller
+        ),
     )
+    model = replace(model, search=search, usual=outline(sample.coding, table, sample.ordinary))
+    shown = _rows_to_show(sample, model.current.labels(parts[0]))
+    resamples = _resamples(model, parts, shown, sample, pool, guide)
+    rows = Rows(model, table, written, parts, shown, resamples, request.threads, sample.encoded)
+    return Fit(Result(model, rows), pool, sample.rows, guide)
+
+
+def _rows_to_show(sample: Sample, labels: np.ndarray) -> np.ndarray:
+    """Those that were searched, and more of each cluster that has few among them."""
+    count = labels.max() + 1
+    seen = np.bincount(labels[sample.rows] + 1, minlength=count + 1)[1:]
+    lacking = np.clip(_MOST_ADDED // count, *_SHOWN_OF_EACH) - seen
+    others = labels.copy()
+    others[sample.rows] = -1
+    more = [np.flatnonzero(others == one)[: lacking[one]] for one in np.flatnonzero(lacking > 0)]
+    return np.concatenate([sample.rows, *more])
+
+
+def _resamples(
+    model: Model, parts: np.ndarray, shown: np.ndarray, sample: Sample, pool: Pool, guide: Guide
+) -> Resamples:
+    """They aim at the pick, its other levels, and its alternatives."""
+    levels = [one for one in model.clustering.levels(model.current) if one is not model.current]
+    aims: list[Grouping] = [model.current, *levels, *map(model.as_found, range(1, len(parts)))]
+    targets = np.array([aim.labels(parts[aim.which, shown]) + 1 for aim in aims], np.int16)
+    many = [aim is model.current and model.clustering.method == "many-groups" for aim in aims]
+    rerun = Rerun(
+        pool,
+        guide.scores,
+        sample.encoded.X,
+        sample.encoded.layout,
+        sample.ordinary,
+        shown,
+        len(sample.rare) > 0,
+        model.request.seed,
+        model.request.threads,
+    )
+    return Resamples(targets, many, rerun)
 
 
 def _known_classes(table: Table) -> np.ndarray:

@@ -4,6 +4,8 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from clustune.picking.far_rows import NO_GROUPS
 
 FORMAT = 2
@@ -34,7 +36,12 @@ def _from_format_1(stored: Stored) -> Stored:
         keys = ["words", "encoder", *(["weights", "centre", "axes"] if len(coding["axes"]) else [])]
         prose = {"kind": "Prose", "names": schema["texts"], "any_script": False}
         others.append(prose | {key: coding[key] for key in keys})
-    stored["rare"], stored["rare_labels"] = asdict(NO_GROUPS), [[] for _ in stored["places"]]
+    stored["clusterings"] = [_clustering(stored["assigners"], *at) for at in stored.pop("places")]
+    for assigner in stored["assigners"]:
+        assigner["opinions"] = assigner.pop("labels")
+    stored["current"] = {"which": 0, "homes": stored["clusterings"][0]["homes"]}
+    stored["request"] = {"wanted": None, "noise": stored.pop("noise")}
+    stored |= {"rare": asdict(NO_GROUPS), "search": None, "usual": [], "portraits": {}}
     stored["inputs"] = stored.pop("positions")
     stored["coding"] = {
         "quantities": quantities,
@@ -43,3 +50,21 @@ def _from_format_1(stored: Stored) -> Stored:
         "decimal": schema["decimal"],
     }
     return stored
+
+
+def _clustering(assigners: list[Stored], assigner: int, number: int) -> Stored:
+    """It had only the labels of its exemplars, so each cluster is one part, in one level."""
+    labels = assigners[assigner]["labels"][number]
+    sizes = np.bincount(labels)
+    return {
+        "method": "unknown",
+        "params": {},
+        "support": np.nan,
+        "assigner": assigner,
+        "parts": labels,
+        "rare_parts": np.empty(0, int),
+        "homes": np.arange(len(sizes)),
+        "sizes": sizes,
+        "gaps": np.ones(len(sizes) - 1, int),
+        "heights": [0],
+    }

@@ -1,47 +1,69 @@
-"""All that it takes to place new rows in the clusters that were found."""
+"""All that it takes to place new rows in the clusters that were found, and to say what they are."""
 
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from clustune.clustering.formats import FORMAT, upgraded
-from clustune.data.columns.recognition import KINDS
+from clustune.clustering.clusters import Clustering, Grouping
+from clustune.clustering.portraits import Portraits
+from clustune.clustering.request import Request
+from clustune.clustering.shifts import Usual
+from clustune.data.columns.table import Table
 from clustune.data.matrices.coding import Coding, Encoded
-from clustune.data.matrices.gaps import Filler
 from clustune.data.sheet import Sheet
 from clustune.data.sources.meanings import embedding_on
 from clustune.errors import InputError
-from clustune.picking.assigner import Assigner
+from clustune.picking.assigner import Assigner, Near
 from clustune.picking.far_rows import RareGroups
-from clustune.storage.bundles import read_bundle, write_bundle
+
+
+@dataclass(frozen=True)
+class Search:
+    """What is worth telling of the search."""
+
+    rows: int
+    kind: str
+    tries: int
+    has_structure: bool  # whether the rows fall into groups, rather than being one cloud
+    guided: bool  # by known classes
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Model:
-    """Clustering 0 is the pick, and the others are its alternatives."""
-
     coding: Coding
     assigners: list[Assigner]
-    places: list[list[int]]  # of each clustering: its assigner, and its number there
     rare: RareGroups
-    rare_labels: list[list[int]]  # of each clustering: those groups' numbers in it
-    noise: bool
+    clusterings: list[Clustering]  # the pick, then its alternatives
+    current: Grouping
+    request: Request
     id_column: str | None
     inputs: list[str]  # the first table's columns, in their order
+    search: Search | None  # Models of format 1 have neither this
+    usual: list[Usual]  # nor these.
     reading: dict[str, Any] = field(default_factory=dict)  # the options that its file was read by
+    portraits: Portraits = field(default_factory=Portraits)
+    names: dict[str, str] = field(default_factory=dict)  # that are settled, by their clusters' keys
+    given_names: list[str] = field(default_factory=list)  # those of them that the user chose
+    revised: bool = False
 
-    def check_alternative(self, which: object) -> None:
-        if which not in range(count := len(self.places)):
+    @property
+    def clustering(self) -> Clustering:
+        return self.clusterings[self.current.which]
+
+    def as_found(self, which: Any) -> Grouping:
+        if which not in range(count := len(self.clusterings)):
             raise InputError(f"there is no alternative {which!r}", f"choose 0 to {count - 1}")
+        return Grouping(int(which), self.clusterings[int(which)].homes)
 
-    def exemplar_labels(self, which: int) -> np.ndarray:
-        """Those of the stored rows that place all others."""
-        at, number = self.places[which]
-        return self.assigners[at].labels[number]
+    def require_search(self, wanted: str) -> Search:
+        if self.search is None:
+            cause = f"{wanted} cannot be had from a model of clustune 0.1.0"
+            lacks = "traits, rules, levels, splits, profiles and checks of columns need a new fit"
+            raise InputError(f"{cause}: {lacks}", "cluster again, with --like to keep its numbers")
+        return self.search
 
     def by_position(self, sheet: Sheet) -> Sheet:
         """Its columns take the names of those that were clustered."""
@@ -53,49 +75,37 @@ class Model:
             )
         return sheet.renamed(self.inputs)
 
-    def predict(
-        self, sheet: Sheet, which: int, threads: int, decimal: str | None = None
-    ) -> np.ndarray:
-        with embedding_on(threads):
-            encoded = self.coding.encode(self.coding.read(sheet, decimal))
-        return self.assign(encoded, [which], threads)[0]
 
-    def assign(self, encoded: Encoded, which: list[int], threads: int) -> np.ndarray:
-        """The rows' labels in each of these clusterings."""
-        X, places = encoded.X, [self.places[number] for number in which]
+class Placing:
+    """Some rows on their way into a model's clusters. Finding their neighbours is the cost."""
+
+    def __init__(self, model: Model, encoded: Encoded, threads: int) -> None:
+        self.model = model
+        self.encoded = encoded
+        self._threads = threads
+        self._near: dict[int, Near] = {}
         with threadpool_limits({"blas": 1, "openmp": threads}):
-            found = {at: self.assigners[at](X, self.noise) for at in {at for at, _ in places}}
-            group = self.rare(X)
-        labels = np.array([found[at][number] for at, number in places], np.int64)
-        labels[:, group >= 0] = np.array(self.rare_labels, int)[which][:, group[group >= 0]]
-        labels[:, encoded.empty] = -1
-        return labels
-
-    def save(self, path: Path) -> None:
-        stored = asdict(self)
-        columns = stored["coding"]["quantities"] + stored["coding"]["others"]
-        for column, kind in zip(columns, self.coding.kinds, strict=True):
-            column["kind"] = type(kind).__name__
-        write_bundle(path, {"format": FORMAT, **stored})
+            self.rare_group = model.rare(encoded.X)
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
-        try:
-            stored = read_bundle(path)
-            version = stored.pop("format")
-        except (ValueError, KeyError, EOFError, BadZipFile):
-            raise InputError(f"{path} is damaged", "cluster its file again") from None
-        if version > FORMAT:
-            cause = f"{path} has format {version}, and this reads up to {FORMAT}"
-            raise InputError(cause, "upgrade clustune")
-        stored = upgraded(stored, version)
-        coding = stored["coding"]
-        for group in ("quantities", "others"):
-            coding[group] = [KINDS[column.pop("kind")](**column) for column in coding[group]]
-        stored["coding"] = Coding(**coding | {"filler": Filler(**coding["filler"])})
-        stored["assigners"] = [Assigner(**one) for one in stored["assigners"]]
-        stored["rare"] = RareGroups(**stored["rare"])
-        return cls(**stored)
+    def of(cls, model: Model, table: Table, threads: int) -> "Placing":
+        with embedding_on(threads):
+            return cls(model, model.coding.encode(table), threads)
+
+    def near(self, assigner: int) -> Near:
+        if assigner not in self._near:
+            with threadpool_limits({"blas": 1, "openmp": self._threads}):
+                self._near[assigner] = self.model.assigners[assigner].near(self.encoded.X)
+        return self._near[assigner]
+
+    def parts(self, one: Clustering) -> np.ndarray:
+        """Each row's part, or -1."""
+        assigner, noise = self.model.assigners[one.assigner], self.model.request.noise
+        parts = assigner.place(self.near(one.assigner), one.parts, one.homes, noise)
+        rare = self.rare_group >= 0
+        parts[rare] = one.rare_parts[self.rare_group[rare]]
+        parts[self.encoded.empty] = -1
+        return parts
 
 
 def are_positions(names: list[str]) -> bool:

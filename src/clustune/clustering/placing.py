@@ -1,98 +1,158 @@
-"""Build the model of the chosen clusterings, and give every row its cluster in each."""
+"""Build the model of the chosen clusterings, and give every row its part in each."""
+
+from dataclasses import replace
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from clustune.clustering.model import Model
+from clustune.clustering.choosing import Chosen
+from clustune.clustering.clusters import Clustering, Grouping, by_size
+from clustune.clustering.model import Model, Placing
 from clustune.clustering.request import Request
 from clustune.clustering.sampling import Sample
 from clustune.clustering.sizes import enlarged
 from clustune.data.columns.table import Table
 from clustune.errors import InputError
 from clustune.picking.assigner import Assigner
+from clustune.picking.choice import Beliefs
+from clustune.picking.guidance import Guide
+from clustune.picking.nesting import cut, nest
 from clustune.picking.pool import Candidate, Pool
 
 _MOST_ROUNDS = 30
+
+# Chosen on half of the families of docs/picking.md.
+_OPINIONS = 48
+_OPINION_TEMPERATURE = 1.5  # Scores are divided by it, so that other levels get a hearing.
 
 
 def place_rows(
     table: Table,
     sample: Sample,
     pool: Pool,
-    chosen: list[Candidate],
+    guide: Guide,
+    chosen: Chosen,
     classes: np.ndarray,
     request: Request,
 ) -> tuple[Model, np.ndarray]:
-    assigners, places = _assigners(pool, chosen)
+    """The model lacks its `search` and `usual`. The parts are by clustering and row."""
+    by_view = _assigners(pool, guide, [candidate for candidate, _ in chosen])
     model = Model(
-        sample.coding,
-        assigners,
-        places,
-        sample.rare,
-        [[] for _ in chosen],
-        request.noise,
-        table.id_column,
-        list(table.inputs),
+        coding=sample.coding,
+        assigners=list(by_view.values()),
+        rare=sample.rare,
+        clusterings=[],
+        current=Grouping(0, np.zeros(1, int)),
+        request=request,
+        id_column=table.id_column,
+        inputs=list(table.inputs),
+        search=None,
+        usual=[],
     )
-    least, fewest = request.least_rows(len(table)), request.wanted_beside(len(sample.rare))
-    found = np.empty((len(chosen), len(table)), np.int64)
-    unsettled = list(range(len(chosen)))
+    placing = Placing(model, sample.encoded, request.threads)
+    settled = [
+        _settle(placing, list(by_view).index(candidate.view), candidate, support, sample, classes)
+        for candidate, support in chosen
+    ]
+    clusterings = [clustering for clustering, _ in settled]
+    model = replace(model, clusterings=clusterings, current=Grouping(0, clusterings[0].homes))
+    return model, np.array([parts for _, parts in settled])
+
+
+def _assigners(pool: Pool, guide: Guide, chosen: list[Candidate]) -> dict[str, Assigner]:
+    """One for each view, since finding the neighbours is the cost."""
+    beliefs = Beliefs.of(pool.candidates, guide.scores / _OPINION_TEMPERATURE)
+    opinions = np.array([candidate.labels for candidate in beliefs.drawn(_OPINIONS)])
+    views = {one.view: (one.assigner, pool.views[one.view]) for one in chosen}
+    return {
+        name: own or Assigner(view.operations, view.points, opinions)
+        for name, (own, view) in views.items()
+    }
+
+
+def _settle(
+    placing: Placing,
+    at: int,
+    candidate: Candidate,
+    support: float,
+    sample: Sample,
+    classes: np.ndarray,
+) -> tuple[Clustering, np.ndarray]:
+    """A cluster may be large enough in the sample and not among all rows, so this takes rounds."""
+    request, assigner, rare = placing.model.request, placing.model.assigners[at], len(sample.rare)
+    least, wanted = request.least_rows(len(classes)), request.wanted_beside(rare)
+    labels = assigner.opinions[0] if candidate.assigner else candidate.labels
     for _ in range(_MOST_ROUNDS):
-        for which in unsettled:
-            count = model.exemplar_labels(which).max() + 1
-            model.rare_labels[which] = list(range(count, count + len(sample.rare)))
-        found[unsettled] = model.assign(sample.encoded, unsettled, request.threads)
-        for which in unsettled:
-            if not chosen[which].assigner:
-                own = model.exemplar_labels(which)
-                _respect_classes(found[which], own, chosen[which].method, sample.rows, classes)
-        unsettled = [w for w in unsettled if _enlarge(model, w, found[w], least, fewest)]
-        if not unsettled:
-            _number_by_size(model, found)
-            return model, found
+        with threadpool_limits(1):
+            one = _nested(candidate, support, at, labels, assigner, least / len(classes), rare)
+        parts = placing.parts(one)
+        if not candidate.assigner:
+            _respect_classes(parts, one, sample.rows, classes)
+        sizes = np.bincount(parts[parts >= 0], minlength=len(one.homes))
+        labels = one.homes[one.parts]
+        totals = np.bincount(one.homes, sizes)[: labels.max() + 1]
+        if totals.min() >= least or len(totals) == 1:
+            gaps = _without_small_sides(one.gaps, sizes, one.homes, max(least, 1))
+            return replace(one, homes=by_size(one.homes, sizes), sizes=sizes, gaps=gaps), parts
+        weights = (totals / np.bincount(labels))[labels]
+        labels = enlarged(
+            labels, assigner.points, weights, least - 1e-6, wanted[0] if wanted else 1
+        )
     cause = f"these rows do not divide into so many clusters of at least {least:,}"
     raise InputError(cause, "ask for smaller ones", "fewer")
 
 
-def _enlarge(
-    model: Model, which: int, labels: np.ndarray, least: int, wanted: tuple[int, int] | None
-) -> bool:
-    """A cluster may be large enough in the sample and not among all rows. False if none is so."""
-    own = model.exemplar_labels(which)
-    sizes = np.bincount(labels[labels >= 0], minlength=own.max() + 1)[: own.max() + 1]
-    if sizes.min() >= least or len(sizes) == 1:
-        return False
-    points, weights = model.assigners[model.places[which][0]].points, sizes / np.bincount(own)
-    own[:] = enlarged(own, points, weights[own], least - 1e-6, wanted[0] if wanted else 1)
-    return True
+def _nested(
+    candidate: Candidate,
+    support: float,
+    at: int,
+    labels: np.ndarray,
+    assigner: Assigner,
+    least_share: float,
+    rare: int,
+) -> Clustering:
+    """The rare groups come last, and lie apart at every level."""
+    nesting = nest(labels, assigner, least_share)
+    usual = len(nesting.gaps) + 1
+    gaps = np.append(nesting.gaps, np.full(rare, usual))
+    return Clustering(
+        method=candidate.method,
+        params={"representation": candidate.view} | candidate.setting,
+        support=support,
+        assigner=at,
+        parts=nesting.parts.astype(np.int16),
+        rare_parts=usual + np.arange(rare),
+        homes=cut(gaps, nesting.height),
+        sizes=np.zeros(usual + rare, int),
+        gaps=gaps,
+        heights=nesting.heights,
+    )
 
 
 def _respect_classes(
-    labels: np.ndarray, own: np.ndarray, method: str, searched: np.ndarray, classes: np.ndarray
+    parts: np.ndarray, one: Clustering, searched: np.ndarray, classes: np.ndarray
 ) -> None:
     """Labelled rows are never noise, and those that were not searched join their class too."""
     known = classes[searched] >= 0
-    if method == "labels":
-        homes = np.full(classes.max() + 2, -1)
-        homes[classes[searched[known]]] = own[known]
-        np.copyto(labels, homes[classes], where=homes[classes] >= 0)
-    labels[searched[known]] = own[known]
+    if one.method == "labels":
+        of_class = np.full(classes.max() + 2, -1)
+        of_class[classes[searched[known]]] = one.parts[known]
+        wanted, homes = of_class[classes], np.append(one.homes, -1)
+        astray = (wanted >= 0) & (homes[parts] != homes[wanted])
+        parts[astray] = wanted[astray]
+    parts[searched[known]] = one.parts[known]
 
 
-def _assigners(pool: Pool, chosen: list[Candidate]) -> tuple[list[Assigner], list[list[int]]]:
-    """One for each view, since finding the neighbours is the cost."""
-    views, assigners = [candidate.view for candidate in chosen], []
-    for name in (distinct := list(dict.fromkeys(views))):
-        labels = np.array([candidate.labels for candidate in chosen if candidate.view == name])
-        usual = Assigner(pool.views[name].operations, pool.views[name].points, labels)
-        assigners.append(chosen[views.index(name)].assigner or usual)
-    return assigners, [[distinct.index(v), views[:at].count(v)] for at, v in enumerate(views)]
-
-
-def _number_by_size(model: Model, found: np.ndarray) -> None:
-    for (at, number), rare, labels in zip(model.places, model.rare_labels, found, strict=True):
-        stored = model.assigners[at].labels[number]
-        sizes = np.bincount(labels[labels >= 0], minlength=stored.max() + 1 + len(rare))
-        numbers = np.append(np.argsort(-sizes, kind="stable").argsort(), -1)
-        stored[:] = numbers[stored]
-        labels[:] = numbers[labels]
-        rare[:] = numbers[rare].tolist()
+def _without_small_sides(
+    gaps: np.ndarray, sizes: np.ndarray, homes: np.ndarray, least: int
+) -> np.ndarray:
+    """From the widest, each gap within a cluster is closed if it would cut off too few rows."""
+    gaps, before = gaps.copy(), np.append(0, sizes.cumsum())
+    edges = np.flatnonzero(np.diff(homes, prepend=-1, append=-1)).tolist()
+    for place in np.argsort(-gaps, kind="stable") + 1:
+        if place not in edges:
+            if np.abs(before[edges] - before[place]).min() < least:
+                gaps[place - 1] = 0
+            else:
+                edges.append(place)
+    return gaps

@@ -16,6 +16,7 @@ class Options:
     labels: str | None = None
     features: Sequence[str] = ()
     drop: Sequence[str] = ()
+    describe: Sequence[str] = ()  # No key: these are left out, to be compared by cluster.
     text: Sequence[str] = ()
     categories: Sequence[str] = ()
     categorical: str | None = None

@@ -24,5 +24,12 @@ def agreements(first: np.ndarray, second: np.ndarray | None = None) -> np.ndarra
     return np.divide(both - chance, most, np.ones_like(both), where=most > 0)
 
 
+def crosstab(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The number of rows for each two labels."""
+    shape = int(first.max()) + 1, int(second.max()) + 1
+    pairs = np.ravel_multi_index((first, second), shape)
+    return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
+
+
 def _pairs(partitions: np.ndarray) -> np.ndarray:
     return np.array([sizes @ (sizes - 1) / 2 for sizes in map(np.bincount, partitions)])

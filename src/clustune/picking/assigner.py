@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,42 +13,67 @@ from clustune.picking.views import Operation, apply_in_parts
 
 _VOTERS = 7
 _FURTHEST = 1e5  # Beyond it, rounding would decide which points are nearest.
+_ROWS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Near:
+    """For each of some rows, its nearest exemplars."""
+
+    distances: np.ndarray
+    exemplars: np.ndarray
 
 
 @dataclass(frozen=True)
 class Assigner:
-    """The searched rows as `points` of one view, and their `labels` in one or more clusterings."""
+    """The exemplars, which are rows that were searched, as `points` of one view."""
 
     operations: Sequence[Operation]
     points: np.ndarray
-    labels: np.ndarray  # by clustering and row
+    opinions: np.ndarray  # partitions of them, each as likely as the next to be the truth
 
-    def __call__(self, X: Matrix, noise: bool) -> np.ndarray:
-        """The nearest points vote, by inverse squared distance: a searched row keeps its label."""
+    def near(self, X: Matrix) -> Near:
+        index = self._index()
+        found = [
+            index.kneighbors(points.clip(-_FURTHEST, _FURTHEST))
+            for points in apply_in_parts(self.operations, X)
+        ]
+        distances, exemplars = zip(*found, strict=True)
+        return Near(np.vstack(distances), np.vstack(exemplars, dtype=np.int32))
+
+    @cached_property
+    def own(self) -> Near:
+        """Each exemplar comes first among its own."""
+        return Near(*self._index().kneighbors(self.points))
+
+    def place(self, near: Near, parts: np.ndarray, homes: np.ndarray, noise: bool) -> np.ndarray:
+        """Each row's part, from those of the exemplars. `homes` has each part's cluster.
+
+        The nearest vote on the cluster, by inverse squared distance, and then those of that
+        cluster vote on the part. So an exemplar keeps its own.
+        """
+        found = np.empty(len(near.distances), np.int16)
+        for start in range(0, len(found), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            voters, weights = parts[near.exemplars[rows]], 1 / (near.distances[rows] ** 2 + 1e-14)
+            at_home = homes[voters] == _vote(homes[voters], weights)[:, None]
+            found[rows] = _vote(voters, weights * at_home)
+        if noise:
+            found[near.distances.mean(axis=1) > self._fences(homes[parts])[homes[found]]] = -1
+        return found
+
+    def _index(self) -> NearestNeighbors:
         way = "brute" if self.points.shape[1] > 5 else "kd_tree"
         index = NearestNeighbors(n_neighbors=min(_VOTERS, len(self.points)), algorithm=way)
-        index.fit(self.points)
-        fences = self._fences(index.kneighbors(self.points)[0].mean(axis=1)) if noise else []
-        found = []
-        for points in apply_in_parts(self.operations, X):
-            distances, near = index.kneighbors(points.clip(-_FURTHEST, _FURTHEST))
-            winners = np.array([_vote(labels[near], distances) for labels in self.labels])
-            for labels, fence in zip(winners, fences, strict=False):
-                labels[distances.mean(axis=1) > fence[labels]] = -1
-            found.append(winners)
-        return np.hstack(found)
+        return index.fit(self.points)
 
-    def _fences(self, reach: np.ndarray) -> list[np.ndarray]:
+    def _fences(self, labels: np.ndarray) -> np.ndarray:
         """For each cluster, Tukey's limit on how far a row's neighbours may be."""
-        quartiles = [
-            pd.Series(reach).groupby(labels).quantile([0.25, 0.75]).unstack()
-            for labels in self.labels
-        ]
-        quartiles = [pairs.reindex(range(pairs.index.max() + 1)) for pairs in quartiles]
-        return [np.dot(pairs, [-2, 3]) + 1e-6 for pairs in quartiles]
+        reach = pd.Series(self.own.distances.mean(axis=1))
+        quartiles = reach.groupby(labels).quantile([0.25, 0.75]).unstack()
+        return np.dot(quartiles.reindex(range(labels.max() + 1)), [-2, 3]) + 1e-6
 
 
-def _vote(votes: np.ndarray, distances: np.ndarray) -> np.ndarray:
-    weights = 1 / (distances**2 + 1e-14)
+def _vote(votes: np.ndarray, weights: np.ndarray) -> np.ndarray:
     support = np.einsum("ijk,ik->ij", votes[:, :, None] == votes[:, None], weights)
     return votes[np.arange(len(votes)), support.argmax(axis=1)]

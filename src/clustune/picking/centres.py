@@ -8,6 +8,13 @@ import numpy as np
 from clustune.picking.kernels.points import lloyd
 
 
+def centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Labels run from 0, and none is unused."""
+    sums = np.zeros((labels.max() + 1, points.shape[1]))
+    np.add.at(sums, labels, points)
+    return sums / np.bincount(labels)[:, None]
+
+
 def k_means(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
     points, labels = np.ascontiguousarray(points, np.float32), labels.astype(np.int64)
     lloyd(points, points.T.copy(), labels, int(labels.max()) + 1, 20)

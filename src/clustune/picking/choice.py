@@ -47,6 +47,11 @@ class Beliefs:
         weigh_pairs(labels, others, self.chances.astype(np.float32), together)
         return together
 
+    def drawn(self, count: int) -> list[Candidate]:
+        """At even steps through their chances, so that each comes as often as it is likely."""
+        places = np.searchsorted(self.chances.cumsum(), (np.arange(count) + 0.5) / count)
+        return [self.candidates[place] for place in places]
+
     def view_for(self, labels: np.ndarray) -> str:
         """The view that best bears out a partition that no one view made."""
         support = agreements(labels[None], self.labels)[0] * self.chances**_VIEW_CHANCE_POWER
@@ -101,20 +106,3 @@ def shortlist(
             chosen.append(int(np.where(free & kind, gains, -np.inf).argmax()))
     chosen[1:] = sorted(chosen[1:], key=lambda place: -expected[place])
     return [(candidates[place], float(expected[place])) for place in chosen]
-
-
-def stabilities(pool: Pool, labels: np.ndarray) -> np.ndarray:
-    """Each cluster's mean Jaccard index with its best match, as the view and the method change.
-
-    Each pair of those votes with its candidate nearest to `labels`, and the nearer half count.
-    """
-    nearness = agreements(labels[None], pool.labels)[0]
-    voters: dict[tuple[str, str], int] = {}
-    for place in np.argsort(-nearness, kind="stable"):
-        voters.setdefault((pool.candidates[place].view, pool.candidates[place].method), place)
-    votes = []
-    for place in list(voters.values())[: (len(voters) + 1) // 2]:
-        both = np.zeros((labels.max() + 1, pool.candidates[place].count))
-        np.add.at(both, (labels, pool.labels[place]), 1)
-        votes.append((both / (both.sum(axis=0) + both.sum(axis=1)[:, None] - both)).max(axis=1))
-    return np.mean(votes, axis=0)

@@ -17,6 +17,7 @@ from clustune.algorithms.neighbours import as_graph, fuzzy_graph
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse
 from clustune.picking.assigner import Assigner
+from clustune.picking.centres import centres
 from clustune.picking.views import View, apply, apply_in_parts
 
 MOST_ROWS = 50_000
@@ -34,8 +35,14 @@ _EXEMPLARS = 25  # of each group, which place all other rows
 
 @dataclass(frozen=True)
 class ManyGroups:
-    assigner: Assigner
+    assigner: Assigner  # whose one opinion is the groups
     usual_share: float  # of the rows, in the median group
+
+    def __call__(self, X: Matrix) -> np.ndarray:
+        groups = self.assigner.opinions[0]
+        return self.assigner.place(
+            self.assigner.near(X), groups, np.arange(groups.max() + 1), False
+        )
 
 
 def many_groups(
@@ -88,24 +95,20 @@ def _linked_parts(graph: Any) -> np.ndarray:
         labels, graph = merged[labels], (members.T @ graph @ members).tocsr()
 
 
-def _centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return pd.DataFrame(points).groupby(labels).mean().to_numpy()
-
-
 def _lie_apart(points: np.ndarray, labels: np.ndarray) -> bool:
     """Each group from its nearest, along the line between them. Pieces of a curve do not."""
-    centres, sizes = _centres(points, labels), np.bincount(labels)
-    gaps, mates = (a[:, 0] for a in NearestNeighbors(n_neighbors=1).fit(centres).kneighbors())
-    lines = (centres[mates] - centres) / np.maximum(gaps, 1e-30)[:, None]
-    along = np.einsum("ij,ij->i", points - centres[labels], lines[labels])
+    middles, sizes = centres(points, labels), np.bincount(labels)
+    gaps, mates = (a[:, 0] for a in NearestNeighbors(n_neighbors=1).fit(middles).kneighbors())
+    lines = (middles[mates] - middles) / np.maximum(gaps, 1e-30)[:, None]
+    along = np.einsum("ij,ij->i", points - middles[labels], lines[labels])
     sound = gaps > _LEAST_APART * np.sqrt(np.bincount(labels, along**2) / sizes)
     return bool(min(sound.mean(), sizes @ sound / len(labels)) >= _LEAST_SOUND_SHARE)
 
 
 def _recounted(points: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
     """From the centres of the largest groups, and from the rows furthest from theirs."""
-    centres = _centres(points, labels)
-    furthest = np.argsort(-np.linalg.norm(points - centres[labels], axis=1), kind="stable")
+    middles = centres(points, labels)
+    furthest = np.argsort(-np.linalg.norm(points - middles[labels], axis=1), kind="stable")
     largest = np.argsort(-np.bincount(labels), kind="stable")
-    starts = np.vstack([centres[largest], points[furthest[:count]]])[:count]
+    starts = np.vstack([middles[largest], points[furthest[:count]]])[:count]
     return KMeans(count, init=starts, max_iter=10).fit_predict(points)

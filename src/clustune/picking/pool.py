@@ -1,7 +1,7 @@
 """Make the pool: each family's clusterings of each view, measured in all views."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import Any
@@ -57,11 +57,6 @@ class Pool:
     by_column: dict[str, np.ndarray]  # what `Attributes.measure` gives
     agreement: np.ndarray  # the ARI between each two candidates
 
-    def lightened(self) -> "Pool":
-        """Without what grows with the number of columns, for keeping."""
-        views = {name: View(view.points) for name, view in self.views.items()}
-        return replace(self, given=View(None), views=views)
-
 
 def silent(stage: str, done: float) -> None:
     """Progress that nobody watches."""
@@ -79,7 +74,7 @@ def make_pool(
     layout = layout or Layout.of_numbers(X.shape[1])
     kind, given, views = represent(X, layout, np.random.default_rng(seed))
     spread_out = unrounded(X, layout, np.random.default_rng(seed))
-    attributes = _attributes(kind, given, views, layout)
+    attributes = attributes_of(kind, given, views, layout)
     counts, clouds, finished = cluster_counts(X.shape[0], wanted), {}, count(1)
 
     def tick() -> None:
@@ -119,7 +114,7 @@ def make_pool(
     return Pool(kind, given, views, candidates, parts.labels, measures, edges, by_column, agreement)
 
 
-def _attributes(kind: str, given: View, views: dict[str, View], layout: Layout) -> Attributes:
+def attributes_of(kind: str, given: View, views: dict[str, View], layout: Layout) -> Attributes:
     """Of a table, its columns. Other data has too many, and their leading axes stand in."""
     if kind in TABLES and len(np.unique(layout.sources)) <= _MOST_ATTRIBUTES:
         return Attributes.of(given.points, layout.take(given.operations[0][1]["kept"]))

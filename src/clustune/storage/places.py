@@ -16,4 +16,6 @@ JOURNALS = STORE / "journals"
 PROGRESS = STORE / "progress"
 STUDIES = STORE / "studies"  # for each study that has started, what it keeps in the store
 
-MODEL = "model.npz"  # in the results of `clustune cluster`
+# In the results of `clustune cluster`.
+MODEL = "model.npz"
+ROWS = "rows.npz"

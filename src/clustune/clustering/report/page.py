@@ -1,92 +1,125 @@
-"""One clustering and its alternatives, in words and as a page."""
+"""report.html: one page that holds its data and its plotting library."""
 
 import math
-import shlex
-import textwrap
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from jinja2 import Environment, StrictUndefined
+from plotly.offline import get_plotlyjs
 
-from clustune.clustering.clusters import Cluster
-from clustune.clustering.report.overview import Overview
+from clustune.clustering.clusters import Grouping
+from clustune.clustering.given import Given
+from clustune.clustering.report.sample import columns_of, held_rows, maps_of, neighbours_of
+from clustune.clustering.report.wording import alarms, command, figures, firmness, headline
+from clustune.clustering.result import Result
+from clustune.data.columns.prose import SHOWN_CHARACTERS
+from clustune.picking.agreement import crosstab
 
-# Paul Tol's and Okabe and Ito's, which readers with colour blindness can tell apart.
-_COLORS = (
-    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#999933"),
-    *("#882255", "#44AA99", "#AA4499", "#117733", "#DDCC77", "#661100"),
-)
-_LISTED = 12
-
-
-def firmness(cluster: Cluster) -> str:
-    """Hennig's bounds for a mean Jaccard index."""
-    if math.isnan(cluster.stability):
-        return "a cut"
-    return (
-        "stable" if cluster.stability >= 0.75 else "fair" if cluster.stability >= 0.6 else "shaky"
-    )
+_SCRIPTS = ("state.js", "map.js", "columns.js", "rows.js", "clusters.js", "page.js")
+_MOST_RULED = 40  # clusters, in a view other than the current one
+_MOST_TOLD = 100  # In a view with more clusters, each has only
+_FEW_TRAITS = 2  # so many traits.
+_RELATIONS = {"finer": "finer", "coarser": "coarser", "different": "cuts across"}
 
 
-def _warning(found: Overview) -> str:
-    if found.has_structure:
-        return ""
-    return (
-        "No real structure: these rows look like one cloud, with no clear gap between groups. "
-        "The clusters below only cut it into convenient parts."
-    )
-
-
-def _headline(found: Overview) -> str:
-    count = len(found.clusterings[0].clusters)
-    return f"{count} cluster{'s' * (count != 1)} in {len(found.clusterings[0].labels):,} rows"
-
-
-def _assign(folder: Path) -> str:
-    return f"clustune assign {shlex.quote(str(folder))} NEW_FILE"
-
-
-def summary(found: Overview, folder: Path) -> str:
-    pick, *others = found.clusterings
-    lines = [f"{_headline(found)}, picked from {found.tries:,} tries.", ""]
-    lines[1:1] = filter(None, [_warning(found)])
-    for number, cluster in enumerate(pick.clusters[:_LISTED]):
-        start = f"{number:>3} {cluster.size:>9,} rows  {firmness(cluster):<6}  "
-        known = f"[{cluster.known_class}] " if cluster.known_class else ""
-        text = "".join(c if c.isprintable() else " " for c in known + cluster.brief)
-        lines += textwrap.wrap(text, 100, initial_indent=start, subsequent_indent=" " * len(start))
-    if (rest := len(pick.clusters) - _LISTED) > 0:
-        lines.append(f"    and {rest} more")
-    if noise := int((pick.labels < 0).sum()):
-        lines.append(f" -1 {noise:>9,} rows  are noise")
-    if others:
-        counts = (f"{len(other.clusters)} ({other.relation_to(pick)})" for other in others)
-        lines += ["", f"The alternatives have {', '.join(counts)} clusters."]
-    lines += ["", *(f"Note: {note}" for note in found.notes)] if found.notes else []
-    lines += ["", f"Open {folder}/report.html. Each row's cluster is in {folder}/clusters.csv."]
-    return "\n".join([*lines, f"For new rows: {_assign(folder)}"])
-
-
-def render(found: Overview, name: str, folder: Path) -> str:
+def render(result: Result, given: Given, folder: Path, news: list[str]) -> str:
+    typical = [row for one in result.portraits(result.current).values() for row in one.typical[:1]]
+    held, mapped = held_rows(result, given, typical)
+    maps, axes = maps_of(result, held, mapped)
+    search = result.model.require_search("a report")
+    data = {
+        "total": search.rows,
+        "mapped": mapped,
+        "keys": {name: given.keys[name].iloc[held].tolist() for name in given.keys},
+        "id": given.keys.columns[-1],
+        "columns": columns_of(result, given, held),
+        "maps": maps,
+        "neighbours": neighbours_of(result, held),
+        "views": [about | _view(result, given, one, held) for about, one in _offered(result)],
+        "revise": command("revise", folder),
+    }
     here = files(__package__)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    data = {
-        "colors": _COLORS,
-        "names": found.names,
-        "maps": {view: points.round(3).T.tolist() for view, points in found.maps.items()},
-        "clusterings": [
-            {"view": one.params["representation"], "labels": one.labels[found.shown].tolist()}
-            for one in found.clusterings
-        ],
-    }
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.from_string((here / "page.html").read_text("utf-8")).render(
-        found=found,
-        name=name,
-        headline=_headline(found),
-        warning=_warning(found),
-        assign=_assign(folder),
-        firmness=firmness,
         data=data,
-        script=(here / "page.js").read_text("utf-8"),
+        name=given.file,
+        search=search,
+        news=news,
+        axes=axes,
+        held=len(held),
+        cut_at=SHOWN_CHARACTERS,
+        assign=command("assign", folder),
+        plotly=get_plotlyjs(),
+        style=(here / "page.css").read_text("utf-8"),
+        script="\n".join((here / "scripts" / name).read_text("utf-8") for name in _SCRIPTS),
     )
+
+
+def _offered(result: Result) -> list[tuple[dict[str, str], Grouping]]:
+    """The current clusters first. Each comes with the option of `revise` that would take it."""
+    current, found = result.current, []
+    title = "As revised" if result.model.revised else "The pick"
+    for number, level in enumerate(result.levels):
+        if level is not current:
+            found.append((f"level-{number}", f"Level {number}", f"--level {number}", level))
+    for which in range(len(result.model.clusterings)):
+        if not (other := result.model.as_found(which)).is_like(current):
+            name = f"Alternative {which}" if which else "The pick"
+            found.append((f"alternative-{which}", name, f"--use {which}", other))
+    return [
+        ({"id": id, "title": title, "option": option}, grouping)
+        for id, title, option, grouping in [("current", title, "", current), *found]
+    ]
+
+
+def _view(result: Result, given: Given, grouping: Grouping, held: np.ndarray) -> dict[str, Any]:
+    labels, clustering = result.labels(grouping), result.model.clusterings[grouping.which]
+    relation, likeness = result.relation(grouping, result.current)
+    shared = crosstab(labels + 1, result.labels(result.current) + 1)
+    return {
+        "headline": headline(result, grouping),
+        "alarms": alarms(result, grouping),
+        "relation": _RELATIONS[relation],
+        "likeness": round(likeness, 2),
+        "made": f"{clustering.method}, on the representation {clustering.params['representation']}",
+        "map": clustering.assigner,
+        "labels": labels[held].tolist(),
+        "confidence": (100 * result.confidence(grouping, held)).round().astype(int).tolist(),
+        "shared": np.column_stack([np.argwhere(shared) - 1, shared[shared > 0]]).tolist(),
+        "clusters": _clusters(result, given, grouping, held),
+    }
+
+
+def _clusters(
+    result: Result, given: Given, grouping: Grouping, held: np.ndarray
+) -> list[dict[str, Any]]:
+    count, places = len(grouping.numbers), {row: place for place, row in enumerate(held.tolist())}
+    rules = result.rules(grouping) if grouping is result.current or count <= _MOST_RULED else {}
+    names, stabilities = result.names(grouping), result.stabilities(grouping)
+    described, found = figures(result, given, grouping), []
+    portraits = result.portraits(grouping).items()
+    for (number, portrait), size in zip(portraits, result.sizes(grouping).tolist(), strict=True):
+        rule, traits = (
+            rules.get(number),
+            portrait.traits[: _FEW_TRAITS if count > _MOST_TOLD else None],
+        )
+        found.append(
+            {
+                "number": number,
+                "name": names[number],
+                "size": size,
+                "firmness": firmness(stabilities[number]),
+                "stability": None
+                if math.isnan(stabilities[number])
+                else round(stabilities[number], 2),
+                "known": portrait.known_class,
+                "figures": described[number],
+                "traits": [[trait.sentence, round(abs(trait.effect), 2)] for trait in traits],
+                "rule": [rule.text, rule.precision, rule.recall] if rule and rule.text else None,
+                "typical": [places[row] for row in portrait.typical if row in places],
+            }
+        )
+    return found

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from clustune.data.columns.cells import Cells, Source
-from clustune.data.columns.kind import Kind, Setup
+from clustune.data.columns.kind import Kind, Members, Profile, Setup
 from clustune.data.columns.spelling import usual_spellings
-from clustune.data.columns.traits import Contrast, Trait, shares
+from clustune.data.columns.traits import Contrast, Trait, of_shares
 from clustune.data.notation import cells_of, is_number
 from clustune.errors import Note, Remark
 
@@ -72,12 +72,22 @@ class Categories(Kind):
         members = sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)))
 
         def word(place: int, inside: np.ndarray, effect: float) -> Trait:
-            level = f"{'seldom ' * bool(effect < 0)}{levels[place] or 'missing'}"
-            return Trait(
-                f"{self.name}: {level}", *shares(codes == place, inside), effect, self.name
-            )
+            level = levels[place] or "missing"
+            doing = f"have {self.name} “{level}”" if levels[place] else f"have no {self.name}"
+            name = f"{self.name}: {'seldom ' * bool(effect < 0)}{level}"
+            return Trait(name, of_shares(doing, codes == place, inside), effect, self.name)
 
         return Contrast(members, word, least_effect=0.2, lack_counts=0.5 * (len(levels) > 2))
+
+    def profile(self, values: pd.Categorical, members: Members) -> Profile:
+        """Each cluster's commonest category, and its share of each of those that are common."""
+        codes, levels = pd.factorize(_texts(values))
+        levels = np.where(levels == "", "missing", levels)
+        shares = members @ sparse.csr_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)))
+        common = np.argsort(-np.bincount(codes), kind="stable")[:_MOST_LEVELS]
+        headings = (f"{self.name}: {level}" for level in levels[common])
+        commonest = {self.name: levels[shares.argmax(axis=1)]}
+        return commonest | dict(zip(headings, shares[:, common].toarray().T, strict=True))
 
     def shown(self, values: pd.Categorical, only: list[str] | None) -> dict[str, list[str]]:
         return {self.name: _texts(values).tolist()}

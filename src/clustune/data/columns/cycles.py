@@ -7,9 +7,9 @@ import numpy as np
 
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.headings import says, words_of
-from clustune.data.columns.kind import Quantity
+from clustune.data.columns.kind import Members, Profile, Quantity
 from clustune.data.columns.missing_codes import CODES, code_notes
-from clustune.data.columns.traits import Contrast, Trait, shares
+from clustune.data.columns.traits import Contrast, Trait, of_shares
 from clustune.data.notation import refusal
 from clustune.errors import Note, Remark
 
@@ -142,10 +142,15 @@ class Cycle(Quantity):
             start, length = arcs[place]
             end = start + length - (1 / 60 if self.period == _HOURS else 1)
             span = " to ".join(dict.fromkeys(self.written(at, 0) for at in (start, end)))
-            compared = shares(within[:, place], inside)
-            return Trait(f"{self.name}: {span}", *compared, effect, self.name)
+            sentence = of_shares(f"have {self.name} {span}", within[:, place], inside)
+            return Trait(f"{self.name}: {span}", sentence, effect, self.name)
 
         return Contrast(within, word, least_effect=0.25, most_traits=1)
+
+    def profile(self, values: np.ndarray, members: Members) -> Profile:
+        """The commonest, since a circle has no mean."""
+        shares = members @ (values // 1 % self.period == np.arange(self.period))
+        return {self.name: [self.written(row.argmax(), 0) * bool(row.any()) for row in shares]}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from clustune.data.columns.cells import Cells, Source
-from clustune.data.columns.kind import Quantity
+from clustune.data.columns.kind import Members, Profile, Quantity, means
 from clustune.data.notation import refusal
 from clustune.errors import Note, Remark, Setting
 
@@ -56,6 +56,9 @@ class Dates(Quantity):
             raise refusal(written[unread], problem, _REWRITE, Setting("drop", self.names))
         days = (dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
         return days.to_numpy(float)[:, None]
+
+    def profile(self, values: np.ndarray, members: Members) -> Profile:
+        return {self.name: pd.to_datetime(means(values, members)[:, 0] // 1, unit="D")}
 
     def written(self, value: float, digits: int) -> str:
         return str(np.datetime64(int(value // 1), "D"))

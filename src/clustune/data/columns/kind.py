@@ -14,6 +14,8 @@ from clustune.data.columns.traits import Contrast, marker_contrast, number_contr
 from clustune.errors import Note
 
 Values = Any  # A kind's cells once read: anything that an array of rows can index.
+Members = Any  # A sparse matrix by cluster and row. A cluster's members share a weight of 1.
+Profile = dict[str, Any]  # for each heading, a value for each cluster
 _SHOWN_DIGITS = 7
 
 
@@ -71,6 +73,10 @@ class Kind(ABC):
         """The traits that it can give a cluster. `counted` says that numbers are counts."""
 
     @abstractmethod
+    def profile(self, values: Values, members: Members) -> Profile:
+        """What is usual in each cluster."""
+
+    @abstractmethod
     def shown(self, values: Values, only: list[str] | None) -> dict[str, list[str]]:
         """The values as text, by heading. `only` may choose among several headings."""
 
@@ -107,6 +113,9 @@ class Quantity(Kind):
             return marker_contrast(self.headings, values)
         return number_contrast(self.headings, dense(values, self.name), self.extremes, self.written)
 
+    def profile(self, values: Matrix, members: Members) -> Profile:
+        return dict(zip(self.headings, means(values, members).T, strict=True))
+
     def shown(self, values: Matrix, only: list[str] | None) -> dict[str, list[str]]:
         return {
             heading: [
@@ -116,3 +125,11 @@ class Quantity(Kind):
             for place, heading in enumerate(self.headings)
             if only is None or heading in only
         }
+
+
+def means(values: Matrix, members: Members) -> np.ndarray:
+    """By cluster and column, of the values that are not missing."""
+    if is_sparse(values):
+        return (members @ values).toarray()
+    known = members @ ~np.isnan(values)
+    return members @ np.nan_to_num(values) / np.where(known > 0, known, np.nan)

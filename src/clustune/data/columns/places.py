@@ -7,10 +7,10 @@ import numpy as np
 
 from clustune.data.columns.cells import Source
 from clustune.data.columns.headings import words_of
-from clustune.data.columns.kind import Quantity
+from clustune.data.columns.kind import Members, Profile, Quantity, means
 from clustune.data.columns.missing_codes import CODES, code_notes
 from clustune.data.columns.numbers import read_numbers
-from clustune.data.columns.traits import Contrast, Trait, shares
+from clustune.data.columns.traits import Contrast, Trait, of_shares
 from clustune.data.notation import refusal
 from clustune.errors import Note
 
@@ -81,10 +81,16 @@ class Places(Quantity):
         def word(place: int, inside: np.ndarray, effect: float) -> Trait:
             north, east = values[centres[place % len(centres)]]
             radius = self.written(round(radii.flat[place], 3), 3)
-            name = f"{self.name}: within {radius} km of {_position(north, east)}"
-            return Trait(name, *shares(within[:, place], inside), effect, self.name)
+            disc = f"within {radius} km of {_position(north, east)}"
+            sentence = of_shares(f"have {self.name} {disc}", within[:, place], inside)
+            return Trait(f"near {_position(north, east)}", sentence, effect, self.name)
 
         return Contrast(within, word, least_effect=0.25, most_traits=1)
+
+    def profile(self, values: np.ndarray, members: Members) -> Profile:
+        x, y, z = means(self.encode(values), members).T
+        degrees = np.degrees([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)])
+        return dict(zip(self.names, degrees, strict=True))
 
 
 def _by_rest_of_heading(names: list[str], coordinate: re.Pattern[str]) -> dict[str, str]:

@@ -14,7 +14,7 @@ from clustune.core.matrix import Matrix
 from clustune.core.size import check_size
 from clustune.data.columns.categories import too_many
 from clustune.data.columns.cells import Cells, Source
-from clustune.data.columns.kind import Kind, Setup
+from clustune.data.columns.kind import Kind, Members, Profile, Setup
 from clustune.data.columns.tokens import count_words, plain_tokens, tokens
 from clustune.data.columns.traits import Contrast, marker_contrast
 from clustune.data.notation import joined
@@ -29,7 +29,8 @@ MOST_TOKENS = 128  # A text's start tells its topic, and the time grows with its
 _WIDTH_BESIDE_OTHERS = 10
 _WIDTH_ALONE = 100  # of its meaning, and of its words
 _TEXTS_AT_ONCE = 100_000
-_SHOWN_CHARACTERS = 300
+SHOWN_CHARACTERS = 300
+_PROFILED_WORDS = 5
 _STUMPS = {"aren", "couldn", "didn", "doesn", "don", "hasn", "haven", "isn", "ll", "ve", "wasn"}
 
 
@@ -130,12 +131,21 @@ class Prose(Kind):
         return sparse.csr_array(counts, dtype=float)
 
     def contrast(self, values: np.ndarray, counted: bool) -> Contrast | None:
-        if not (words := [word for word in _vocabulary(values) if word not in _STUMPS]):
+        if not (words := _key_words(values)):
             return None
         return marker_contrast(words, self._counts(values, words), self.name)
 
+    def profile(self, values: np.ndarray, members: Members) -> Profile:
+        """The words that each cluster uses most, beyond the other clusters."""
+        if not (words := _key_words(values)):
+            return {}
+        shares = (members @ self._counts(values, words).sign()).toarray()
+        excess = shares - shares.mean(axis=0) * (len(shares) > 1)
+        best = np.argsort(-excess, axis=1, kind="stable")[:, :_PROFILED_WORDS]
+        return {self.name: [", ".join(np.take(words, places)) for places in best]}
+
     def shown(self, values: np.ndarray, only: list[str] | None) -> dict[str, list[str]]:
-        most = _SHOWN_CHARACTERS
+        most = SHOWN_CHARACTERS
         return {self.name: [text[:most] + "…" * (len(text) > most) for text in values]}
 
 
@@ -151,6 +161,10 @@ def _leading_axes(facts: Matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _telling_tokens(text: str) -> list[str]:
     return [token for token in tokens(text) if token not in ENGLISH_STOP_WORDS]
+
+
+def _key_words(texts: np.ndarray) -> list[str]:
+    return [word for word in _vocabulary(texts) if word not in _STUMPS]
 
 
 def _vocabulary(texts: np.ndarray) -> list[str]:

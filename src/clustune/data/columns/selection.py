@@ -26,7 +26,10 @@ def select(sheet: Sheet, options: Options) -> tuple[Sheet, str | None]:
     def found(*names: str) -> list[str]:
         return list(dict.fromkeys(find(name, sheet.cells) for name in names))
 
-    dropped, wanted = found(*options.drop), found(*options.features, *options.text)
+    dropped, wanted = (
+        found(*options.drop, *options.describe),
+        found(*options.features, *options.text),
+    )
     ids = (
         []
         if options.ids == "none"
@@ -36,8 +39,8 @@ def select(sheet: Sheet, options: Options) -> tuple[Sheet, str | None]:
     if options.ids == "certain":
         ids = [name for name in ids if not _has_meaning(Cells(sheet.cells[name][:1000]))]
     others = [name for name in sheet.cells if name not in {*wanted, *ids, *dropped}]
-    if dropped:
-        sheet = sheet.noting(f"dropped {listed(dropped)}")
+    if options.drop:
+        sheet = sheet.noting(f"dropped {listed(found(*options.drop))}")
     if not wanted and (unasked := [name for name in ids if name not in dropped]):
         sheet = sheet.noting(_left_out("left out {} as row ids", unasked))
     if options.text and others:
@@ -52,7 +55,8 @@ def _of_block(sheet: Sheet, block: Block, options: Options) -> Block:
     if options.features and not block.chosen:
         places = block.places(options.features)
         places = np.sort(places) if is_sparse(block.X) else places
-    dropped = block.places(name for name in options.drop if name not in sheet.cells)
+    unwanted = [*options.drop, *options.describe]
+    dropped = block.places(name for name in unwanted if name not in sheet.cells)
     places = places[~np.isin(places, dropped)]
     return block if np.array_equal(places, np.arange(len(block.names))) else block.take(places)
 

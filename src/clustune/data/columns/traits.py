@@ -10,22 +10,21 @@ from scipy.stats import rankdata
 from clustune.core.matrix import Matrix
 
 _DIGITS = 3
+_EXACT_DIGITS = 7
+_FEW_VALUES = 6  # A column with no more is described by a share, as its median says little.
+
+Writer = Callable[[float, int], str]  # from a value and its digits
 
 
 @dataclass(frozen=True)
 class Trait:
     """`effect` is how much more often a row of the cluster ranks above another row than below."""
 
-    name: str
-    inside: str
-    outside: str
+    name: str  # short enough to name a cluster
+    sentence: str
     effect: float
     column: str
     marker: bool = False  # a word or a gene, whose name says it all
-
-    @property
-    def brief(self) -> str:
-        return self.name if self.marker else f"{self.name} ({self.inside} vs {self.outside})"
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Contrast:
 
 
 def number_contrast(
-    names: list[str], X: np.ndarray, extremes: Sequence[str], written: Callable[[float, int], str]
+    names: list[str], X: np.ndarray, extremes: Sequence[str], written: Writer
 ) -> Contrast:
     ranks = np.full(X.shape, 0.5)
     for place, column in enumerate(X.T):
@@ -48,20 +47,37 @@ def number_contrast(
         ranks[known, place] = (rankdata(column[known]) - 0.5) / max(known.sum(), 1)
 
     def word(place: int, inside: np.ndarray, effect: float) -> Trait:
-        column, words = X[:, place], extremes
-        known = ~np.isnan(column)
-        sides = [column[known & side] for side in (inside, ~inside)]
-        if np.isin(column[known], (0, 1)).all():
-            words = ("less often", "more often")
-            one, other = (f"{side.mean():.0%}" for side in sides)
-        else:
-            one, other = (written(np.median(side), _DIGITS) for side in sides)
-            if one == other:
-                one, other = (f"mean {written(side.mean(), _DIGITS)}" for side in sides)
-        name = f"{words[int(effect > 0)]} {_titled(names[place])}"
-        return Trait(name, one, other, effect, names[place])
+        known, title = ~np.isnan(X[:, place]), _titled(names[place])
+        values, inside = X[known, place], inside[known]
+        if inside.all() or not inside.any():
+            name, sentence = f"no {title}", f"{title} is missing in it or in all the rest"
+            return Trait(name, sentence, effect, names[place])
+        one, other = (written(np.median(values[side]), _DIGITS) for side in (inside, ~inside))
+        name = f"{extremes[int(effect > 0)]} {title}"
+        sentence = f"median {title} is {one}, against {other} in the rest"
+        if one == other or len(np.unique(values)) <= _FEW_VALUES:
+            name, having, has = _threshold(title, values, inside, effect > 0, written)
+            sentence = of_shares(f"have {having}", has, inside)
+        return Trait(name, sentence, effect, names[place])
 
     return Contrast(2 * ranks, word, least_effect=0.25, lack_counts=1)
+
+
+def _threshold(
+    title: str, values: np.ndarray, inside: np.ndarray, upward: bool, written: Writer
+) -> tuple[str, str, np.ndarray]:
+    """The bound that best parts the cluster from the rest: a name, words, and who is within it."""
+    steps, places = np.unique(values, return_inverse=True)
+    excess = np.bincount(places, np.where(inside, 1 / inside.sum(), -1 / (~inside).sum())).cumsum()
+    bound = steps[excess[:-1].argmin() + 1 if upward else excess[:-1].argmax()]
+    has, value = values >= bound if upward else values <= bound, written(bound, _EXACT_DIGITS)
+    if np.array_equal(steps, (0, 1)):
+        name = f"{'with' if upward else 'no'} {title}"
+        return name, f"a {'yes' if upward else 'no'} for {title}", has
+    if bound in (steps[0], steps[-1]):
+        return f"{title} = {value}", f"{title} of {value}", has
+    sign, side = ("≥", "more") if upward else ("≤", "less")
+    return f"{title} {sign} {value}", f"{title} of {value} or {side}", has
 
 
 def marker_contrast(names: list[str], counts: Matrix, text: str = "") -> Contrast:
@@ -71,13 +87,14 @@ def marker_contrast(names: list[str], counts: Matrix, text: str = "") -> Contras
     def word(place: int, inside: np.ndarray, effect: float) -> Trait:
         name = names[place] if text else _titled(names[place])
         has = present[:, [place]].toarray()[:, 0]
-        return Trait(name, *shares(has, inside), effect, text or names[place], marker=True)
+        sentence = of_shares(f"say “{name}”" if text else f"have {name}", has, inside)
+        return Trait(name, sentence, effect, text or names[place], marker=True)
 
     return Contrast(present, word, least_effect=0.05)
 
 
-def shares(present: np.ndarray, inside: np.ndarray) -> tuple[str, str]:
-    return f"{present[inside].mean():.0%}", f"{present[~inside].mean():.0%}"
+def of_shares(doing: str, who: np.ndarray, inside: np.ndarray) -> str:
+    return f"{who[inside].mean():.0%} {doing}, against {who[~inside].mean():.0%} of the rest"
 
 
 def _titled(name: str) -> str:

@@ -79,6 +79,8 @@ def _sheet(data: Any, has_x: bool, options: Options) -> Sheet:
     sheet = replace(sheet, ids=list(sheet.cells))
     if options.label and not options.labels:
         sheet.cells[options.label] = data.obs[find(options.label, data.obs, "obs column")].array
+    for name in (name for name in options.describe if name in data.obs):
+        sheet.cells[name] = data.obs[name].array
     return sheet
 
 

@@ -18,6 +18,9 @@ _DONORS = (60, 500)  # as many rows as hold those values, within these
 _NEAR_DONORS = 40  # If none of them has the value, a gap takes the median.
 _DRAWN_AMONG = (3, 20)  # the nearest: one for each gap of the row, within these
 _DONORS_PER_DRAWN = 20  # at least, so that those drawn among are of the row's own cluster
+_BLURRED_STEPS = 32  # A column of the donors has at most so many values,
+_BLURRED_ROWS = 3  # each shared by at least so many rows, unless it has only a few.
+_FEW_VALUES = 12
 _LEAST_FILLED = 0.25
 _VALUES_AT_ONCE = 4_000_000
 
@@ -25,7 +28,7 @@ _VALUES_AT_ONCE = 4_000_000
 @dataclass(frozen=True)
 class Filler:
     used: np.ndarray  # the positions of the numbers that are full enough
-    donors: np.ndarray  # rows of them
+    donors: np.ndarray  # rows of them, blurred
     averages: bool = False  # the mean of three donors, as in models of format 1
 
     @classmethod
@@ -45,7 +48,7 @@ class Filler:
         donors = numbers[: np.clip(_DONOR_VALUES // max(filled.sum(), 1), *_DONORS)]
         if (unknown := np.isnan(donors).all(axis=0)).any():
             donors[:, unknown] = np.nanmedian(numbers[:, unknown], axis=0)
-        return cls(np.flatnonzero(filled), donors)
+        return cls(np.flatnonzero(filled), _blurred(donors))
 
     def __call__(self, X: Matrix) -> Matrix:
         X = X if len(self.used) == X.shape[1] else X[:, self.used]
@@ -91,3 +94,14 @@ class Filler:
         spread[spread == 0] = 1
         guessed = KNNImputer(n_neighbors=3).fit(self.donors / spread).transform(X / spread) * spread
         return np.where(np.isnan(X), guessed, X)
+
+
+def _blurred(donors: np.ndarray) -> np.ndarray:
+    """A model is handed around, and filling a gap takes nobody's exact values."""
+    for column in donors.T:
+        order = np.argsort(column, kind="stable")[: (~np.isnan(column)).sum()]
+        if len(np.unique(column[order])) > _FEW_VALUES:
+            steps = np.arange(len(order)) * min(_BLURRED_STEPS, len(order) // _BLURRED_ROWS)
+            steps //= len(order)
+            column[order] = (np.bincount(steps, column[order]) / np.bincount(steps))[steps]
+    return donors

@@ -1,0 +1,77 @@
+"""Place new rows, and say how far to trust that."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from clustune.clustering.clusters import NO_CLUSTER, Grouping
+from clustune.clustering.model import Model, Placing
+from clustune.clustering.shifts import column_shifts, far_out, other_units, share_shifts
+from clustune.data.columns.table import Table
+from clustune.picking.confidence import belonging, confidence, strangeness
+
+_MOST_SHIFTS = 8  # that are told, of each sort
+
+
+@dataclass(frozen=True)
+class Assignment:
+    table: pd.DataFrame  # cluster, name, confidence and novel
+    shifts: list[str]
+    warnings: list[str]
+
+
+def predict(model: Model, table: Table, threads: int) -> np.ndarray:
+    return model.current.labels(Placing.of(model, table, threads).parts(model.clustering))
+
+
+def unit_warnings(model: Model, table: Table) -> list[str]:
+    return _first(list(other_units(model.usual, table)))
+
+
+def assign(model: Model, names: dict[int, str], table: Table, threads: int) -> Assignment:
+    placing, grouping = Placing.of(model, table, threads), model.current
+    labels = grouping.labels(placing.parts(model.clustering))
+    usual_kind = (placing.rare_group < 0) & ~placing.encoded.empty
+    far = far_out(model.usual, table) & usual_kind
+    found = pd.DataFrame({"cluster": labels, "name": named(labels, names)})
+    found["confidence"] = np.where(far, 0, confidences(placing, grouping, labels))
+    found["novel"] = far | ((_strangeness(placing) > 1) & usual_kind)
+
+    old = np.bincount(grouping.homes, model.clustering.sizes)[grouping.numbers]
+    new = np.bincount(labels + 1, minlength=max(names) + 2)[1:][grouping.numbers]
+    fitted = model.search.rows if model.search else old.sum()
+    shifts = _first(share_shifts(names, old, new))
+    shifts += _first(column_shifts(model.usual, table, fitted))
+    return Assignment(found, shifts, unit_warnings(model, table))
+
+
+def named(labels: np.ndarray, names: dict[int, str]) -> np.ndarray:
+    """A row with no cluster has no name."""
+    return np.array([names.get(number, "") for number in range(max(names) + 2)], object)[labels]
+
+
+def confidences(placing: Placing, grouping: Grouping, labels: np.ndarray) -> np.ndarray:
+    clustering = placing.model.clusterings[grouping.which]
+    assigner, near = placing.model.assigners[clustering.assigner], placing.near(clustering.assigner)
+    numbers, own = np.unique(grouping.homes[clustering.parts], return_inverse=True)
+    with threadpool_limits(1):
+        places = np.searchsorted(numbers, labels).clip(0, len(numbers) - 1)
+        sure = confidence(belonging(assigner, own), near, places)
+        # A row far from all clusters is nearest to one of them all the same.
+        sure /= np.maximum(strangeness([assigner], [near]), 1) ** 2
+    sure[placing.rare_group >= 0] = 1
+    return np.where(labels == NO_CLUSTER, 0, sure.clip(0, 1)).astype(float)
+
+
+def _strangeness(placing: Placing) -> np.ndarray:
+    """In all views that have the same exemplars as the pick's."""
+    assigners = placing.model.assigners
+    places = [at for at, one in enumerate(assigners) if len(one.points) == len(assigners[0].points)]
+    return strangeness([assigners[at] for at in places], [placing.near(at) for at in places])
+
+
+def _first(lines: list[str]) -> list[str]:
+    rest = len(lines) - _MOST_SHIFTS
+    return lines[:_MOST_SHIFTS] + [f"and so on, for {rest} more"] * (rest > 0)

@@ -1,0 +1,113 @@
+"""What `clustune cluster` was given, less the columns that it was told to leave out."""
+
+import json
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clustune.data.columns.cells import LISTS, Cells
+from clustune.data.columns.numbers import Numbers
+from clustune.data.columns.table import Column, Table, to_table
+from clustune.data.columns.vectors import Vectors
+from clustune.data.notation import as_text, to_numbers
+from clustune.data.options import Options, find, folded
+from clustune.data.sheet import Sheet
+
+_OWN_HEADINGS = ("row", "cluster", "name", "confidence", "novel", "label")
+_TRUTH = {"true": True, "false": False}
+
+
+@dataclass(frozen=True)
+class Given:
+    file: str
+    sheet: Sheet  # the columns to cluster on
+    keys: pd.DataFrame  # each row's place in the file, and its id
+    others: pd.DataFrame  # the columns to describe
+    categories: list[str]  # those of them that were declared so
+    decimal: Any  # if its user gave one
+    asked: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # the rows to label
+
+    @classmethod
+    def of(cls, file: str, sheet: Sheet, table: Table, options: Options) -> "Given":
+        names = {name for column in table.columns for name in column.kind.names}
+        cells = sheet.cells[[name for name in sheet.cells if name in names]]
+        block = sheet.block
+        if block and not names.issuperset(block.names):
+            block = block.take(np.flatnonzero([name in names for name in block.names]))
+        kept = Sheet(_plain(cells, table), block, notation=sheet.notation)
+        wide = sheet.with_cells(options.describe).cells
+        others = wide[list(dict.fromkeys(find(name, wide) for name in options.describe))]
+        categories = [name for name in others if folded(name) in map(folded, options.categories)]
+        keys = row_keys(sheet, table.id_column)
+        given = cls(file, kept, keys, _plain(others, table), categories, options.decimal)
+        _ = given.described  # so that a bad one is refused before the search
+        return given
+
+    @cached_property
+    def described(self) -> list[Column]:
+        if not len(self.others.columns):
+            return []
+        options = Options(categories=self.categories, decimal=self.decimal, ids="none")
+        return to_table(Sheet(self.others, notation=self.sheet.notation), options).columns
+
+    def written(self, table: Table) -> Sheet:
+        """The columns as pandas would read the file, so that a rule can be run on that."""
+        numbers = {
+            name: values
+            for column in table.columns
+            if isinstance(column.kind, Numbers) and not self.sheet.block
+            for name, values in zip(column.kind.names, column.values.T, strict=True)
+        }
+        cells = {
+            name: _as_pandas_reads(Cells(stored), numbers.get(str(name)))
+            for name, stored in self.sheet.cells.items()
+        }
+        return replace(self.sheet, cells=pd.DataFrame(cells, self.sheet.cells.index, copy=False))
+
+
+def row_keys(sheet: Sheet, id_column: str | None) -> pd.DataFrame:
+    keys = pd.DataFrame({"row": sheet.places})
+    if id_column:
+        keys[heading_beside(id_column, "id")] = as_text(sheet.cells[id_column]).to_numpy(object)
+    return keys
+
+
+def heading_beside(heading: str, role: str) -> str:
+    """A user's column must not pass for one that the results add."""
+    return f"{heading} ({role})" if folded(heading) in _OWN_HEADINGS else heading
+
+
+def _as_pandas_reads(cells: Cells, numbers: np.ndarray | None) -> Any:
+    if not cells.is_text or cells.is_categorical:
+        return cells.stored
+    # A code such as -999 is a gap among `numbers`, and a number to pandas.
+    if numbers is not None and not (np.isnan(numbers).any() and cells.is_plain):
+        return numbers
+    if cells.is_plain:
+        return to_numbers(cells.text, ".")
+    if cells.distinct.str.lower().isin(_TRUTH).all():
+        return cells.text.str.lower().map(_TRUTH)
+    return cells.text.mask(cells.stored == "?", "?")
+
+
+def _plain(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """With one type to a column, as Parquet needs. They read as they did."""
+    vectors = {c.kind.name: c.values for c in table.columns if isinstance(c.kind, Vectors)}
+    plain = {}
+    for name, stored in cells.items():
+        if stored.dtype != object:
+            plain[name] = stored
+        elif not Cells(stored).holds_lists:
+            plain[name] = as_text(stored)
+        elif name in vectors:
+            plain[name] = pd.Series(list(vectors[str(name)]), cells.index)
+        else:
+            plain[name] = as_text(stored.map(_list_as_text))
+    return pd.DataFrame(plain, cells.index, copy=False)
+
+
+def _list_as_text(cell: Any) -> Any:
+    return json.dumps(list(map(str, cell)), ensure_ascii=False) if isinstance(cell, LISTS) else cell

@@ -1,0 +1,79 @@
+"""rows.npz: the rows of a results folder, which let its clustering be revised without its file."""
+
+import io
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from clustune.clustering.given import Given
+from clustune.clustering.model import Model
+from clustune.clustering.result import Result
+from clustune.clustering.rows import Rows
+from clustune.clustering.storing import load_model, read_versioned
+from clustune.core.digests import digest
+from clustune.data.sheet import Block, Notation, Sheet
+from clustune.errors import InputError
+from clustune.picking.resampling import Resamples
+from clustune.storage.arrays import packed, unpacked
+from clustune.storage.bundles import write_bundle
+from clustune.storage.places import MODEL, ROWS
+
+FORMAT = 1
+
+
+def save_rows(rows: Rows, given: Given, path: Path) -> None:
+    block = given.sheet.block
+    stored = {
+        "format": FORMAT,
+        "model": _identity(rows.model),
+        "file": given.file,
+        "frames": [_as_bytes(frame) for frame in (given.sheet.cells, given.keys, given.others)],
+        "block": block and [packed(block.X), block.names],
+        "notation": asdict(given.sheet.notation),
+        "categories": given.categories,
+        "decimal": given.decimal,
+        "asked": given.asked,
+        "classes": rows.table.classes,
+        "parts": rows.parts,
+        "shown": rows.shown,
+        "resamples": asdict(rows.resamples.completed()),
+    }
+    write_bundle(path, stored)
+
+
+def load_folder(folder: Path, threads: int) -> tuple[Result, Given]:
+    model = load_model(folder)
+    model.require_search("a revision")
+    if not (path := folder / ROWS).is_file():
+        raise InputError(f"there is no {path}, which holds the rows", "cluster its file again")
+    stored = read_versioned(path, FORMAT)[0]
+    if stored["model"] != _identity(model):
+        raise InputError(f"{path} is not of the {MODEL} beside it", "cluster its file again")
+    cells, keys, others = (pd.read_parquet(io.BytesIO(frame)) for frame in stored["frames"])
+    block = stored["block"] and Block(unpacked(stored["block"][0]), stored["block"][1])
+    sheet = Sheet(cells, block, notation=Notation(**stored["notation"]))
+    given = Given(
+        stored["file"],
+        sheet,
+        keys,
+        others,
+        stored["categories"],
+        stored["decimal"],
+        stored["asked"],
+    )
+    table = replace(model.coding.read(sheet, given.decimal), classes=stored["classes"])
+    resamples = Resamples(**stored["resamples"])
+    rows = Rows(
+        model, table, given.written(table), stored["parts"], stored["shown"], resamples, threads
+    )
+    return Result(model, rows), given
+
+
+def _identity(model: Model) -> str:
+    return digest([[one.parts, one.sizes] for one in model.clusterings])
+
+
+def _as_bytes(frame: pd.DataFrame) -> np.ndarray:
+    return np.frombuffer(frame.to_parquet(index=True), np.uint8)

@@ -1,0 +1,48 @@
+"""One clustering, in the terminal."""
+
+import textwrap
+from pathlib import Path
+
+from clustune.clustering.given import Given
+from clustune.clustering.report.wording import alarms, command, figures, firmness, headline
+from clustune.clustering.result import Result
+
+_LISTED = 12
+_WIDTH = 100
+_INDENT = " " * 6
+
+
+def summary(result: Result, given: Given, folder: Path, news: list[str]) -> str:
+    model, current = result.model, result.current
+    search, described = model.require_search("a summary"), figures(result, given, current)
+    origin = "as revised" if model.revised else f"picked from {search.tries:,} tries"
+    lines = [f"{headline(result, current)}, {origin}.", *alarms(result, current), ""]
+    clusters = result.describe()
+    for number, one in clusters[:_LISTED].iterrows():
+        start = f"{number:>3}   {one['name']}: {one['size']:,} rows, {firmness(one.stability)}"
+        lines.append(start)
+        for text in filter(None, [one.traits, "; ".join(described[number])]):
+            lines += textwrap.wrap(text, _WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT)
+    if (rest := len(clusters) - _LISTED) > 0:
+        lines.append(f"{_INDENT}and {rest} more")
+    if outside := search.rows - clusters["size"].sum():
+        lines.append(f" -1   in no cluster: {outside:,} rows")
+    lines += ["", *news] if news else []
+    lines += ["", *_other_clusterings(result)]
+    lines += ["", *(f"Note: {note}" for note in search.notes)] if search.notes else []
+    lines += [
+        "",
+        f"Open {folder}/report.html. Each row's cluster is in {folder}/clusters.csv.",
+        f"To correct it: {command('revise', folder)} --help",
+        f"For new rows: {command('assign', folder)} NEW_FILE",
+    ]
+    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def _other_clusterings(result: Result) -> list[str]:
+    counts = ", ".join(str(len(level.numbers)) for level in result.levels)
+    lines = [f"Its levels have {counts} clusters."]
+    if len(others := result.alternatives()):
+        counts = ", ".join(f"{one.n_clusters} ({one.relation})" for one in others.itertuples())
+        lines.append(f"The alternatives have {counts} clusters.")
+    return lines

@@ -1,0 +1,106 @@
+"""Set one partition among coarser and finer ones, all nested.
+
+Each cluster is cut into parts, and the parts are put in a row with a gap between each and the
+next. Any level is then that row, broken at the gaps above some height.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster.hierarchy import cophenet, leaves_list, linkage
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats import rankdata
+from sklearn.metrics import euclidean_distances
+
+from clustune.picking.agreement import agreements, crosstab
+from clustune.picking.assigner import Assigner
+from clustune.picking.centres import centres
+from clustune.picking.kernels.points import WARD
+from clustune.picking.kernels.tallies import weigh_pairs
+from clustune.picking.pool import first_twins
+from clustune.picking.trees import Tree
+
+LEVELS = 6
+
+# Chosen on half of the families of docs/picking.md.
+_PARTS = 64  # in all, shared among the clusters by their sizes
+_FEWEST_PARTS = 4  # of a cluster that has the rows for them
+_FEWEST_ROWS = 3  # of a part
+_NEARNESS = 0.1  # the weight of distance, beside the share of opinions that part two rows
+_SPREAD = 0.003  # the ARI that a level is worth for being far from the others, in log clusters
+_TRIED_COUNTS = 48
+
+
+@dataclass(frozen=True)
+class Nesting:
+    parts: np.ndarray  # of each exemplar
+    gaps: np.ndarray  # ranks from 1
+    height: int  # that gives the partition itself
+    heights: list[int]  # of all levels, coarse to fine
+
+
+def cut(gaps: np.ndarray, height: float) -> np.ndarray:
+    """Each part's cluster."""
+    return np.append(0, np.cumsum(gaps > height))
+
+
+def nest(labels: np.ndarray, assigner: Assigner, least_share: float) -> Nesting:
+    """`labels` are those of the exemplars. No part is to hold under `least_share` of them."""
+    least = max(int(np.ceil(least_share * len(labels))), _FEWEST_ROWS)
+    parts = _parts(labels, assigner, least)
+    homes = np.zeros(parts.max() + 1, int)
+    homes[parts] = labels
+    if len(homes) == 1:
+        return Nesting(parts, np.empty(0, int), 0, [0])
+    apart = _apart(parts, assigner)
+    tree = linkage(squareform(apart + 2 * apart.max() * (homes[:, None] != homes)), "average")
+    order = leaves_list(tree)
+    gaps = rankdata(squareform(cophenet(tree))[order[:-1], order[1:]], "ordinal").astype(int)
+    parts, height = order.argsort()[parts], len(homes) - len(np.unique(homes))
+    return Nesting(parts, gaps, height, _best_heights(parts, gaps, height, assigner.opinions))
+
+
+def _parts(labels: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
+    parts = np.zeros(len(labels), int)
+    for label in np.unique(labels):
+        rows = np.flatnonzero(labels == label)
+        first = parts.max() + 1
+        parts[rows] = first
+        if len(rows) < 2 * least:
+            continue
+        opinions = np.ascontiguousarray(assigner.opinions[:, rows])
+        together = np.zeros((len(rows), len(rows)), np.float32)
+        weigh_pairs(opinions, opinions, np.full(len(opinions), 1 / len(opinions), "f"), together)
+        squares = euclidean_distances(assigner.points[rows].astype(np.float32), squared=True)
+        apart = np.sqrt(np.maximum(1 - together, 0) + np.float32(_NEARNESS) * squares)
+        most = max(_PARTS * len(rows) // len(labels), _FEWEST_PARTS)
+        if cuts := list(Tree(apart, WARD).cuts(range(2, most + 1), least, apart)):
+            parts[rows] = first + cuts[-1][first_twins(assigner.points[rows])]
+    return np.unique(parts, return_inverse=True)[1]
+
+
+def _apart(parts: np.ndarray, assigner: Assigner) -> np.ndarray:
+    """Between each two parts."""
+    sizes, together = np.bincount(parts)[:, None], np.zeros((parts.max() + 1,) * 2)
+    for opinion in assigner.opinions:
+        shares = crosstab(parts, opinion).astype(np.float32) / sizes.astype(np.float32)
+        together += shares @ shares.T / len(assigner.opinions)
+    distances = pdist(centres(assigner.points, parts)) + 1e-9
+    return squareform(squareform(1 - together, checks=False).clip(0) + _NEARNESS * distances)
+
+
+def _best_heights(
+    parts: np.ndarray, gaps: np.ndarray, height: int, opinions: np.ndarray
+) -> list[int]:
+    """Each next level is the one that most raises the expected ARI of the best."""
+    own = len(gaps) + 1 - height
+    tried = np.geomspace(2, len(gaps) + 1, _TRIED_COUNTS).round().astype(int)
+    counts = np.append(own, np.setdiff1d(tried, own))
+    heights = len(gaps) + 1 - counts
+    fits = agreements(np.array([cut(gaps, one)[parts] for one in heights]), opinions)
+    chosen = [0]
+    while len(chosen) < min(LEVELS, len(counts)):
+        away = np.abs(np.log(counts[:, None] / counts[chosen])).min(axis=1)
+        gains = np.maximum(fits, fits[chosen].max(axis=0)).mean(axis=1) + _SPREAD * away
+        chosen.append(int(np.where(away > 0, gains, -np.inf).argmax()))
+    return sorted(heights[chosen].tolist(), reverse=True)
