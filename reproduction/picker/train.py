@@ -15,10 +15,10 @@ from clustune.picking.features import Features, stacked
 from clustune.picking.picker import FORMAT, Picker
 
 FOLDS = 8
-_NETWORKS, _UNITS, _STEPS = 3, 24, 1500
+_NETWORKS, _UNITS, _STEPS = 4, 24, 1500
 _POOLS, _CANDIDATES = 24, 160  # in a batch, and from each pool
 _SHARPNESS = 0.07  # A candidate's target odds fall by a factor of e with each such loss of ARI.
-_PACE, _DECAY, _DROPOUT = 0.01, 0.001, 0.1
+_PACE, _DECAY, _DROPOUT = 0.01, 0.003, 0.2
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Lesson:
     @property
     def weight(self) -> float:
         """Less for what is made up or derived, and where no clustering finds the classes."""
-        share = 0.35 if self.source.kind == "synthetic" else 0.5 if self.number else 1
+        share = 0.25 if self.source.kind == "synthetic" else 0.5 if self.number else 1
         return share * min(max(self.aris.max(), 0) / 0.5, 1)
 
 
