@@ -1,27 +1,24 @@
 """`score.py WHO FILE`: a table of the rivals' ARIs, or of ours on the sets of one fold."""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from rivals import OF_MIXED_TABLES, RIVALS, prepared
-from sets import BATTERY, WORK, Source, sources, table_of
+from sets import BATTERY, WORK, Source, fitted, sources
 from threadpoolctl import threadpool_limits
 from train import fold_of
+from trust import Scores, confidence, in_halves, rules
 
 from clustune.clustering.choosing import choose
-from clustune.clustering.fitting import find_clustering
-from clustune.clustering.request import Request
 from clustune.data.columns.prose import WORDS_ONLY
 from clustune.picking.agreement import agreements
 from clustune.picking.guidance import Guide
 from clustune.picking.picker import load_picker
 from clustune.scoring.external import similarity
 
-Scores = Iterator[tuple[str, float]]
 _RIVALS_ROWS = 10_000
 
 
@@ -40,15 +37,22 @@ def rivals(source: Source, X: Any, classes: np.ndarray) -> Scores:
 def ours(source: Source, X: Any, classes: np.ndarray) -> Scores:
     picker = load_picker(WORK / f"fold-{fold_of(source)}.json")
     random = np.random.default_rng(0)
-    fit = find_clustering(table_of(X), Request(), picker=picker)
-    yield "clustune", similarity(classes, fit.clusterings[0].labels)
-    yield "best of five", max(similarity(classes, one.labels) for one in fit.clusterings)
-    pool, truth = fit.pool, classes[fit.sample]
+    fit = fitted(X, picker)
+    result, pool, truth = fit.result, fit.pool, classes[fit.sample]
+    five = map(result.model.as_found, range(len(result.model.clusterings)))
+    yield "clustune", similarity(classes, result.labels(result.current))
+    yield "best of five", max(similarity(classes, result.labels(one)) for one in five)
+    yield "best level", max(similarity(classes, result.labels(one)) for one in result.levels)
     yield "best of the pool", agreements(truth[None], pool.labels).max()
-    yield "has structure", fit.has_structure
+    yield "has structure", result.model.require_search("scores").has_structure
     if source.kind == "text":
-        by_words = find_clustering(table_of(X), Request(encoder=WORDS_ONLY), picker=picker)
-        yield "by words alone", similarity(classes, by_words.clusterings[0].labels)
+        by_words = fitted(X, picker, WORDS_ONLY).result
+        yield "by words alone", similarity(classes, by_words.labels(by_words.current))
+    if source.kind == "mixed":
+        yield from rules(result)
+    if source.kind in (*BATTERY, "mixed") and source.kind != "shape":
+        yield from confidence(fit, classes)
+        yield from in_halves(X, classes, picker)
     for count in (
         count for count in (20, 50) if len(truth) >= count + 20 and source.kind in BATTERY
     ):

@@ -11,12 +11,16 @@ import pandas as pd
 from cells import subset, thinned
 
 from clustune import read_dataset
+from clustune.clustering.fitting import Fit, find_clustering
+from clustune.clustering.request import Request
 from clustune.data.columns.prose import MOST_TOKENS
 from clustune.data.columns.table import Table, to_table
 from clustune.data.formats.objects import as_sheet
 from clustune.data.options import Options
 from clustune.data.reading import read_file
 from clustune.data.sources.meanings import embedding_on, open_encoder, suited_encoder
+from clustune.errors import STUDY
+from clustune.picking.picker import Picker
 
 DATA = Path(os.environ.get("CLUSTUNE_SHARED", "../shared"), "data")
 WORK = Path("results/picker")
@@ -99,6 +103,11 @@ class Source:
 def table_of(X: Any) -> Table:
     sheet = as_sheet(X)[0]
     return to_table(sheet, Options(text=["text"] * (sheet.names == ["text"]), ids="certain"))
+
+
+def fitted(X: Any, picker: Picker, encoder: str | None = None) -> Fit:
+    request = Request(encoder=encoder)
+    return find_clustering(table_of(X), as_sheet(X)[0], request, STUDY, picker=picker)
 
 
 def meanings(texts: pd.DataFrame, encoder: str | None = None) -> np.ndarray:

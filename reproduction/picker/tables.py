@@ -36,8 +36,28 @@ def tables(scores: pd.DataFrame) -> dict[str, str]:
     return {
         "without labels": table(means.loc[[*_COMPARED, "best of five", "best of the pool"]]),
         "with labels": table(labelled),
+        "trust": table(_trust(wide.loc[[*_BATTERY, "mixed"]], real)),
         "structure": table(pd.DataFrame({"`has_structure_` is true": structure})),
     }
+
+
+def _trust(sets: pd.DataFrame, battery: pd.DataFrame) -> pd.DataFrame:
+    mean, total = sets.mean(), sets.sum()
+    claims = {
+        "Mean F1 of the rules, on the mixed tables": mean["rule F1"],
+        "ARI of the best level less that of the pick, on the battery": (
+            battery["best level"] - battery.clustune
+        ).mean(),
+        "Share of the stable clusters that are found again": total["stable and found"]
+        / total["stable"],
+        "Share of those found again that were called stable": total["stable and found"]
+        / total["found"],
+        "AUC of `confidence_`": mean["confidence AUC"],
+        "AUC of a row's silhouette": mean["silhouette AUC"],
+        "Share of a class left out that is flagged as novel": mean["novel flagged"],
+        "Share of usual rows that is flagged": mean["usual flagged"],
+    }
+    return pd.DataFrame({"Score": claims})
 
 
 def main(path: str, *parts: str) -> None:

@@ -55,12 +55,15 @@ def named(labels: np.ndarray, names: dict[int, str]) -> np.ndarray:
 def confidences(placing: Placing, grouping: Grouping, labels: np.ndarray) -> np.ndarray:
     clustering = placing.model.clusterings[grouping.which]
     assigner, near = placing.model.assigners[clustering.assigner], placing.near(clustering.assigner)
-    numbers, own = np.unique(grouping.homes[clustering.parts], return_inverse=True)
+    # Nobody doubts a row for being in one found cluster rather than another, once they are merged.
+    pairs = np.column_stack([grouping.homes, clustering.homes])[clustering.parts]
+    pieces, own = np.unique(pairs, axis=0, return_inverse=True)
+    numbers, starts = np.unique(pieces[:, 0], return_index=True)
     with threadpool_limits(1):
-        places = np.searchsorted(numbers, labels).clip(0, len(numbers) - 1)
-        sure = confidence(belonging(assigner, own), near, places)
+        belongs = np.add.reduceat(belonging(assigner, own), starts, axis=1).clip(0, 1)
+        sure = confidence(belongs, near, np.searchsorted(numbers, labels).clip(0, len(numbers) - 1))
         # A row far from all clusters is nearest to one of them all the same.
-        sure /= np.maximum(strangeness([assigner], [near]), 1) ** 2
+        sure /= np.maximum(strangeness([assigner], [near]), 1)
     sure[placing.rare_group >= 0] = 1
     return np.where(labels == NO_CLUSTER, 0, sure.clip(0, 1)).astype(float)
 

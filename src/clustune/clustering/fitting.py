@@ -121,7 +121,11 @@ def _resamples(
     levels = [one for one in model.clustering.levels(model.current) if one is not model.current]
     aims: list[Grouping] = [model.current, *levels, *map(model.as_found, range(1, len(parts)))]
     targets = np.array([aim.labels(parts[aim.which, shown]) + 1 for aim in aims], np.int16)
-    many = [aim is model.current and model.clustering.method == "many-groups" for aim in aims]
+    origins = ["asked"] * len(aims)
+    if model.clustering.method == "many-groups":
+        origins[0] = "many-groups"
+    elif not (model.request.wanted or model.request.min_size):
+        origins[0] = "picked"
     rerun = Rerun(
         pool,
         guide.scores,
@@ -133,7 +137,7 @@ def _resamples(
         model.request.seed,
         model.request.threads,
     )
-    return Resamples(targets, many, rerun)
+    return Resamples(targets, origins, rerun)
 
 
 def _known_classes(table: Table) -> np.ndarray:

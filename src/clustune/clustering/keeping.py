@@ -13,6 +13,7 @@ from clustune.clustering.result import Result
 from clustune.clustering.rows import Rows
 from clustune.clustering.storing import load_model, read_versioned
 from clustune.core.digests import digest
+from clustune.data.columns.table import read_again
 from clustune.data.sheet import Block, Notation, Sheet
 from clustune.errors import InputError
 from clustune.picking.resampling import Resamples
@@ -63,7 +64,8 @@ def load_folder(folder: Path, threads: int) -> tuple[Result, Given]:
         stored["decimal"],
         stored["asked"],
     )
-    table = replace(model.coding.read(sheet, given.decimal), classes=stored["classes"])
+    table = read_again(sheet, model.coding.kinds, (), model.coding.decimal, given.decimal)
+    table = replace(table, classes=stored["classes"])
     resamples = Resamples(**stored["resamples"])
     rows = Rows(
         model, table, given.written(table), stored["parts"], stored["shown"], resamples, threads

@@ -1,6 +1,8 @@
 """Build the model of the chosen clusterings, and give every row its part in each."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -23,7 +25,9 @@ _MOST_ROUNDS = 30
 
 # Chosen on half of the families of docs/picking.md.
 _OPINIONS = 48
-_OPINION_TEMPERATURE = 1.5  # Scores are divided by it, so that other levels get a hearing.
+# Each is a temperature, which scores are divided by, and the most candidates to draw from.
+_FOR_LEVELS = (1.5, 150)
+_FOR_CONFIDENCE = (3, 400)
 
 
 def place_rows(
@@ -50,19 +54,24 @@ def place_rows(
         usual=[],
     )
     placing = Placing(model, sample.encoded, request.threads)
-    settled = [
-        _settle(placing, list(by_view).index(candidate.view), candidate, support, sample, classes)
-        for candidate, support in chosen
-    ]
+    opinions, settled = _opinions(guide, *_FOR_LEVELS), []
+    for candidate, support in chosen:
+        assigner = candidate.assigner or replace(by_view[candidate.view], opinions=opinions)
+        nested = partial(_nested, candidate, support, list(by_view).index(candidate.view), assigner)
+        settled.append(_settle(placing, candidate, assigner, nested, sample, classes))
     clusterings = [clustering for clustering, _ in settled]
     model = replace(model, clusterings=clusterings, current=Grouping(0, clusterings[0].homes))
     return model, np.array([parts for _, parts in settled])
 
 
+def _opinions(guide: Guide, temperature: float, most: int) -> np.ndarray:
+    beliefs = Beliefs.of(guide.candidates, guide.scores / temperature, most)
+    return np.array([candidate.labels for candidate in beliefs.drawn(_OPINIONS)])
+
+
 def _assigners(pool: Pool, guide: Guide, chosen: list[Candidate]) -> dict[str, Assigner]:
     """One for each view, since finding the neighbours is the cost."""
-    beliefs = Beliefs.of(pool.candidates, guide.scores / _OPINION_TEMPERATURE)
-    opinions = np.array([candidate.labels for candidate in beliefs.drawn(_OPINIONS)])
+    opinions = _opinions(guide, *_FOR_CONFIDENCE)
     views = {one.view: (one.assigner, pool.views[one.view]) for one in chosen}
     return {
         name: own or Assigner(view.operations, view.points, opinions)
@@ -72,19 +81,19 @@ def _assigners(pool: Pool, guide: Guide, chosen: list[Candidate]) -> dict[str, A
 
 def _settle(
     placing: Placing,
-    at: int,
     candidate: Candidate,
-    support: float,
+    assigner: Assigner,
+    nested: Callable[[np.ndarray, float, int], Clustering],
     sample: Sample,
     classes: np.ndarray,
 ) -> tuple[Clustering, np.ndarray]:
     """A cluster may be large enough in the sample and not among all rows, so this takes rounds."""
-    request, assigner, rare = placing.model.request, placing.model.assigners[at], len(sample.rare)
+    request, rare = placing.model.request, len(sample.rare)
     least, wanted = request.least_rows(len(classes)), request.wanted_beside(rare)
     labels = assigner.opinions[0] if candidate.assigner else candidate.labels
     for _ in range(_MOST_ROUNDS):
         with threadpool_limits(1):
-            one = _nested(candidate, support, at, labels, assigner, least / len(classes), rare)
+            one = nested(labels, least / len(classes), rare)
         parts = placing.parts(one)
         if not candidate.assigner:
             _respect_classes(parts, one, sample.rows, classes)
@@ -106,8 +115,8 @@ def _nested(
     candidate: Candidate,
     support: float,
     at: int,
-    labels: np.ndarray,
     assigner: Assigner,
+    labels: np.ndarray,
     least_share: float,
     rare: int,
 ) -> Clustering:

@@ -39,7 +39,7 @@ class Usual:
 
 
 def outline(coding: Coding, table: Table, rows: np.ndarray) -> list[Usual]:
-    found = []
+    found, unused = [], {name for kind in coding.kinds for name in kind.names} - {*coding.needed}
     for kind in coding.kinds:
         values = table.values_of(kind)[rows[:_MOST_ROWS]]
         if isinstance(kind, Categories):
@@ -49,6 +49,7 @@ def outline(coding: Coding, table: Table, rows: np.ndarray) -> list[Usual]:
             and not is_sparse(values)
             and values.shape[1] <= _MOST_COLUMNS
         ):
+            values = np.where([heading in unused for heading in kind.headings], np.nan, values)
             bounds, sizes = _bounds(values), _bounds(_sizes(values))
             found.append(Usual(kind.names, _number_shares(values, bounds), bounds, sizes))
     return found

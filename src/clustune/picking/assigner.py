@@ -23,6 +23,11 @@ class Near:
     distances: np.ndarray
     exemplars: np.ndarray
 
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """By inverse squared distance, so that an exemplar speaks for itself."""
+        return 1 / (self.distances**2 + 1e-14)
+
 
 @dataclass(frozen=True)
 class Assigner:
@@ -49,13 +54,12 @@ class Assigner:
     def place(self, near: Near, parts: np.ndarray, homes: np.ndarray, noise: bool) -> np.ndarray:
         """Each row's part, from those of the exemplars. `homes` has each part's cluster.
 
-        The nearest vote on the cluster, by inverse squared distance, and then those of that
-        cluster vote on the part. So an exemplar keeps its own.
+        The nearest vote on the cluster, and then those of that cluster vote on the part.
         """
         found = np.empty(len(near.distances), np.int16)
         for start in range(0, len(found), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            voters, weights = parts[near.exemplars[rows]], 1 / (near.distances[rows] ** 2 + 1e-14)
+            voters, weights = parts[near.exemplars[rows]], near.weights[rows]
             at_home = homes[voters] == _vote(homes[voters], weights)[:, None]
             found[rows] = _vote(voters, weights * at_home)
         if noise:

@@ -63,7 +63,9 @@ class Attributes:
             sizes = shares.sum(axis=0)[:, None] + _PRIOR_ROWS
             chances, means, squares = np.split((shares.T @ facts + prior) / sizes, ends, axis=1)
             variances = np.maximum(squares - means**2, _LEAST_VARIANCE)
-            odds = facts @ np.hstack([np.log(chances), means / variances, -0.5 / variances]).T
+            odds = (
+                facts @ np.hstack([np.log(chances + 1e-30), means / variances, -0.5 / variances]).T
+            )
             odds += np.log(sizes[:, 0]) - (means**2 / variances + np.log(variances)).sum(1) / 2
             shares = np.exp(np.maximum(odds - odds.max(axis=1, keepdims=True), -30))
             shares /= shares.sum(axis=1, keepdims=True)

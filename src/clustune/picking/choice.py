@@ -30,8 +30,10 @@ class Beliefs:
     chances: np.ndarray
 
     @classmethod
-    def of(cls, candidates: list[Candidate], scores: np.ndarray) -> "Beliefs":
-        best = np.argsort(-scores, kind="stable")[: min(_BELIEVED, np.isfinite(scores).sum())]
+    def of(
+        cls, candidates: list[Candidate], scores: np.ndarray, most: int = _BELIEVED
+    ) -> "Beliefs":
+        best = np.argsort(-scores, kind="stable")[: min(most, np.isfinite(scores).sum())]
         odds = np.exp(scores[best] - scores.max())
         return cls([candidates[place] for place in best], odds / odds.sum())
 

@@ -22,11 +22,14 @@ from clustune.picking.repeats import unrounded
 from clustune.picking.views import apply
 
 # Chosen on half of the families of docs/picking.md.
-_RUNS = 12
-_SHARE = 0.8  # of the rows, in each run
+_RUNS = 16
+_SHARE = 0.65  # of the rows, in each run
 _MOST_ROWS = 800  # or so many for each cluster:
 _ROWS_PER_CLUSTER = 20
-_LIKENESS = 10  # the log odds that a method gains if its clustering of all rows was the target
+_TEMPERATURE = 0.5  # Scores are divided by it, as a new pick is surer than one draw.
+_LIKENESS = 8  # the log odds that a method gains if its clustering of all rows was the pick,
+_LIKENESS_IF_ASKED = 40  # or a clustering that was asked for, such as another level
+_SHARE_OF_SMALL = 0.8  # for many groups and rare ones, which take a least number of rows
 _RUNS_OF_MANY = 3
 _ROWS_PER_GROUP_OF_MANY = 30
 _NEEDS_ATTRIBUTES = ("latent-class", "k-prototypes")
@@ -46,16 +49,17 @@ class Rerun:
     seed: int
     threads: int
 
-    def __call__(self, target: np.ndarray, many: bool) -> np.ndarray:
+    def __call__(self, target: np.ndarray, origin: str) -> np.ndarray:
         """Labels by run and row. The methods are drawn among good ones that were like `target`."""
         seeds = np.random.SeedSequence(self.seed).spawn(_RUNS)
         randoms = [np.random.default_rng(seed) for seed in seeds]
-        if many:
+        if origin == "many-groups":
             with threadpool_limits({"blas": 1, "openmp": self.threads}):
                 runs = [self._many(target.max(), random) for random in randoms[:_RUNS_OF_MANY]]
         else:
             likeness = agreements(target[None, : self.pool.labels.shape[1]], self.pool.labels)[0]
-            beliefs = Beliefs.of(self.pool.candidates, self.scores + _LIKENESS * likeness)
+            likeness *= _LIKENESS_IF_ASKED if origin == "asked" else _LIKENESS
+            beliefs = Beliefs.of(self.pool.candidates, self.scores / _TEMPERATURE + likeness)
             with threadpool_limits(1):
                 tasks = list(zip(beliefs.drawn(_RUNS), randoms, strict=True))
                 runs = in_parallel(lambda task: self._usual(*task), tasks, self.threads)
@@ -92,7 +96,7 @@ class Rerun:
         return labels[pairwise_distances_argmin(points, points[rows])]
 
     def _many(self, count: int, random: np.random.Generator) -> np.ndarray:
-        size = min(round(_SHARE * len(self.ordinary)), _ROWS_PER_GROUP_OF_MANY * count)
+        size = min(round(_SHARE_OF_SMALL * len(self.ordinary)), _ROWS_PER_GROUP_OF_MANY * count)
         rows = random.permutation(self.ordinary)[:size]
         found = many_groups(self.X, self.layout, rows, None)
         return found(self._rows) if found else np.zeros(len(self.shown), int)
@@ -100,7 +104,7 @@ class Rerun:
     def _with_rare(self, labels: np.ndarray, random: np.random.Generator) -> np.ndarray:
         if not self.has_rare:
             return labels
-        rows = random.permutation(len(labels))[: round(_SHARE * len(labels))]
+        rows = random.permutation(len(labels))[: round(_SHARE_OF_SMALL * len(labels))]
         group = rare_groups(self._rows, self.layout, rows, wild_rows(self._rows[rows]))(self._rows)
         return np.where(group < 0, labels, labels.max() + 1 + group)
 
@@ -110,7 +114,7 @@ class Resamples:
     """Runs that aim at each of some clusterings. They are made when they are first needed."""
 
     targets: np.ndarray  # labels from 0, by clustering and row; the pick first
-    many: list[bool]  # whether each was found as many groups
+    origins: list[str]  # of each: "picked", "many-groups" or "asked"
     rerun: Rerun | None  # None once all runs are made
     runs: dict[int, np.ndarray] = field(default_factory=dict)
 
@@ -128,7 +132,7 @@ class Resamples:
 
     def _runs(self, target: int) -> np.ndarray:
         if self.rerun and target not in self.runs:
-            self.runs[target] = self.rerun(self.targets[target], self.many[target])
+            self.runs[target] = self.rerun(self.targets[target], self.origins[target])
         return self.runs[target]
 
 

@@ -36,6 +36,8 @@ class Coding:
 
     def read(self, sheet: Sheet, decimal: str | None) -> Table:
         optional = {name for kind in self.kinds for name in kind.names} - set(self.needed)
+        # What a column holds now is no matter, if it was too empty to be used.
+        sheet = replace(sheet, cells=sheet.cells.drop(columns=list(optional), errors="ignore"))
         return read_again(sheet, self.kinds, optional, self.decimal, decimal)
 
     def encode(self, table: Table) -> "Encoded":
