@@ -8,10 +8,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from cells import simulated
-from segments import Random, binned, crossed, customers, declared, gaussians, many, survey
+from segments import (
+    Random,
+    binned,
+    crossed,
+    customers,
+    declared,
+    gaussians,
+    many,
+    survey,
+    wide_gaussians,
+)
 from sets import WORK, Source, meanings, sources, table_of
 from shapes import SHAPES
 from threadpoolctl import threadpool_limits
+from topics import topics
 
 from clustune.core.digests import derive_seed
 from clustune.data.columns.prose import WORDS_ONLY
@@ -28,6 +39,8 @@ _MAKERS = {
     "crossings": (crossed, 30),
     "many groups": (many, 20),
     "simulated cells": (simulated, 20),
+    "wide gaussians": (wide_gaussians, 45),
+    "topics": (topics, 40),
 }
 _SYNTHETIC = dict.fromkeys(SHAPES, 50) | {name: count for name, (_, count) in _MAKERS.items()}
 _SUBSETS = {"shape": 0, "cells": 4, "text": 8, "mixed": 6, "numeric": 6}  # or else up to 4
@@ -38,7 +51,11 @@ def tasks(source: Source) -> Iterator[Task]:
     random = np.random.default_rng(derive_seed(source.name, source.kind))
     if source.kind == "synthetic":
         for number in range(_SYNTHETIC[source.name]):
-            size = 2400 if number % 24 == 8 else int(random.integers(150, 900))
+            size = (
+                2400
+                if number % 24 == 8 and source.name != "topics"
+                else int(random.integers(150, 900))
+            )
             yield _synthetic(source.name, random, size)
         return
     X, classes = source.load()

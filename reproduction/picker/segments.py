@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 
 Random = np.random.Generator
 
@@ -95,3 +96,18 @@ def many(random: Random, rows: int) -> tuple[np.ndarray, np.ndarray]:
     classes = random.choice(count, rows, p=random.dirichlet(np.full(count, random.choice([3, 50]))))
     centres *= random.uniform(5, 10) / width**0.5
     return centres[classes] + random.normal(size=(rows, width)), classes
+
+
+def wide_gaussians(random: Random, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """Clear groups in a few dimensions, seen through many columns that depend on those."""
+    count, width = random.integers(2, 9), random.integers(3, 12)
+    rows = int(rows * random.uniform(0.5, 1))
+    classes = random.choice(count, rows, p=random.dirichlet(np.full(count, random.choice([6, 80]))))
+    centres = random.normal(0, random.uniform(5, 10) / width**0.5, (count, width))
+    X = centres[classes] + random.normal(size=(rows, width))
+    columns = int(random.integers(110, 400))
+    if random.random() < 0.35:
+        return cdist(X, X[:columns], random.choice(["euclidean", "cityblock"])), classes
+    X = X @ random.normal(0, width**-0.5, (width, columns))
+    X = np.maximum(X, 0) if random.random() < 0.4 else X
+    return X + random.normal(0, random.choice([0.1, 1, 3]), X.shape), classes

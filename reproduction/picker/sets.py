@@ -49,6 +49,7 @@ _FAMILIES = {
     "medical": "biomedical|ohsumed",
     "intents": "clinc150|banking77",
     "splice": "splice|dna",
+    "gaussians": "gaussians|wide gaussians|topics",
 }
 # Those whose classes some clustering recovers at least in part.
 _OPENML = (

@@ -31,7 +31,7 @@ class Lesson:
     @property
     def weight(self) -> float:
         """Less for what is made up or derived, and where no clustering finds the classes."""
-        share = 0.25 if self.source.kind == "synthetic" else 0.5 if self.number else 1
+        share = 0.35 if self.source.kind == "synthetic" else 0.5 if self.number else 1
         return share * min(max(self.aris.max(), 0) / 0.5, 1)
 
 

@@ -17,7 +17,7 @@ from clustune.algorithms.neighbours import as_graph, fuzzy_graph
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse
 from clustune.picking.assigner import Assigner
-from clustune.picking.centres import centres
+from clustune.picking.centres import centres, k_means
 from clustune.picking.views import View, apply, apply_in_parts
 
 MOST_ROWS = 50_000
@@ -28,6 +28,8 @@ _NEIGHBOURS = 9  # with the row itself
 _LEAST_LINK = 0.02  # of a part's edges, for it to join the part that they lead to
 _LEAST_APART = 4.8  # deviations between neighbours; the cells of an even cloud have up to 4
 _LEAST_SOUND_SHARE = 0.8  # of the rows
+_LONG = 2  # times the usual variance along a part
+_LEAST_WAIST = 3.3  # deviations between its halves; those of one Gaussian have 2.7
 _FEWEST_ROWS = 6  # of a group
 _NEAR_COUNT = 1.25  # A wanted number within this factor of the groups' is reached by k-means.
 _EXEMPLARS = 25  # of each group, which place all other rows
@@ -61,6 +63,7 @@ def many_groups(
     labels = _linked_parts(fuzzy_graph(near, distances))
     if labels.max() + 1 < _FEWEST_GROUPS or not _lie_apart(points, labels):
         return None
+    labels = _with_pairs_parted(points, labels)
     if wanted and (count := int(np.clip(labels.max() + 1, *wanted))) != labels.max() + 1:
         if not 1 / _NEAR_COUNT < count / (labels.max() + 1) < _NEAR_COUNT:
             return None
@@ -93,6 +96,32 @@ def _linked_parts(graph: Any) -> np.ndarray:
         merged = connected_components(as_graph(mates[:, None], np.ones((len(mates), 1))))[1]
         members = sparse.csr_array((np.ones(len(merged)), merged, np.arange(len(merged) + 1)))
         labels, graph = merged[labels], (members.T @ graph @ members).tocsr()
+
+
+def _with_pairs_parted(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Two groups that touch are one part, longer than the others and with a waist."""
+    members = list(pd.Series(labels).groupby(labels).indices.values())
+    usual = np.median([_along_its_length(points[rows]).var() for rows in members])
+    labels, count = labels.copy(), len(members)
+    while members:
+        rows = members.pop()
+        along = _along_its_length(points[rows])
+        if along.var() < _LONG * usual:
+            continue
+        side = k_means(along[:, None], along > 0) > 0
+        if min(side.sum(), (~side).sum()) < _FEWEST_ROWS:
+            continue
+        middles = np.array([along[~side].mean(), along[side].mean()])
+        spread = (along - middles[side.astype(int)]).std()
+        if np.ptp(middles) > _LEAST_WAIST * spread:
+            labels[rows[side]], count = count, count + 1
+            members += [rows[side], rows[~side]]
+    return labels
+
+
+def _along_its_length(points: np.ndarray) -> np.ndarray:
+    centred = points - points.mean(axis=0)
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1]
 
 
 def _lie_apart(points: np.ndarray, labels: np.ndarray) -> bool:

@@ -55,7 +55,7 @@ class Rerun:
         randoms = [np.random.default_rng(seed) for seed in seeds]
         if origin == "many-groups":
             with threadpool_limits({"blas": 1, "openmp": self.threads}):
-                runs = [self._many(target.max(), random) for random in randoms[:_RUNS_OF_MANY]]
+                runs = [self._many(int(target.max()), random) for random in randoms[:_RUNS_OF_MANY]]
         else:
             likeness = agreements(target[None, : self.pool.labels.shape[1]], self.pool.labels)[0]
             likeness *= _LIKENESS_IF_ASKED if origin == "asked" else _LIKENESS
