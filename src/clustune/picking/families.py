@@ -93,7 +93,7 @@ def clusterings(
         yield from named("average", cuts(cloud, cloud.distances, AVERAGE, small))
         graphs["spectral-local"] = cloud.graph(_FEWEST_NEIGHBOURS)
     spectral_counts = [k for k in counts if k <= _MOST_SPECTRAL]
-    for method, own in graphs.items():
+    for method, own in graphs.items() if spectral_counts else []:
         vectors = smooth_vectors(own, spectral_counts[-1], random)
         yield from named(method, (spectral(vectors[:, :k]) for k in spectral_counts))
     fine = [one for one in _FINE_RESOLUTIONS if one <= rows / _ROWS_PER_RESOLUTION]
