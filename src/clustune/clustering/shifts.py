@@ -75,7 +75,7 @@ def other_units(usual: list[Usual], table: Table) -> Iterator[str]:
         for heading, new, old in zip(kind.headings, _sizes(values).T, one.sizes.T, strict=True):
             if len(new := new[~np.isnan(new)]) and _is_in_another_unit(new, old):
                 now, then = np.median(new), old[_MEDIAN]
-                times = f"{max(now / then, then / now):,.1f}".removesuffix(".0")
+                times = f"{float(f'{max(now / then, then / now):.2g}'):,g}"
                 yield (
                     f"{heading!r} is about {times} times {'larger' if now > then else 'smaller'} "
                     f"than it was ({kind.written(now, _DIGITS)} against "

@@ -26,6 +26,7 @@ LEVELS = 6
 _PARTS = 64  # in all, shared among the clusters by their sizes
 _FEWEST_PARTS = 4  # of a cluster that has the rows for them
 _FEWEST_ROWS = 3  # of a part
+_MOST_UNEVEN = 20  # A part holds one row in so many of its cluster, so no split is a sliver.
 _NEARNESS = 0.1  # the weight of distance, beside the share of opinions that part two rows
 _SPREAD = 0.003  # the ARI that a level is worth for being far from the others, in log clusters
 _TRIED_COUNTS = 48
@@ -74,7 +75,8 @@ def _parts(labels: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
         squares = euclidean_distances(assigner.points[rows].astype(np.float32), squared=True)
         apart = np.sqrt(np.maximum(1 - together, 0) + np.float32(_NEARNESS) * squares)
         most = max(_PARTS * len(rows) // len(labels), _FEWEST_PARTS)
-        if cuts := list(Tree(apart, WARD).cuts(range(2, most + 1), least, apart)):
+        smallest = max(least, len(rows) // _MOST_UNEVEN)
+        if cuts := list(Tree(apart, WARD).cuts(range(2, most + 1), smallest, apart)):
             parts[rows] = first + cuts[-1][first_twins(assigner.points[rows])]
     return np.unique(parts, return_inverse=True)[1]
 

@@ -114,7 +114,7 @@ def _clusters(
                 "firmness": firmness(stabilities[number]),
                 "stability": None
                 if math.isnan(stabilities[number])
-                else round(stabilities[number], 2),
+                else math.floor(100 * stabilities[number]) / 100,
                 "known": portrait.known_class,
                 "figures": described[number],
                 "traits": [[trait.sentence, round(abs(trait.effect), 2)] for trait in traits],

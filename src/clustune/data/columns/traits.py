@@ -55,7 +55,8 @@ def number_contrast(
         one, other = (written(np.median(values[side]), _DIGITS) for side in (inside, ~inside))
         name = f"{extremes[int(effect > 0)]} {title}"
         sentence = f"median {title} is {one}, against {other} in the rest"
-        if one == other or len(np.unique(values)) <= _FEW_VALUES:
+        ties = np.unique(values, return_counts=True)[1]
+        if one == other or len(ties) <= _FEW_VALUES or 2 * ties.max() > len(values):
             name, having, has = _threshold(title, values, inside, effect > 0, written)
             sentence = of_shares(f"have {having}", has, inside)
         return Trait(name, sentence, effect, names[place])

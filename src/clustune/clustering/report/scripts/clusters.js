@@ -67,11 +67,16 @@ function clusterItem(one) {
   );
 }
 
+// How far a box must scroll to show an item; the page itself stays where it is.
+const hiddenBy = (item, box) => Math.min(item.top - box.top, Math.max(item.bottom - box.bottom, 0));
+
 function drawClusters() {
   const { clusters } = state.view;
   const outside = data.total - clusters.reduce((sum, one) => sum + one.size, 0);
   byId("clusters-heading").textContent = `${state.view.title}: ${clusters.length} cluster${clusters.length === 1 ? "" : "s"}`;
   byId("clusters").replaceChildren(...clusters.map(clusterItem));
+  const [list, chosen] = [byId("clusters"), byId(`cluster-${state.cluster}`)];
+  if (chosen) list.scrollTop += hiddenBy(chosen.getBoundingClientRect(), list.getBoundingClientRect());
   if (outside) byId("clusters").append(element("li", {}, `${count(outside)} rows are in no cluster, and grey on the map.`));
 }
 

@@ -124,7 +124,6 @@ function listenToMap() {
     // Once its cluster is singled out, a click on a dot opens the row.
     if (number === state.cluster || number < 0) openRow(point.customdata);
     else show({ cluster: number });
-    if (state.row === null && innerWidth > 800) byId(`cluster-${number}`).scrollIntoView({ block: "nearest" });
   });
   map.on("plotly_relayout", (change) => {
     if (!Object.keys(change).some((key) => key.includes("range"))) return;
