@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,32 @@ def shared():
     if not folder:
         pytest.skip("set CLUSTUNE_SHARED to the folder of reference data")
     return Path(folder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """The command's output. It runs in this process, which loads the libraries once."""
+    from clustune.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["clustune", *map(str, arguments)])
+        main()
+        said, call.errors = capsys.readouterr()
+        return said
+
+    return call
 
 
 # Appends a line to calls.txt for each real call.

@@ -42,7 +42,7 @@ def test_a_real_table_gives_its_segments_by_falling_size_with_a_note_on_each_cho
     assert list(described["size"]) == list(np.bincount(model.labels_))
     students = model.labels_ == pd.Series(model.labels_[segment == 2]).mode()[0]
     row, ages = described.loc[model.labels_[students][0]], table.age.groupby(students).median()
-    assert f"low age ({ages[True]:g} vs {ages[False]:g})" in row.traits
+    assert f"median age is {ages[True]:g}, against {ages[False]:g} in the rest" in row.traits
     assert students[row.typical_rows].all() and row.stability > 0.9
     for words in ("'customer_id' as row ids", "dates in 'joined'", "skewed 'balance'", "pooled"):
         assert words in notes

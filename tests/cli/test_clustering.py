@@ -4,8 +4,6 @@ import io
 import json
 import re
 import shlex
-import shutil
-import sys
 import zipfile
 from pathlib import Path
 
@@ -19,22 +17,11 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score as ari
 
 from clustune import TunedClustering
-from clustune.cli import main
 from clustune.cli.names import study_name
 
-TRAP = '</script><img src=x onerror="window.hacked=1">'
 
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["clustune", *map(str, arguments)])
-        main()
-        return capsys.readouterr().out
-
-    return call
+def without_novel(text):
+    return re.sub(r",\w+$", "", text, flags=re.M)
 
 
 def test_a_file_gives_the_estimators_clusters_and_new_rows_join_them_however_saved(run):
@@ -48,6 +35,8 @@ def test_a_file_gives_the_estimators_clusters_and_new_rows_join_them_however_sav
         "row": list(range(1, 251)),
         "customer_id": ["'=1+1", *table.customer_id[1:]],
         "cluster": list(model.labels_),
+        "name": [model.names_[label] for label in model.labels_],
+        "confidence": pytest.approx(model.confidence_, abs=1e-3),
     }
     assert list(pd.read_csv("results/bank/to_label.csv").row - 1) == list(model.rows_to_label(20))
     second = list(model.alternatives_.labels[2])
@@ -56,7 +45,7 @@ def test_a_file_gives_the_estimators_clusters_and_new_rows_join_them_however_sav
     def assigned(*arguments):
         return pd.read_csv(io.StringIO(run("assign", "results/bank", *arguments)))
 
-    assert assigned("bank.csv").equals(written)
+    assert assigned("bank.csv").drop(columns="novel").equals(written)
     assert list(assigned("bank.csv", "--alternative", 2).cluster) == second
     new.iloc[:, ::-1].to_csv("new.csv", index=False)
     new.to_excel("new.xlsx", index=False)
@@ -74,7 +63,7 @@ def test_a_mostly_blank_label_guides_and_text_goes_by_its_words(run, unknown):
     pd.DataFrame({"body": texts, "size": 1, "kind": labels}).to_csv("mail.csv", index=False)
     said = run("cluster", "mail.csv", "--text", "body", "--encoder", "words", "--label", "kind")
     assert ari(topic > 0, pd.read_csv("results/mail/clusters.csv").cluster) == 1
-    assert "[cards]" in said and "9 rows have a label" in said and "left out 'size'" in said
+    assert "cards: 30 rows" in said and "9 rows have a label" in said and "left out 'size'" in said
 
 
 def test_numbers_and_codes_mean_the_same_in_any_later_file(run):
@@ -83,7 +72,8 @@ def test_numbers_and_codes_mean_the_same_in_any_later_file(run):
     table = pd.DataFrame({"shop_id": group, "id": range(45), "amount": amounts, "zip": group + 7})
     table.to_csv("a.csv", index=False, decimal=",", float_format="%.3f")
     run("cluster", "a.csv", "--decimal", ",", "--categories", "zip", "--drop", "id")
-    expected = Path("results/a/clusters.csv").read_text()
+    expected = run("assign", "results/a", "a.csv", "--decimal", ",")
+    assert without_novel(expected) == Path("results/a/clusters.csv").read_text()
     assert expected.startswith("row,id,cluster")
     table.to_excel("b.xlsx", index=False)
     table.astype({"zip": float}).to_csv("b.csv", index=False)
@@ -102,8 +92,8 @@ def test_matrices_are_matched_by_array_gene_and_width(run):
     cells.write_h5ad("b.h5ad")
     for name, file, options in (("b", "b.h5ad", []), ("a", "a.npz", ["--features", "emb"])):
         run("cluster", file, *options)
-        expected = Path(f"results/{name}/clusters.csv").read_text()
-        assert run("assign", f"results/{name}", file) == expected
+        expected = run("assign", f"results/{name}", file)
+        assert without_novel(expected) == Path(f"results/{name}/clusters.csv").read_text()
     np.savetxt("bare.csv", X, delimiter=",")
     assert run("assign", "results/a", "bare.csv", "--header", "false") == expected
     np.save("wide.npy", np.c_[X, X])
@@ -140,13 +130,16 @@ def test_advice_is_in_the_commands_own_options(run, text, advice):
 
 def test_the_manuals_commands_and_code_run(run):
     text = (ROOT / "docs/clustering.md").read_text()
-    make, *commands = map(shlex.split, re.search(r"```sh\n(.*?)```", text, re.S)[1].splitlines())
-    exec(make[-1])
-    clustered, assigned = (run(*command[1:]) for command in commands)
-    assert "3 clusters in 178 rows" in clustered and len(assigned.splitlines()) == 179
-    exec(re.search(r"```python\n(.*?)```", text, re.S)[1], names := {})
-    assert list(names["labels"]) == [names["model"].choose(0).labels_[row] for row in range(5)]
-    assert ari(names["digit"], names["model"].labels_) > 0.85
+    make, *others = re.findall(r"```python\n(.*?)```", text, re.S)
+    exec(make, names := {})
+    lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.S)).splitlines()
+    said = [run(*shlex.split(line, comments=True)[1:]) for line in lines]
+    for line in re.search(r"```text\n(.*?)```", text, re.S)[1].splitlines():
+        assert re.sub(r"[\d,]+ tries.", "", line) in said[0]
+    assert "Full-bodied" in said[-1] and "came again" in said[-1]
+    for code in others:
+        exec(code, names)
+    assert list(names["placed"].columns) == ["cluster", "name", "confidence", "novel"]
 
 
 def test_a_newer_model_and_a_damaged_one_are_refused(run):
@@ -176,41 +169,3 @@ def test_a_wrong_command_is_told_what_to_do_and_leaves_nothing(run, arguments, w
     with pytest.raises(SystemExit, match=words):
         run(*arguments)
     assert not Path("results").exists()
-
-
-def test_the_page_shows_the_clusters_and_each_alternative_offline(run):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    from playwright.sync_api import sync_playwright
-
-    table = customers(200)[0].rename(columns={"age": TRAP}).replace("student", TRAP)
-    table.assign(customer_id=table.customer_id + TRAP).to_csv("bank.csv", index=False)
-    np.save("noise.npy", np.random.default_rng(0).random((150, 2)))
-    run("cluster", "bank.csv")
-    assert "No real structure" in run("cluster", "noise.npy", "--clusters", "3-4")
-    found = pd.read_csv("results/bank/clusters.csv").merge(
-        pd.read_csv("results/bank/alternatives.csv")
-    )
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)
-        problems = []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
-        page.goto(Path("results/bank/report.html").resolve().as_uri())
-        assert f"low {TRAP}" in page.locator(".clusters:visible").inner_text()
-        for column in ("cluster", "alternative_1"):
-            dots = page.evaluate(
-                "[...document.querySelectorAll('circle')]"
-                ".map(dot => [dot.textContent, Number(dot.dataset.cluster)])"
-            )
-            assert dict(dots) == dict(
-                zip("customer_id " + found.customer_id, found[column], strict=True)
-            )
-            assert (
-                page.locator(".clusters:visible [data-cluster]").count() == found[column].nunique()
-            )
-            page.get_by_text("Show alternative 1").click()
-        assert not page.locator(".alarm, img").count() and not page.evaluate("window.hacked")
-        page.goto(Path("results/noise/report.html").resolve().as_uri())
-        assert "No real structure" in page.locator(".alarm").inner_text()
-        assert not problems

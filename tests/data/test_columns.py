@@ -386,11 +386,11 @@ def test_a_model_of_every_kind_is_stored_and_worded(tmp_path):
 @pytest.mark.parametrize(
     "columns, trait",
     [
-        ({"hour": [23, 0, 1, 8, 12, 15]}, "hour: 23:00 to 01:59"),
-        ({"d": ["Sat", "Sun", "Sun", "Mon", "Wed", "Fri"]}, "d: Saturday to Sunday"),
+        ({"hour": [23, 0, 1, 8, 12, 15]}, "hour 23:00 to 01:59"),
+        ({"d": ["Sat", "Sun", "Sun", "Mon", "Wed", "Fri"]}, "d Saturday to Sunday"),
         (
             {"lat": [-17, -17, -17, 5, 9, 40], "lon": [181, 181, 181, 0, 9, 70]},
-            "lat + lon: within 0 km of 17.000°S 179.000°W",
+            "lat + lon within 0 km of 17.000°S 179.000°W",
         ),
     ],
 )
@@ -398,4 +398,4 @@ def test_traits_of_circles_and_places(columns, trait):
     [found] = table_of(columns).columns
     contrast, inside = found.kind.contrast(found.values, False), np.arange(6) < 3
     best = (contrast.scores.T @ np.where(inside, 1, -1)).argmax()
-    assert contrast.word(best, inside, 1).brief == f"{trait} (100% vs 0%)"
+    assert contrast.word(best, inside, 1).sentence == f"100% have {trait}, against 0% of the rest"

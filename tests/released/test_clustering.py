@@ -1,8 +1,6 @@
 """`cluster`, `assign` and `TunedClustering` as the manual of release 0.1.0 shows them."""
 
 import io
-import sys
-from importlib.metadata import entry_points
 from pathlib import Path
 
 import anndata
@@ -19,20 +17,6 @@ import clustune
 from released import models
 
 MODELS = sorted(path.parent for path in Path(__file__).parent.glob("model-*/*/model.npz"))
-(COMMAND,) = entry_points(group="console_scripts", name="clustune")
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """The installed command's output. It runs in this process, which loads the libraries once."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["clustune", *map(str, arguments)])
-        COMMAND.load()()
-        return capsys.readouterr().out
-
-    return call
 
 
 def table(text):
@@ -42,8 +26,24 @@ def table(text):
 @pytest.mark.parametrize("home", MODELS, ids=lambda home: f"{home.parent.name}/{home.name}")
 def test_a_stored_model_places_rows_as_it_did(run, home):
     (new,) = home.glob("new.*")
-    assert run("assign", home, new) == (home / "assigned.csv").read_text()
-    assert run("assign", home, new, "--alternative", 1) == (home / "alternative.csv").read_text()
+    for file, options in {"assigned.csv": [], "alternative.csv": ["--alternative", 1]}.items():
+        expected = pd.read_csv(home / file)
+        placed = table(run("assign", home, new, *options))
+        pd.testing.assert_frame_equal(placed.iloc[:, : expected.shape[1]], expected, atol=2e-3)
+
+
+def test_a_model_of_the_first_format_says_what_needs_a_new_fit(run):
+    home = Path(__file__).parent / "model-1/table"
+    new, model = pd.read_csv(home / "new.csv"), clustune.load(home)
+    expected = pd.read_csv(home / "assigned.csv").cluster
+    placed = model.rename({0: "first"}).merge([0, 1]).assign(new)
+    assert list(placed.cluster) == list((expected - 1).clip(0))
+    assert set(placed.name[expected < 2]) == {"first"}
+    for asked in (model.describe, model.profile, lambda: model.split(0), lambda: model.levels_):
+        with pytest.raises(clustune.InputError, match="need a new fit"):
+            asked()
+    with pytest.raises(SystemExit, match="need a new fit"):
+        run("revise", home, "--merge", "0,1")
 
 
 def test_every_form_has_a_model_of_the_first_format():
@@ -57,14 +57,14 @@ def test_cluster_writes_the_released_files_and_assign_reads_them(run):
     assert "proline" in run("cluster", "wines.csv")
     results = Path("results/wines")
     clusters = pd.read_csv(results / "clusters.csv")
-    assert (clusters.columns[0], clusters.columns[-1]) == ("row", "cluster")
+    assert (clusters.columns[0], clusters.columns[2]) == ("row", "cluster")
     assert list(clusters.row) == list(range(1, 179))
     assert clusters.cluster.value_counts().idxmax() == 0
     assert adjusted_rand_score(cultivar, clusters.cluster) > 0.7
     assert "proline" in (results / "report.html").read_text("utf-8")
     assert len(pd.read_csv(results / "to_label.csv")) == 20
     assert (results / "model.npz").is_file()
-    pd.testing.assert_frame_equal(table(run("assign", results, "wines.csv")), clusters)
+    pd.testing.assert_frame_equal(table(run("assign", results, "wines.csv"))[[*clusters]], clusters)
 
     # In another order, with another column, and in another format.
     wines.iloc[:, ::-1].assign(shelf=3).to_parquet("new.parquet")
@@ -81,7 +81,7 @@ def test_cluster_takes_the_released_options(run):
     reading = ["--text", "message", "--encoder", "words", "--label", "topic"]
     run("cluster", "mail.csv", *reading, "--clusters", "3-8", "--seed", 1, "--cores", 1)
     clusters = pd.read_csv("results/mail/clusters.csv")
-    assert list(clusters) == ["row", "id", "cluster"]
+    assert list(clusters)[:3] == ["row", "id", "cluster"]
     assert list(clusters.id) == ids
     assert adjusted_rand_score(topic, clusters.cluster) > 0.9
 

@@ -1,7 +1,6 @@
 """A study's page in Chromium. The tests share one study and one browser."""
 
 import re
-import shutil
 import subprocess
 import sys
 
@@ -15,16 +14,6 @@ NAME = '</script><img src=x onerror="window.hacked=1"><b>$x$ & 50%'
 TRIALS = 30
 SHOWN = {"hac": "hac", "dbscan": "Density", "mbkm": "mbkm", NAME: NAME}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture(scope="module")

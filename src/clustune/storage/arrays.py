@@ -17,7 +17,8 @@ Index = dict[str, tuple[Arrays, Costs]]  # the pieces that an engine's trials sh
 
 def write_arrays(path: Path, arrays: Mapping[str, Any], about: dict[str, Any]) -> None:
     with atomic(path) as scratch:
-        np.savez(scratch, **{name: array for name, array in arrays.items() if array is not None})
+        with scratch.open("wb") as file:  # Given a path, numpy would add its own suffix.
+            np.savez(file, **{name: array for name, array in arrays.items() if array is not None})
         write_about(scratch, about)
 
 

@@ -1,0 +1,143 @@
+"""`clustune revise`, and what `cluster` and `assign` tell beyond the clusters."""
+
+import io
+from pathlib import Path
+
+import anndata
+import numpy as np
+import pandas as pd
+import pytest
+from customers import customers
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score as ari
+
+import clustune
+
+HOME = Path("results/bank")
+TABLE, SEGMENT = customers(200)
+TABLE = TABLE.assign(bought=(SEGMENT == 1) * 1, secret="confidential")
+
+
+@pytest.fixture
+def said(run):
+    """The file is gone afterwards, since a revision must not need it."""
+    TABLE.to_csv("bank.csv", index=False)
+    said = run("cluster", "bank.csv", "--describe", "bought", "--drop", "secret")
+    Path("bank.csv").rename("moved.csv")
+    return said
+
+
+def read(name):
+    return pd.read_csv(HOME / f"{name}.csv")
+
+
+def contents():
+    return {path.name: path.read_bytes() for path in HOME.iterdir()}
+
+
+def test_described_columns_are_compared_and_dropped_ones_are_nowhere(said, run):
+    clusters, profile = read("clusters"), read("profile")
+    assert list(profile.bought) == pytest.approx(TABLE.bought.groupby(clusters.cluster).mean())
+    assert f"bought {profile.bought[0]:.1%} (all rows {TABLE.bought.mean():.1%})" in said
+    for one in profile.itertuples():
+        selected = pd.read_csv("moved.csv").query(one.rule).index
+        assert (clusters.cluster[selected] == one.cluster).mean() == pytest.approx(
+            one.rule_precision
+        )
+    assert not any(b"confidential" in content for content in contents().values())
+    TABLE.drop(columns="bought").to_csv("new.csv", index=False)
+    assert len(run("assign", HOME, "new.csv").splitlines()) == 201
+    assert "No cluster's share and no column has clearly shifted" in run.errors
+    TABLE.assign(age=12 * TABLE.age).to_csv("months.csv", index=False)
+    run("assign", HOME, "months.csv")
+    assert "Warning: 'age' is about 12 times larger" in run.errors
+
+
+def test_revisions_reach_the_tables_the_page_and_the_model(said, run):
+    before, others = read("clusters").cluster, read("alternatives")
+    run("revise", HOME, "--merge", "1,3", "--split", 0, "--rename", "3==Big, 'spenders'")
+    after = read("clusters")
+    assert set(after.cluster[before.isin([1, 3])]) == {1}
+    assert set(after.cluster[before == 0]) == {0, 3}
+    assert set(after.name[after.cluster == 1]) == {"'=Big, 'spenders'"}
+    assert "Big, " in (HOME / "report.html").read_text("utf-8")
+    placed = pd.read_csv(io.StringIO(run("assign", HOME, "moved.csv")))
+    assert placed.drop(columns="novel").equals(after)
+    assert list(clustune.load(HOME).labels_) == list(after.cluster)
+    finest = read("levels").iloc[:, -1]
+    run("revise", HOME, "--level", finest.name.removeprefix("level_"))
+    assert list(read("clusters").cluster) == list(finest)
+    run("revise", HOME, "--use", 2)
+    assert list(read("clusters").cluster) == list(others.alternative_2)
+
+
+def test_a_failure_leaves_the_old_files_whole(said, run, monkeypatch):
+    before = contents()
+    for options, words in [
+        ([], "say what to change"),
+        (["--merge", "0,9"], "no cluster 9"),
+        (["--merge", "0;1"], "such as 3,5"),
+        (["--rename", "Students"], "a number and a name"),
+        (["--labels", HOME / "to_label.csv"], "'label' is empty"),
+    ]:
+        with pytest.raises(SystemExit, match=words):
+            run("revise", HOME, *options)
+
+    def full(*arguments):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("clustune.clustering.report.files.save_model", full)
+    with pytest.raises(SystemExit, match="No space"):
+        run("revise", HOME, "--merge", "0,1")
+    assert contents() == before
+
+
+def test_filled_in_labels_guide_a_new_search_and_nobodys_work_is_lost(said, run):
+    asked = read("to_label")
+    assert list(asked.age) == list(TABLE.age[asked.row - 1]) and asked.label.isna().all()
+    truth = np.where(SEGMENT % 2, "saver", "spender")
+    asked["label"] = truth[asked.row - 1]
+    asked[::-1].to_csv(HOME / "to_label.csv", index=False, sep=";", encoding="utf-8-sig")
+    assert "to_label-1.csv" in run("revise", HOME, "--rename", "0=Clerks")
+    run("revise", HOME, "--labels", HOME / "to_label-1.csv")
+    assert (read("clusters").cluster.nunique(), ari(truth, read("clusters").cluster)) == (
+        2,
+        pytest.approx(1, abs=0.1),
+    )
+    assert "saver" in set(read("clusters").name)
+    assert not set(read("to_label").row) & set(asked.row)
+    asked.assign(customer_id="other").to_csv("wrong.csv", index=False)
+    with pytest.raises(SystemExit, match="does not match"):
+        run("revise", HOME, "--labels", "wrong.csv")
+    assert "model-1.npz" in run("cluster", "moved.csv", "--name", "bank")
+
+
+def test_like_keeps_numbers_and_names_and_says_what_changed(run):
+    centres = 12 * np.eye(5)
+    for name, sizes in {"may": [90, 70, 50, 30, 0], "june": [20, 0, 40, 60, 80]}.items():
+        X, group = make_blobs(sizes, centers=centres, random_state=len(name))
+        pd.DataFrame(X, columns=[*"abcde"]).to_csv(f"{name}.csv", index=False)
+    run("cluster", "may.csv")
+    run("revise", "results/may", "--rename", "3=Few")
+    said = run("cluster", "june.csv", "--like", "results/may")
+    june = pd.read_csv("results/june/clusters.csv")
+    assert list(june.cluster) == list(group) and set(june.name[group == 3]) == {"Few"}
+    assert "Cluster 4 (" in said and ") is new" in said and "Cluster 1 (" in said
+    run("revise", "results/june", "--merge", "0,2")
+    assert set(pd.read_csv("results/june/clusters.csv").cluster) == {0, 3, 4}
+
+
+def test_one_column_that_explains_all_is_named_first(run):
+    random, group = np.random.default_rng(0), np.arange(150) % 3
+    table = pd.DataFrame({"spend": 20 * group + random.normal(size=150)})
+    table.assign(a=random.normal(size=150), b=random.normal(size=150)).to_csv("a.csv", index=False)
+    assert "One column, 'spend'" in run("cluster", "a.csv", "--clusters", 3).splitlines()[1]
+
+
+def test_cells_are_described_by_their_obs_and_revised(run):
+    kind = np.arange(60) % 3
+    counts = np.random.default_rng(0).poisson(np.where(np.arange(150) % 3 == kind[:, None], 2, 0.1))
+    obs = pd.DataFrame({"donor": np.array([*"xyz"])[kind]}, [f"c{n}" for n in range(60)])
+    anndata.AnnData(counts.astype("f"), obs).write_h5ad("blood.h5ad")
+    run("cluster", "blood.h5ad", "--describe", "donor")
+    assert "donor: z 100%" in run("revise", "results/blood", "--rename", "0=T cells")
