@@ -104,7 +104,7 @@ def test_a_profile_equals_a_groupby_also_on_other_columns_in_another_order(bank)
 
 
 def test_levels_nest_and_hold_both_true_groupings():
-    centres = [[far + near, 0, near] for far in (0, 40, 80) for near in (0, 7)]
+    centres = 40 * np.eye(3).repeat(2, axis=0) + np.tile([[0], [5]], (3, 1))
     X, fine = make_blobs(360, centers=centres, random_state=0)
     model = TunedClustering().fit(X)
     levels = model.levels_
@@ -120,7 +120,7 @@ def test_levels_nest_and_hold_both_true_groupings():
 
 
 def test_a_true_group_is_stable_and_the_halves_of_one_are_not():
-    X, group = make_blobs([200, 100], centers=[[0] * 6, [9] * 6], random_state=0)
+    X = make_blobs([200, 100], centers=[[0] * 6, [9] * 6], random_state=0)[0]
     stability = TunedClustering(4).fit(X).describe().set_index("size").stability
     assert TunedClustering().fit(X).describe().stability.min() > 0.9
     assert stability.min() < 0.75

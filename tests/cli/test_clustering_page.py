@@ -17,7 +17,8 @@ from clustune.clustering.report import sample
 TRAP = '</script><img src=x onerror="window.hacked=1">'
 DOTS = "document.getElementById('map').data[0]"
 BOXES = """selector => [...document.querySelectorAll(selector)]
-    .map(one => one.getBoundingClientRect()).map(box => [box.left, box.top, box.right, box.bottom])"""
+    .map(one => one.getBoundingClientRect())
+    .map(box => [box.left, box.top, box.right, box.bottom])"""
 
 
 @pytest.fixture(scope="module")

@@ -46,7 +46,7 @@ def cluster(
     if earlier:
         with blame(f"{path.name} is not like the file of {like}"):
             rows = _read_for(earlier.model, sheet, chosen)
-            placed = assigning.predict(earlier.model, rows, request.threads)
+            placed = assigning.place_familiar(earlier.model, rows, request.threads)
     print(f"Clustering {len(table):,} rows of {path.name}", file=sys.stderr)
     with blame(path.name), progress_bar(sys.stderr.isatty()) as progress:
         fit = find_clustering(table, given.written(table), request, caller, progress)

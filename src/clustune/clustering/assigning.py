@@ -26,6 +26,12 @@ def predict(model: Model, table: Table, threads: int) -> np.ndarray:
     return model.current.labels(Placing.of(model, table, threads).parts(model.clustering))
 
 
+def place_familiar(model: Model, table: Table, threads: int) -> np.ndarray:
+    """Novel rows get no cluster, or a new group would pass for the old one nearest to it."""
+    placed = assign(model, dict.fromkeys(model.current.numbers, ""), table, threads).table
+    return np.where(placed["novel"], NO_CLUSTER, placed["cluster"])
+
+
 def unit_warnings(model: Model, table: Table) -> list[str]:
     return _first(list(other_units(model.usual, table)))
 

@@ -15,7 +15,7 @@ _MOST_IN_A_LIST = 5
 _BEAM = 4
 _LEAST_GAIN = 0.004  # in F1, for which a rule may be one condition longer
 _EXPLAINS = 0.9  # the ARI between the clusters and what one column tells of them
-_ROWS_PER_STRETCH = 4  # With fewer, a column could tell any clusters by chance.
+_ROWS_PER_STRETCH = 2  # With fewer, a column could tell any clusters by chance.
 
 Clause = tuple[int, ...]  # places among the conditions
 

@@ -28,7 +28,8 @@ _FEWEST_PARTS = 4  # of a cluster that has the rows for them
 _FEWEST_ROWS = 3  # of a part
 _MOST_UNEVEN = 20  # A part holds one row in so many of its cluster, so no split is a sliver.
 _NEARNESS = 0.1  # the weight of distance, beside the share of opinions that part two rows
-_SPREAD = 0.003  # the ARI that a level is worth for being far from the others, in log clusters
+_SPREAD = 0.002  # the ARI that a level is worth for lying one step from the nearest other
+_STEP = np.log(2)  # in log clusters
 _TRIED_COUNTS = 48
 
 
@@ -103,6 +104,7 @@ def _best_heights(
     chosen = [0]
     while len(chosen) < min(LEVELS, len(counts)):
         away = np.abs(np.log(counts[:, None] / counts[chosen])).min(axis=1)
-        gains = np.maximum(fits, fits[chosen].max(axis=0)).mean(axis=1) + _SPREAD * away
+        gains = np.maximum(fits, fits[chosen].max(axis=0)).mean(axis=1)
+        gains += _SPREAD * (1 - np.abs(np.log(np.maximum(away, 1e-9) / _STEP)))
         chosen.append(int(np.where(away > 0, gains, -np.inf).argmax()))
     return sorted(heights[chosen].tolist(), reverse=True)
