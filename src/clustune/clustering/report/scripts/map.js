@@ -4,7 +4,7 @@ const mappedRows = everyRow.slice(0, data.mapped);
 const MARGIN = 0.07; // around the dots, where a label always finds room
 const LABEL_PIXELS = 22;
 const MOST_LABELS = 60;
-const FADED = 0.08;
+const FADED = 0.16;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
