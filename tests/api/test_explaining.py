@@ -99,6 +99,8 @@ def test_a_profile_equals_a_groupby_also_on_other_columns_in_another_order(bank)
     assert list(found.bought) == pytest.approx(other.bought.groupby(model.labels_).mean())
     assert sorted(found.plan) == [*"xxyz"] and found.joined.dt.year.between(2010, 2020).all()
     assert list(model.profile(other.bought.to_numpy()).other) == list(found.bought)
+    later = model.profile(table.assign(age=table.age + 1))
+    assert list(later["age (other)"]) == pytest.approx(later.age + 1) and "job (other)" not in later
     with pytest.raises(InputError, match="399 other rows"):
         model.profile(other[1:])
 

@@ -77,6 +77,7 @@ def test_a_failure_leaves_the_old_files_whole(said, run, monkeypatch):
         ([], "say what to change"),
         (["--merge", "0,9"], "no cluster 9"),
         (["--merge", "0;1"], "such as 3,5"),
+        (["--merge", "0,1", "--rename", "0=P", "1=Q"], "two names"),
         (["--rename", "Students"], "a number and a name"),
         (["--labels", HOME / "to_label.csv"], "'label' is empty"),
     ]:
@@ -123,6 +124,11 @@ def test_like_keeps_numbers_and_names_and_says_what_changed(run):
     june = pd.read_csv("results/june/clusters.csv")
     assert list(june.cluster) == list(group) and set(june.name[group == 3]) == {"Few"}
     assert "Cluster 4 (" in said and ") is new" in said and "Cluster 1 (" in said
+    for options in (["--use", 1], ["--use", 0], ["--level", 0]):
+        run("revise", "results/june", *options)
+    counts = list(pd.read_csv("results/june/levels.csv").nunique()[1:])
+    run("revise", "results/june", "--level", counts.index(4))
+    assert pd.read_csv("results/june/clusters.csv").equals(june)
     run("revise", "results/june", "--merge", "0,2")
     assert set(pd.read_csv("results/june/clusters.csv").cluster) == {0, 3, 4}
 
@@ -141,3 +147,18 @@ def test_cells_are_described_by_their_obs_and_revised(run):
     anndata.AnnData(counts.astype("f"), obs).write_h5ad("blood.h5ad")
     run("cluster", "blood.h5ad", "--describe", "donor")
     assert "donor: z 100%" in run("revise", "results/blood", "--rename", "0=T cells")
+
+
+def test_any_column_may_be_described_and_the_model_quotes_none(run):
+    X, group = make_blobs(60, 2, random_state=1)
+    table = pd.DataFrame({"level_0": [f"u{n}" for n in range(60)], "a": X[:, 0], "b": X[:, 1]})
+    table["vector"], table["kind"] = list(X + 0.5), np.array(["secret", "Secret", "x"])[group]
+    table.to_parquet("bank.parquet")
+    run("cluster", "bank.parquet", "--label", "kind", "--describe", "level_0", "vector", "kind")
+    before = read("profile")
+    assert list(before["vector.0"]) == pytest.approx(before.a + 0.5)
+    assert list(read("levels").iloc[:, 1]) == list(table.level_0)
+    assert b"differ only" not in (HOME / "model.npz").read_bytes()
+    assert "differ only" in run("revise", HOME, "--use", 0) and read("profile").equals(before)
+    with pytest.raises(SystemExit, match="another kind of file"):
+        run("assign", HOME / "rows.npz", "bank.parquet")

@@ -170,11 +170,17 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         `other` has more columns for the same rows, such as an outcome that was not clustered on.
         """
         check_is_fitted(self)
-        result, columns = self._result, self._result.require_rows("a profile").columns
-        if other is not None:
-            with spoken_to(InMemory()):
-                columns = columns + described_columns(other, self._index)
-        return profile(columns, self.labels_, result.current.numbers)
+        columns, numbers = (
+            self._result.require_rows("a profile").columns,
+            self._result.current.numbers,
+        )
+        own = profile(columns, self.labels_, numbers)
+        if other is None:
+            return own
+        with spoken_to(InMemory()):
+            others = profile(described_columns(other, self._index), self.labels_, numbers)
+        repeated = [name for name in others if name in own and others[name].equals(own[name])]
+        return own.join(others.drop(columns=repeated), rsuffix=" (other)")
 
     def predict(self, X: Any) -> np.ndarray:
         """The clusters of new rows. Named columns may come in any order, and with others."""

@@ -41,6 +41,11 @@ class Grouping:
     def merged(self, numbers: list[int]) -> "Grouping":
         return replace(self, homes=np.where(np.isin(self.homes, numbers), min(numbers), self.homes))
 
+    @property
+    def has_holes(self) -> bool:
+        """Such numbers were kept from an earlier clustering, and so they stay."""
+        return self.numbers[-1] >= len(self.numbers)
+
     def closed_up(self) -> "Grouping":
         return replace(self, homes=np.unique(self.homes, return_inverse=True)[1])
 
@@ -70,6 +75,8 @@ class Clustering:
         levels = {
             k: replace(current, homes=by_size(one, self.sizes)) for k, one in by_count.items()
         }
+        found = replace(current, homes=self.homes)  # It may have numbers from an earlier file.
+        levels |= {count: found for count, level in levels.items() if level.is_like(found)}
         levels[len(current.numbers)] = current
         return [levels[count] for count in sorted(levels)]
 

@@ -1,6 +1,7 @@
 """What `clustune cluster` was given, less the columns that it was told to leave out."""
 
 import json
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clustune.data.columns.cells import LISTS, Cells
+from clustune.data.columns.amounts import Amounts
+from clustune.data.columns.cells import LISTS, Cells, Source
 from clustune.data.columns.numbers import Numbers
 from clustune.data.columns.table import Column, Table, to_table
 from clustune.data.columns.vectors import Vectors
@@ -16,7 +18,7 @@ from clustune.data.notation import as_text, to_numbers
 from clustune.data.options import Options, find, folded
 from clustune.data.sheet import Sheet
 
-_OWN_HEADINGS = ("row", "cluster", "name", "confidence", "novel", "label")
+_OWN_HEADINGS = re.compile(r"row|cluster|name|confidence|novel|label|(level|alternative) \d")
 _TRUTH = {"true": True, "false": False}
 
 
@@ -37,12 +39,12 @@ class Given:
         block = sheet.block
         if block and not names.issuperset(block.names):
             block = block.take(np.flatnonzero([name in names for name in block.names]))
-        kept = Sheet(_plain(cells, table), block, notation=sheet.notation)
+        kept = Sheet(_plain(cells), block, notation=sheet.notation)
         wide = sheet.with_cells(options.describe).cells
         others = wide[list(dict.fromkeys(find(name, wide) for name in options.describe))]
         categories = [name for name in others if folded(name) in map(folded, options.categories)]
         keys = row_keys(sheet, table.id_column)
-        given = cls(file, kept, keys, _plain(others, table), categories, options.decimal)
+        given = cls(file, kept, keys, _plain(others), categories, options.decimal)
         _ = given.described  # so that a bad one is refused before the search
         return given
 
@@ -54,11 +56,11 @@ class Given:
         return to_table(Sheet(self.others, notation=self.sheet.notation), options).columns
 
     def written(self, table: Table) -> Sheet:
-        """The columns as pandas would read the file, so that a rule can be run on that."""
+        """The columns as pandas reads the file, for rules to run on; but amounts are numbers."""
         numbers = {
             name: values
             for column in table.columns
-            if isinstance(column.kind, Numbers) and not self.sheet.block
+            if isinstance(column.kind, Numbers | Amounts) and not self.sheet.block
             for name, values in zip(column.kind.names, column.values.T, strict=True)
         }
         cells = {
@@ -77,7 +79,7 @@ def row_keys(sheet: Sheet, id_column: str | None) -> pd.DataFrame:
 
 def heading_beside(heading: str, role: str) -> str:
     """A user's column must not pass for one that the results add."""
-    return f"{heading} ({role})" if folded(heading) in _OWN_HEADINGS else heading
+    return f"{heading} ({role})" if _OWN_HEADINGS.fullmatch(folded(heading)) else heading
 
 
 def _as_pandas_reads(cells: Cells, numbers: np.ndarray | None) -> Any:
@@ -93,17 +95,16 @@ def _as_pandas_reads(cells: Cells, numbers: np.ndarray | None) -> Any:
     return cells.text.mask(cells.stored == "?", "?")
 
 
-def _plain(cells: pd.DataFrame, table: Table) -> pd.DataFrame:
+def _plain(cells: pd.DataFrame) -> pd.DataFrame:
     """With one type to a column, as Parquet needs. They read as they did."""
-    vectors = {c.kind.name: c.values for c in table.columns if isinstance(c.kind, Vectors)}
     plain = {}
     for name, stored in cells.items():
         if stored.dtype != object:
             plain[name] = stored
         elif not Cells(stored).holds_lists:
             plain[name] = as_text(stored)
-        elif name in vectors:
-            plain[name] = pd.Series(list(vectors[str(name)]), cells.index)
+        elif kind := Vectors.recognise(Cells(stored), []):
+            plain[name] = pd.Series(list(kind.read(Source(Sheet(cells)))), cells.index)
         else:
             plain[name] = as_text(stored.map(_list_as_text))
     return pd.DataFrame(plain, cells.index, copy=False)

@@ -24,12 +24,13 @@ from clustune.storage.places import MODEL, ROWS
 FORMAT = 1
 
 
-def save_rows(rows: Rows, given: Given, path: Path) -> None:
-    block = given.sheet.block
+def save_rows(result: Result, given: Given, path: Path) -> None:
+    rows, block = result.require_rows("a copy"), given.sheet.block
     stored = {
         "format": FORMAT,
         "model": _identity(rows.model),
         "file": given.file,
+        "notes": result.model.require_search("notes").notes,
         "frames": [_as_bytes(frame) for frame in (given.sheet.cells, given.keys, given.others)],
         "block": block and [packed(block.X), block.names],
         "notation": asdict(given.sheet.notation),
@@ -49,9 +50,10 @@ def load_folder(folder: Path, threads: int) -> tuple[Result, Given]:
     model.require_search("a revision")
     if not (path := folder / ROWS).is_file():
         raise InputError(f"there is no {path}, which holds the rows", "cluster its file again")
-    stored = read_versioned(path, FORMAT)[0]
+    stored = read_versioned(path, FORMAT, "frames")[0]
     if stored["model"] != _identity(model):
         raise InputError(f"{path} is not of the {MODEL} beside it", "cluster its file again")
+    model = model.with_notes(stored["notes"])
     cells, keys, others = (pd.read_parquet(io.BytesIO(frame)) for frame in stored["frames"])
     block = stored["block"] and Block(unpacked(stored["block"][0]), stored["block"][1])
     sheet = Sheet(cells, block, notation=Notation(**stored["notation"]))

@@ -1,6 +1,6 @@
 """All that it takes to place new rows in the clusters that were found, and to say what they are."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -64,6 +64,9 @@ class Model:
             lacks = "traits, rules, levels, splits, profiles and checks of columns need a new fit"
             raise InputError(f"{cause}: {lacks}", "cluster again, with --like to keep its numbers")
         return self.search
+
+    def with_notes(self, notes: list[str]) -> "Model":
+        return replace(self, search=self.search and replace(self.search, notes=notes))
 
     def by_position(self, sheet: Sheet) -> Sheet:
         """Its columns take the names of those that were clustered."""

@@ -27,7 +27,8 @@ class Portrait:
         if self.has_only_markers:
             return ", ".join(trait.name for trait in self.traits)
         sentences = (trait.sentence for trait in self.traits[:_BRIEF_TRAITS])
-        return "; ".join(sentences) or "no column stands out"
+        saw_rows = bool(self.typical)
+        return "; ".join(sentences) or ("no column stands out" if saw_rows else "")
 
 
 @dataclass(frozen=True)

@@ -54,13 +54,14 @@ def revised(
 
     kept = _names_to_keep(result, {number: now(number) for number in before.numbers}, splits)
     chosen = {now(number): checked_name(name) for number, name in given.items()}
+    if len(chosen) < len(given):
+        raise InputError("a merged cluster was given two names", "keep one")
     kept |= chosen
     if twice := [name for name in chosen.values() if list(kept.values()).count(name) > 1]:
         raise InputError(f"two clusters would be named {twice[0]!r}", "choose another name")
     settled = {grouping.key(number): name for number, name in kept.items()}
-    # Numbers with holes were kept from an earlier clustering, and so they stay.
-    has_holes = before.numbers[-1] >= len(before.numbers)
-    return _with(result, grouping if has_holes else grouping.closed_up(), settled, chosen.values())
+    grouping = grouping if before.has_holes else grouping.closed_up()
+    return _with(result, grouping, settled, chosen.values())
 
 
 def like(result: Result, earlier: Result, placed: np.ndarray) -> tuple[Result, list[str]]:
@@ -68,36 +69,46 @@ def like(result: Result, earlier: Result, placed: np.ndarray) -> tuple[Result, l
 
     `placed` has the earlier cluster of each of the new rows.
     """
-    labels, old_names = result.labels(result.current), earlier.names(earlier.current)
-    again = _matches(labels, placed)
-    fresh = [number for number in result.current.numbers if number not in again]
-    numbers = again | {number: max(old_names) + place for place, number in enumerate(fresh, 1)}
-    grouping = replace(result.current, homes=np.array([numbers[n] for n in result.current.homes]))
+    old_names = earlier.names(earlier.current)
+    again = _matches(result.labels(result.current), placed)
+    result = _renumbered(result, again, max(old_names), close_up=False)
+    grouping = result.current
     kept = {n: old_names[n] for n in again.values() if old_names[n] != plain_name(n)}
     settled = {grouping.key(number): name for number, name in kept.items()}
     result = _with(result, grouping, settled, earlier.model.given_names)
 
     names = result.names(grouping)
     said = [f"{len(again)} of the {len(old_names)} earlier clusters came again."]
-    said += [f"Cluster {numbers[n]} ({names[numbers[n]]}) is new." for n in fresh]
-    gone = (number for number in old_names if number not in again.values())
-    return result, said + [f"Cluster {number} ({old_names[number]}) is gone." for number in gone]
+    said += [f"Cluster {n} ({name}) is new." for n, name in names.items() if n not in old_names]
+    said += [f"Cluster {n} ({name}) is gone." for n, name in old_names.items() if n not in names]
+    return result, said
 
 
 def in_place_of(result: Result, earlier: Result) -> Result:
-    """A new search of the same rows keeps how they were read, and the names that were given."""
-    old, new = earlier.model, result.model
-    search = new.require_search("notes")
-    notes = list(dict.fromkeys(old.require_search("notes").notes + search.notes))
-    model = replace(
-        new, search=replace(search, notes=notes), reading=old.reading, id_column=old.id_column
-    )
-    names = earlier.names(earlier.current)
+    """A new search of the same rows keeps how they were read, and what their user knows them by."""
+    old, names = earlier.model, earlier.names(earlier.current)
     again = _matches(result.labels(result.current), earlier.labels(earlier.current))
     given = {
-        new.current.key(n): names[was] for n, was in again.items() if names[was] in old.given_names
+        result.current.key(n): names[was]
+        for n, was in again.items()
+        if names[was] in old.given_names
     }
-    return _with(replace(result, model=model), new.current, given, given.values())
+    result = _renumbered(result, again, max(names), close_up=not earlier.current.has_holes)
+    notes = old.require_search("notes").notes + result.model.require_search("notes").notes
+    model = result.model.with_notes(list(dict.fromkeys(notes)))
+    model = replace(model, reading=old.reading, id_column=old.id_column)
+    return _with(replace(result, model=model), model.current, given, given.values())
+
+
+def _renumbered(result: Result, again: dict[int, int], highest: int, close_up: bool) -> Result:
+    """The pick's clusters take the numbers in `again`, or else new ones above the `highest`."""
+    fresh = [number for number in result.current.numbers if number not in again]
+    numbers = again | {number: highest + place for place, number in enumerate(fresh, 1)}
+    grouping = Grouping(0, np.array([numbers[number] for number in result.current.homes]))
+    grouping = grouping.closed_up() if close_up else grouping
+    pick, *others = result.model.clusterings
+    clusterings = [replace(pick, homes=grouping.homes), *others]
+    return replace(result, model=replace(result.model, clusterings=clusterings, current=grouping))
 
 
 def _matches(labels: np.ndarray, earlier: np.ndarray) -> dict[int, int]:

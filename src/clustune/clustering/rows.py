@@ -53,9 +53,11 @@ class Rows:
 
     @cached_property
     def columns(self) -> list[Column]:
-        """Those that were clustered on."""
+        """Those that were clustered on, in the order of their file."""
         used = [kind.names for kind in self.model.coding.kinds]
-        return [column for column in self.table.columns if column.kind.names in used]
+        places = {name: place for place, name in enumerate(self.model.inputs)}
+        columns = [column for column in self.table.columns if column.kind.names in used]
+        return sorted(columns, key=lambda column: places.get(column.kind.names[0], 0))
 
     def points(self, which: int, rows: np.ndarray) -> np.ndarray:
         assigner = self.model.assigners[self.model.clusterings[which].assigner]

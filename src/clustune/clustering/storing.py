@@ -22,6 +22,9 @@ from clustune.storage.places import MODEL
 
 
 def save_model(model: Model, path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder", "name a file, such as segments.npz")
+    model = model.with_notes([])  # They may quote cells.
     stored = asdict(replace(model, request=replace(model.request, threads=1)))
     columns = stored["coding"]["quantities"] + stored["coding"]["others"]
     for column, kind in zip(columns, model.coding.kinds, strict=True):
@@ -33,7 +36,7 @@ def load_model(path: Path) -> Model:
     """From its file, or from the folder of results that holds it."""
     if not (path := path if path.is_file() or path.suffix == ".npz" else path / MODEL).is_file():
         raise InputError(f"there is no {path}", "give a folder that `clustune cluster` wrote")
-    stored = upgraded(*read_versioned(path, FORMAT))
+    stored = upgraded(*read_versioned(path, FORMAT, "coding"))
     coding, request = stored["coding"], stored["request"]
     for group in ("quantities", "others"):
         coding[group] = [KINDS[column.pop("kind")](**column) for column in coding[group]]
@@ -49,13 +52,17 @@ def load_model(path: Path) -> Model:
     return Model(**stored)
 
 
-def read_versioned(path: Path, newest: int) -> tuple[dict[str, Any], int]:
+def read_versioned(path: Path, newest: int, key: str) -> tuple[dict[str, Any], int]:
+    """`key` is one that every format of such a file has."""
+    unknown = InputError(f"{path} is damaged, or is another kind of file", "cluster its rows again")
     try:
         stored = read_bundle(path)
         version = stored.pop("format")
-    except (ValueError, KeyError, EOFError, BadZipFile):
-        raise InputError(f"{path} is damaged", "cluster its file again") from None
+    except (ValueError, TypeError, KeyError, EOFError, BadZipFile):
+        raise unknown from None
     if version > newest:
         cause = f"{path} has format {version}, and this reads up to {newest}"
         raise InputError(cause, "upgrade clustune")
+    if key not in stored:
+        raise unknown
     return stored, version

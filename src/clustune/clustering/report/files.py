@@ -36,7 +36,7 @@ def write_results(folder: Path, result: Result, given: Given, news: list[str], a
     }
     writers[folder / MODEL] = partial(save_model, result.for_keeping())
     if rows.resamples.rerun:  # They come from a search, and not from this folder.
-        writers[folder / ROWS] = partial(save_rows, rows, given)
+        writers[folder / ROWS] = partial(save_rows, result, given)
 
     at_risk = [folder / MODEL] if anew and _was_revised(folder / MODEL) else []
     if has_new_labels(folder / _TO_LABEL_FILE, given.keys, rows.table.classes):

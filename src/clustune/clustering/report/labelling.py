@@ -1,5 +1,6 @@
 """to_label.csv: the rows whose classes would help most, and the classes that are filled in."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,8 @@ _FEWEST_LABELS = 2
 def to_label(result: Result, given: Given, clusters: pd.DataFrame) -> pd.DataFrame:
     table = clusters.iloc[given.asked].drop(columns="confidence").assign(**{_LABEL: ""})
     cells = shown_cells(result, given, given.asked)
-    return table.join(pd.DataFrame(cells, table.index).rename(columns=_data_heading))
+    data = pd.DataFrame(cells, table.index).rename(columns=partial(heading_beside, role="data"))
+    return table.join(data, rsuffix=" (data)")
 
 
 def has_new_labels(path: Path, keys: pd.DataFrame, used: np.ndarray | None) -> bool:
@@ -73,7 +75,3 @@ def _check_ids(filled: pd.DataFrame, keys: pd.DataFrame) -> None:
         if not ((mine.to_numpy() == theirs.to_numpy()) | rounded).any():
             cause = f"its {name!r} does not match the rows that were clustered"
             raise InputError(cause, "fill in this clustering's to_label.csv")
-
-
-def _data_heading(heading: str) -> str:
-    return heading_beside(heading, "data")

@@ -102,7 +102,8 @@ function drawCommand() {
   const { names, into } = tried();
   const members = (home) => [...into.keys()].filter((number) => into.get(number) === home).sort((a, b) => a - b);
   const merges = [...new Set(into.values())].map((home) => `--merge ${members(home)}`);
-  const renames = [...names].map(([number, name]) => `--rename ${forShell(`${number}=${name}`)}`);
+  const oneEach = new Map([...names].map(([number, name]) => [mergedInto(number), name]));
+  const renames = [...oneEach].map(([number, name]) => `--rename ${forShell(`${number}=${name}`)}`);
   const options = [state.view.option, ...merges, ...renames].filter(Boolean);
   byId("command").textContent = [data.revise, ...options].join(" ");
   byId("copy").disabled = !options.length;
