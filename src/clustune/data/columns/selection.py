@@ -9,10 +9,10 @@ from clustune.core.matrix import is_sparse
 from clustune.data.columns.cells import Cells
 from clustune.data.columns.prose import is_prose
 from clustune.data.columns.recognition import has_notation
-from clustune.data.options import Options, find
+from clustune.data.options import Options, find, folded
 from clustune.data.sheet import Block, Sheet
 from clustune.data.tidying.ids import id_columns, is_id
-from clustune.errors import Remark, Setting, listed
+from clustune.errors import InputError, Remark, Setting, listed
 
 
 def select(sheet: Sheet, options: Options) -> tuple[Sheet, str | None]:
@@ -26,10 +26,12 @@ def select(sheet: Sheet, options: Options) -> tuple[Sheet, str | None]:
     def found(*names: str) -> list[str]:
         return list(dict.fromkeys(find(name, sheet.cells) for name in names))
 
-    dropped, wanted = (
-        found(*options.drop, *options.describe),
-        found(*options.features, *options.text),
-    )
+    described = found(*(name for name in options.describe if folded(name) != folded(options.label)))
+    if both := [name for name in found(*options.text) if name in described]:
+        raise InputError(
+            f"{both[0]!r} cannot be both clustered on and only described", "choose one"
+        )
+    dropped, wanted = found(*options.drop, *described), found(*options.features, *options.text)
     ids = (
         []
         if options.ids == "none"
