@@ -1,5 +1,6 @@
 """One clustering needs nothing of Python that Windows lacks. Studies may."""
 
+import io
 import subprocess
 import sys
 
@@ -13,6 +14,7 @@ import multiprocessing.context, os, signal, sys
 
 for module in ("fcntl", "resource", "termios", "tty", "pty", "grp"):
     sys.modules[module] = None
+sys.modules["psutil"] = None  # Its Linux build needs those, and would fail half imported.
 for name in ("fork", "forkpty", "sched_getaffinity", "killpg", "setsid", "nice", "mkfifo"):
     delattr(os, name)
 for name in ("pthread_sigmask", "alarm", "setitimer", "SIGKILL", "SIGHUP", "SIGALRM", "SIGPIPE"):
@@ -54,7 +56,8 @@ def test_cluster_and_assign_run(run, tmp_path):
     run(COMMAND, "cluster", "parts.csv", "--clusters", "3")
     clusters = tmp_path / "results/parts/clusters.csv"
     assert adjusted_rand_score(GROUP, pd.read_csv(clusters).cluster) > 0.8
-    assert run(COMMAND, "assign", "results/parts", "parts.csv") == clusters.read_text()
+    placed = pd.read_csv(io.StringIO(run(COMMAND, "assign", "results/parts", "parts.csv")))
+    pd.testing.assert_frame_equal(placed.drop(columns="novel"), pd.read_csv(clusters))
 
 
 def test_a_kernel_is_compiled_and_cached(run, tmp_path):

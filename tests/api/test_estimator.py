@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import anndata
 import numpy as np
@@ -49,9 +50,17 @@ def test_a_real_table_gives_its_segments_by_falling_size_with_a_note_on_each_cho
     assert f"filled {table.balance.isna().sum()} missing values in 'balance'" in notes
 
 
-def test_new_rows_are_encoded_alike(bank):
+def test_an_estimator_that_has_described_its_clusters_can_be_pickled(bank):
     table, _, model = bank
-    assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(table), model.labels_)
+    described = model.describe()
+    copy = pickle.loads(pickle.dumps(model))
+    assert np.array_equal(copy.predict(table), model.labels_)
+    pd.testing.assert_frame_equal(copy.describe(), described)
+    assert copy.merge([0, 1]).describe().traits.all()
+
+
+def test_new_rows_are_encoded_alike(bank):
+    model = bank[2]
     new, segment = customers(100, seed=1)
     placed = model.predict(new)
     assert ari(segment, placed) > 0.9
@@ -105,10 +114,14 @@ def test_noise_has_no_structure_but_gets_labels():
         random.random((200, 2)),
         random.normal(size=(200, 6)) @ random.normal(size=(6, 6)),
         random.permuted(datasets.load_wine().data, axis=0),
-        customers(200)[0].apply(lambda column: random.permutation(column)),
     ):
         model = TunedClustering().fit(X)
         assert not model.has_structure_ and model.labels_.min() == 0 < model.labels_.max()
+
+
+def test_shuffled_columns_that_each_have_several_peaks_still_make_groups():
+    shuffled = customers(200)[0].apply(np.random.default_rng(0).permutation)
+    assert TunedClustering().fit(shuffled).has_structure_
 
 
 @pytest.mark.parametrize("wanted", [1, 9, (4, 6), 101])
@@ -176,7 +189,10 @@ def test_free_text_is_described_by_its_words_alone_or_beside_numbers():
     ):
         model = TunedClustering().fit(X)
         assert ari(topic, model.labels_) > 0.95
-        assert set(model.describe().traits[model.labels_[1]].split(", ")) <= {*TOPICS[1].split()}
+        traits = model.describe().traits[model.labels_[1]]
+        # They are sentences once a number is among them.
+        words = re.findall("say “(.*?)”", traits) or traits.split(", ")
+        assert len(words) >= 3 and set(words) <= set(TOPICS[1].split())
 
 
 @settings(max_examples=25)
@@ -221,9 +237,10 @@ def test_other_containers_and_left_out_columns_change_nothing():
     table["store_id"] = 1.0
     for same in (table, table.to_dict("list"), table.to_dict("records"), table.to_records()):
         assert np.array_equal(model.predict(same), model.labels_)
-    assert "high" in str(
-        list(TunedClustering().fit(sparse.csr_array(BLOBS[:60])).describe().traits)
+    of_dense, of_sparse = (
+        TunedClustering().fit(X).describe() for X in (BLOBS[:60], sparse.csr_array(BLOBS[:60]))
     )
+    assert list(of_sparse.traits) == list(of_dense.traits)
 
 
 def test_in_a_study_the_learnt_selector_picks_the_true_clusters():

@@ -11,8 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import haversine_distances
 
-from clustune import TunedClustering, read_dataset
-from clustune.clustering.model import Model
+from clustune import TunedClustering, load, read_dataset
 from clustune.data.columns.table import read_again, to_table
 from clustune.data.columns.tokens import tokens
 from clustune.data.formats.objects import as_sheet
@@ -378,9 +377,10 @@ def test_a_model_of_every_kind_is_stored_and_worded(tmp_path):
         fitted = TunedClustering(n_clusters=2, random_state=0, n_jobs=1).fit(frame)
     assert adjusted_rand_score(group, fitted.labels_) == 1
     assert (fitted.predict(frame) == fitted.labels_).all()
-    fitted._fit.model.save(tmp_path / "model.npz")
-    loaded = Model.load(tmp_path / "model.npz")
-    assert (loaded.predict(as_sheet(frame)[0], 0, 1) == fitted.labels_).all()
+    fitted.save(tmp_path / "model.npz")
+    loaded = load(tmp_path / "model.npz")
+    assert (loaded.predict(frame) == fitted.labels_).all()
+    assert list(loaded.describe().traits) == list(fitted.describe().traits)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The rows that were clustered, and what can be said of any cluster among them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -39,6 +39,10 @@ class Rows:
     resamples: Resamples
     threads: int
     encoded: Encoded | None = None
+
+    def __getstate__(self) -> dict[str, object]:
+        """Users pickle estimators. What is cached can be made again, and holds local functions."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def placing(self) -> Placing:
