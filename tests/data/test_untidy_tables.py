@@ -39,6 +39,20 @@ def test_a_short_file_with_one_accent(read, encoding, word):
     assert read(f"x,type\n1,{word}\n2,a\n4,a\n".encode(encoding)).y[0] == word
 
 
+@pytest.mark.parametrize(
+    ("separator", "cell"), [(",", "Jazz;Rock"), ("|", "Jazz;Rock"), ("|", "Smith, John")]
+)
+@pytest.mark.parametrize("title", ["", "Sales, 2023\n"])
+def test_a_mark_inside_every_rows_cell_separates_no_columns(read, separator, cell, title):
+    text = with_column([cell]).to_csv(sep=separator, index=False)
+    assert read(title + text, drop="c").X.tolist() == X
+
+
+def test_a_comma_in_the_title_and_in_every_row_separates_no_columns(read):
+    text = TABLE.rename(columns={"x": "x, cm"}).to_csv(sep=";", decimal=",", index=False)
+    assert read("Sales, 2023\n" + text).X.tolist() == X
+
+
 def test_compression_is_told_by_content(read):
     assert read(gzip.compress(CSV.encode())).X.tolist() == X
     assert read(CSV, name="data.csv.gz").X.tolist() == X

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
@@ -40,19 +41,41 @@ def read_delimited(path: Path, options: Options) -> Grid:
     return Grid(_records(file, delimiter), Notation(None if delimiter == ";" else "."))
 
 
+@dataclass(frozen=True)
+class _Split:
+    delimiter: str
+    regularity: float  # the share of the rows that it gives its commonest width
+    first: str  # the first line that is as wide
+
+    @classmethod
+    def of(cls, lines: list[str], delimiter: str) -> "_Split":
+        rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        width, count = max(widths.items(), key=lambda pair: pair[1], default=(0, 0))
+        first = next((line for line in lines if line.count(delimiter) + 1 >= width), "")
+        return cls(delimiter, count / len(rows), first)
+
+    @property
+    def starts_with_header(self) -> bool:
+        """Rather than with a title, whose marks have a space after them."""
+        return f"{self.delimiter} " not in self.first
+
+
+def _most_regular(splits: list[_Split]) -> str | None:
+    best = max(splits, key=lambda split: (split.regularity, split.starts_with_header))
+    if best.regularity <= 0.5:
+        return None
+    likeliest = next(split for split in splits if split.regularity >= 0.9 * best.regularity)
+    # A mark inside every row's cell, as in Jazz;Rock, is regular too, but the header lacks it.
+    is_in_cells = best.starts_with_header and likeliest.delimiter not in best.first
+    return (best if is_in_cells else likeliest).delimiter
+
+
 def _delimiter(lines: list[str], options: Options) -> str:
     """The separator that gives the most rows one width; commas last, as numbers hold them too."""
-
-    def regularity(delimiter: str) -> float:
-        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        widths = Counter(len(cells) for cells in rows)
-        return max((n for width, n in widths.items() if width > 1), default=0) / widths.total()
-
     if not lines:
         return ","
-    scores = {delimiter: regularity(delimiter) for delimiter in "\t;,|"}
-    best = max(scores.values())
-    chosen = next(d for d in scores if scores[d] >= 0.9 * best) if best > 0.5 else None
+    chosen = _most_regular([_Split.of(lines, delimiter) for delimiter in "\t;,|"])
     decimal_commas = chosen == "," and not re.search(r"\D,|,\D", "".join(lines))
     if (chosen is None or decimal_commas) and _is_spaced(lines, options):
         return " "
