@@ -18,6 +18,7 @@ import pandas as pd
 from customers import customers, messages
 from scipy import sparse
 
+BY_WORDS = ("--encoder", "words")  # so that the tests need no hub
 ROWS, FITTED = 45, 36  # The rows after the fitted ones are the new ones.
 GROUP = np.arange(ROWS) % 3
 
@@ -31,6 +32,7 @@ class Form:
     suffix: str = ".csv"
     options: tuple[str, ...] = ()
     csv: dict | None = None
+    since: int = 1  # the first format that has such a model
 
 
 def divided(rows, **how):
@@ -48,7 +50,7 @@ def measurements():
 
 
 def table():
-    return divided(customers(ROWS)[0].assign(message=messages(ROWS)[0]))
+    return divided(customers(ROWS)[0].assign(message=messages(ROWS)[0]), options=BY_WORDS)
 
 
 def series():
@@ -59,7 +61,9 @@ def series():
 
 
 def words():
-    return divided(pd.DataFrame({"id": range(ROWS), "message": messages(ROWS)[0]}))
+    return divided(
+        pd.DataFrame({"id": range(ROWS), "message": messages(ROWS)[0]}), options=BY_WORDS
+    )
 
 
 def dates():
@@ -107,6 +111,27 @@ def noise():
     return divided(rows, options=("--noise",))
 
 
+def notations():
+    random = np.random.default_rng(0)
+
+    def around(first, step):
+        return random.normal(first + step * GROUP, step / 8)
+
+    options = np.array([[*"abc"], [*"def"], [*"ghi"]])
+    columns = {
+        "pay": [f"${value:.1f}K" for value in around(20, 30)],
+        "took": [f"{minutes:.0f}m 30s" for minutes in around(10, 20)],
+        "hour": around(24, 8).round() % 24,
+        "opens_at": [f"{hour:.0f}:30 AM" for hour in around(3, 3)],
+        "lat": around(-17, 20).round(3),
+        "lon": ((around(180, 40) + 180) % 360 - 180).round(3),
+        "likes": [";".join(random.choice(options[group], 2, replace=False)) for group in GROUP],
+        "vector": [str([value, -value]) for value in around(0, 9).round(2).tolist()],
+        "zip": np.array(["02134", "10001", "94110"])[GROUP],
+    }
+    return divided(pd.DataFrame(columns), since=2)
+
+
 FORMS = [
     table,
     series,
@@ -119,6 +144,7 @@ FORMS = [
     counts,
     commas,
     noise,
+    notations,
 ]
 
 
@@ -141,7 +167,8 @@ def store(form, home):
             [clustune, "cluster", f"rows{form.suffix}", *form.options], cwd=scratch
         )
         home.mkdir(parents=True)
-        shutil.copy(Path(scratch, "results/rows/model.npz"), home)
+        for archive in Path(scratch, "results/rows").glob("*.npz"):
+            shutil.copy(archive, home)
     new = home / f"new{form.suffix}"
     write(form.new, new, form)
     assign = [clustune, "assign", home, new]

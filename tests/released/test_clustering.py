@@ -1,6 +1,7 @@
 """`cluster`, `assign` and `TunedClustering` as the manual of release 0.1.0 shows them."""
 
 import io
+import shutil
 from pathlib import Path
 
 import anndata
@@ -14,6 +15,7 @@ from sklearn.datasets import load_digits, load_wine
 from sklearn.metrics import adjusted_rand_score
 
 import clustune
+from clustune.clustering.formats import FORMAT
 from released import models
 
 MODELS = sorted(path.parent for path in Path(__file__).parent.glob("model-*/*/model.npz"))
@@ -46,9 +48,18 @@ def test_a_model_of_the_first_format_says_what_needs_a_new_fit(run):
         run("revise", home, "--merge", "0,1")
 
 
-def test_every_form_has_a_model_of_the_first_format():
-    stored = {home.name for home in MODELS if home.parent.name == "model-1"}
-    assert stored == {form.__name__ for form in models.FORMS}
+@pytest.mark.parametrize("name", ["table", "notations", "counts"])
+def test_stored_rows_can_be_revised(run, name):
+    home = Path(shutil.copytree(Path(__file__).parent / "model-2" / name, name))
+    before = clustune.load(home).labels_
+    run("revise", home, "--merge", "0,1")
+    assert list(pd.read_csv(home / "clusters.csv").cluster) == list((before - 1).clip(0))
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_every_form_has_a_model_of_every_format(version):
+    stored = {home.name for home in MODELS if home.parent.name == f"model-{version}"}
+    assert stored == {make.__name__ for make in models.FORMS if make().since <= version}
 
 
 def test_cluster_writes_the_released_files_and_assign_reads_them(run):
