@@ -14,6 +14,8 @@ from clustune.storage.files import read_json
 FILE = Path(__file__).with_name("picker.json")
 FORMAT = 2
 _MOST_SPREADS = 5  # An input further from its centre counts as this far, as it did in learning.
+# Most lessons hold only some of a set's classes, so the network leans to one large cluster.
+_COST_OF_LARGEST_SHARE = 1.0  # in log odds
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Picker:
     def __call__(self, features: Features) -> np.ndarray:
         """Each candidate's log odds of being the pool's nearest to the true classes."""
         sums = self.inputs(features) @ self.hidden + self.bias
-        return sums * expit(sums) @ self.out
+        learnt = sums * expit(sums) @ self.out
+        return learnt - _COST_OF_LARGEST_SHARE * features["largest share"]
 
 
 @cache
