@@ -115,8 +115,8 @@ _KINDS: dict[str, list[Maker]] = {
 _WIDE = (cells, texts, unit_vectors, walks)
 
 
-def clouds(seed: int = 0) -> Iterator[tuple[str, str, Any]]:
-    """Each one's name, kind and rows."""
+def clouds(seed: int = 1) -> Iterator[tuple[str, str, Any]]:
+    """Each one's name, kind and rows. No constant was chosen on those of the default seed."""
     random = np.random.default_rng(seed)
     for kind, makers in _KINDS.items():
         for make in makers:

@@ -56,6 +56,24 @@ def test_unevenly_repeated_rows_give_the_groups_of_the_distinct_ones():
     assert f"without {times.sum() - 60:,} row(s) that repeat" in str(model.notes_)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_ties_in_a_rounded_clouds_tails_are_no_rare_groups_but_far_rows_are(seed):
+    X = np.rint(1.5 * np.random.default_rng(seed).normal(size=(5000, 2)))
+
+    def found(X):
+        return rare_groups(X, Layout.of_numbers(2), np.arange(len(X)), wild_rows(X))(X)
+
+    assert found(X).max() == -1
+    X[-30:] += 40
+    assert list(np.flatnonzero(found(X) >= 0)) == list(range(4970, 5000))
+
+
+def test_a_cloud_with_outliers_has_no_structure():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(1000, 1)) * np.where(random.random((1000, 1)) < 0.03, 6, 1)
+    assert not fit(X).has_structure_
+
+
 def test_whole_numbers_in_far_ranges_are_not_cut_at_every_value():
     random, group = np.random.default_rng(0), np.arange(400) % 4
     X = 30 * np.c_[group % 2, group // 2] + random.integers(0, 3, (400, 2))

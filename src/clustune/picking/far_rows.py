@@ -28,6 +28,7 @@ _MOST_SUSPECTS = 10_000
 _GROUP_ROWS = (5, 10)  # A group has one row in _ROWS_PER_GROUP_ROW, kept within these.
 _ROWS_PER_GROUP_ROW = 40
 _MOST_IN_MOAT = 0.05  # for each row of the group
+_STEPS_IN_MOAT = 2.5  # of a rounded column, as one step parts any row from all others
 _MOST_GROUPS = 200
 
 
@@ -104,12 +105,13 @@ def rare_groups(X: Matrix, layout: Layout, rows: np.ndarray, wild: np.ndarray) -
     piece = connected_components(as_graph(near, 1.0 * (tight[:, None] & tight[near])))[1]
     sizes = np.bincount(piece)
     largest = np.argsort(-sizes, kind="stable")[: min((sizes >= least).sum(), _MOST_GROUPS)]
+    least_moat = max(usual, _STEPS_IN_MOAT * _coarsest_step(view.points))
     found = []
     for pieces in _far_together([suspects[piece == number] for number in largest], points, reach):
-        if whole := _ball(points, points[np.concatenate(pieces)], usual):
+        if whole := _ball(points, points[np.concatenate(pieces)], least_moat):
             found.append(whole)
         elif len(pieces) > 1:
-            found += filter(None, (_ball(points, points[rows], usual) for rows in pieces))
+            found += filter(None, (_ball(points, points[rows], least_moat) for rows in pieces))
     if not found:
         return NO_GROUPS
     centres, radii = map(np.array, zip(*found, strict=True))
@@ -139,16 +141,24 @@ def _plain_view(usual: np.ndarray, layout: Layout) -> View | None:
     return view.then("unskew", which=np.arange(len(kept)), low=middle, knee=knee)
 
 
+def _coarsest_step(points: np.ndarray) -> float:
+    """The usual distance between neighbouring values, in the column where that is largest."""
+    gaps = (np.diff(np.unique(column)) for column in points.T)
+    return max(float(np.quantile(own, 0.5, method="lower")) for own in gaps)
+
+
 def _neighbours(among: np.ndarray, of: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     return NearestNeighbors(n_neighbors=min(count, len(among))).fit(among).kneighbors(of)
 
 
-def _ball(points: np.ndarray, members: np.ndarray, usual: float) -> tuple[np.ndarray, float] | None:
+def _ball(
+    points: np.ndarray, members: np.ndarray, least_moat: float
+) -> tuple[np.ndarray, float] | None:
     """Its centre and its radius to the middle of the moat; None unless that is nearly empty."""
     centre = members.mean(axis=0)
     inner = np.linalg.norm(members - centre, axis=1).max() * 1.001
     # In few dimensions a narrow moat may be empty by chance.
-    outer = max(inner * max(1 + 2 / len(centre) ** 0.5, 1.5), inner + usual)
+    outer = max(inner * max(1 + 2 / len(centre) ** 0.5, 1.5), inner + least_moat)
     distances = np.linalg.norm(points - centre, axis=1)
     inside = (distances <= inner).sum()
     alone = (distances <= outer).sum() - inside <= _MOST_IN_MOAT * inside

@@ -39,6 +39,7 @@ _ROWS_PER_PART = 6
 _DRAWS = 3  # of each plain cloud
 _LEAST_FLOW = 2e-3  # so that a graph in pieces has a logarithm
 _BOTTLENECK = 0.7  # at most, of the flow in a plain cloud
+_BOTTLENECK_OF_TEXT = 0.55  # A sentence model makes lumps even of random words.
 _QUARTILES_APART = 1.349  # standard deviations, in a Gaussian
 
 
@@ -56,7 +57,8 @@ def has_groups(pool: Pool, layout: Layout, chosen: list[Candidate], random: Rand
         spaces = _spaces_of_table(X, sources if pool.kind == "mixed table" else None, random)
     if any(_a_line_has_a_valley(points, chosen) for points in spaces):
         return True
-    return bool(spaces) and any(_has_a_bottleneck(part, random) for part in _parts(spaces[0]))
+    limit = _BOTTLENECK_OF_TEXT if pool.kind == "text" else _BOTTLENECK
+    return bool(spaces) and any(_least_flow(part, random) < limit for part in _parts(spaces[0]))
 
 
 # The pool's views will not do: some bend one cloud in two, as a cosine does a long one.
@@ -120,11 +122,14 @@ def _a_column_has_a_valley(X: np.ndarray) -> bool:
 
 
 def _a_line_has_a_valley(points: np.ndarray, chosen: list[Candidate]) -> bool:
-    """All rows are put on each line: those of two clusters alone could have a waist."""
+    """All rows are put on each line: those of two clusters alone could have a waist.
+
+    Equal places count once, or far rows that were cut back to one limit would make a peak.
+    """
     points = points[:, : np.clip(len(points) // _ROWS_PER_AXIS, 1, _LINE_AXES)]
     lines = [line for candidate in chosen for line in _lines(points, candidate.labels)]
     return any(
-        _valley(np.sort(points @ line)) > np.log(len(points) * len(lines) / _CHANCE)
+        _valley(np.unique(points @ line)) > np.log(len(points) * len(lines) / _CHANCE)
         for line in lines
     )
 
@@ -184,10 +189,10 @@ def _parts(points: np.ndarray) -> Iterator[np.ndarray]:
         yield points[np.argsort(distances, kind="stable")[:_GRAPH_ROWS]]
 
 
-def _has_a_bottleneck(points: np.ndarray, random: Random) -> bool:
-    """Against both a Gaussian cloud and a uniform one, for any number of parts."""
+def _least_flow(points: np.ndarray, random: Random) -> float:
+    """Over any number of parts, as a share of that in a Gaussian or a uniform cloud."""
     if len(points) < _FEWEST_GRAPH_ROWS:
-        return False
+        return 1.0
     points = View(points).components(_AXES).normalized().points
     low, high = np.quantile(points, [0.25, 0.75], axis=0)
     # An axis that only a few far rows stretch is short for all the others.
@@ -198,7 +203,7 @@ def _has_a_bottleneck(points: np.ndarray, random: Random) -> bool:
 
     gaussian = np.mean([flows_like(random.normal(size=points.shape)) for _ in range(_DRAWS)], 0)
     uniform = np.mean([flows_like(random.random(points.shape)) for _ in range(_DRAWS)], 0)
-    return bool((_flows(points) - np.minimum(gaussian, uniform)).min() < np.log(_BOTTLENECK))
+    return float(np.exp((_flows(points) - np.minimum(gaussian, uniform)).min()))
 
 
 def _flows(points: np.ndarray) -> np.ndarray:
