@@ -15,7 +15,8 @@ from clustune.storage.files import atomic
 
 FORMAT = 1
 _STAMP = b"clustune.format"
-_TYPES = {"": "object", "f": "float64", "i": "int64", "i?": "Int64", "b": "bool"}
+_TEXT = pd.Series([""]).dtype.name  # as this pandas reads it from Parquet: object, or from 3 on str
+_TYPES = {"": _TEXT, "f": "float64", "i": "int64", "i?": "Int64", "b": "bool"}
 _TABLES = {
     "trials": "dataset method search seed:i trial:i params status score:f n_clusters:i? noise:f "
     "seconds:f random_state:i? error partition",
