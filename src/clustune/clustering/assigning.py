@@ -28,8 +28,9 @@ def predict(model: Model, table: Table, threads: int) -> np.ndarray:
 
 def place_familiar(model: Model, table: Table, threads: int) -> np.ndarray:
     """Novel rows get no cluster, or a new group would pass for the old one nearest to it."""
-    placed = assign(model, dict.fromkeys(model.current.numbers, ""), table, threads).table
-    return np.where(placed["novel"], NO_CLUSTER, placed["cluster"])
+    placing = Placing.of(model, table, threads)
+    _, novel = _far_and_novel(placing, table)
+    return np.where(novel, NO_CLUSTER, model.current.labels(placing.parts(model.clustering)))
 
 
 def unit_warnings(model: Model, table: Table) -> list[str]:
@@ -39,11 +40,10 @@ def unit_warnings(model: Model, table: Table) -> list[str]:
 def assign(model: Model, names: dict[int, str], table: Table, threads: int) -> Assignment:
     placing, grouping = Placing.of(model, table, threads), model.current
     labels = grouping.labels(placing.parts(model.clustering))
-    usual_kind = (placing.rare_group < 0) & ~placing.encoded.empty
-    far = far_out(model.usual, table) & usual_kind
+    far, novel = _far_and_novel(placing, table)
     found = pd.DataFrame({"cluster": labels, "name": named(labels, names)})
     found["confidence"] = np.where(far, 0, confidences(placing, grouping, labels))
-    found["novel"] = far | ((_strangeness(placing) > 1) & usual_kind)
+    found["novel"] = novel
 
     old = np.bincount(grouping.homes, model.clustering.sizes)[grouping.numbers]
     new = np.bincount(labels + 1, minlength=max(names) + 2)[1:][grouping.numbers]
@@ -72,6 +72,13 @@ def confidences(placing: Placing, grouping: Grouping, labels: np.ndarray) -> np.
         sure /= np.maximum(strangeness([assigner], [near]), 1)
     sure[placing.rare_group >= 0] = 1
     return np.where(labels == NO_CLUSTER, 0, sure.clip(0, 1)).astype(float)
+
+
+def _far_and_novel(placing: Placing, table: Table) -> tuple[np.ndarray, np.ndarray]:
+    """The rows with a value far out; and those, with the rows that are like no exemplar."""
+    usual_kind = (placing.rare_group < 0) & ~placing.encoded.empty
+    far = far_out(placing.model.usual, table) & usual_kind
+    return far, far | ((_strangeness(placing) > 1) & usual_kind)
 
 
 def _strangeness(placing: Placing) -> np.ndarray:
