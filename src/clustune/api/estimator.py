@@ -170,10 +170,8 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         `other` has more columns for the same rows, such as an outcome that was not clustered on.
         """
         check_is_fitted(self)
-        columns, numbers = (
-            self._result.require_rows("a profile").columns,
-            self._result.current.numbers,
-        )
+        columns = self._result.require_rows("a profile").columns
+        numbers = self._result.current.numbers
         own = profile(columns, self.labels_, numbers)
         if other is None:
             return own
