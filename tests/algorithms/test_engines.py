@@ -18,7 +18,7 @@ from clustune.algorithms import ALGORITHMS, BUILT_IN, neighbours
 from clustune.algorithms.fast import birch, hac, hdbscan, mbkm
 from clustune.algorithms.hac import LINKAGES, cut_tree
 from clustune.algorithms.kernels import density, nearest, ward
-from clustune.algorithms.kernels.seeding import Sample
+from clustune.algorithms.kernels.seeding import seed_narrow
 from clustune.algorithms.neighbours import shared_graph
 from clustune.core.dataset import Dataset
 from clustune.core.partition import noise_as_singletons
@@ -134,7 +134,7 @@ def test_ward_without_a_matrix_gives_scipys_heights(X):
 )
 def test_mbkm_follows_the_same_random_stream(monkeypatch, features, table_rows, small):
     monkeypatch.setattr(mbkm, "_SMALL", small)
-    monkeypatch.setattr(mbkm, "GRAM_ROWS", table_rows)
+    monkeypatch.setattr(mbkm, "TABLE_ROWS", table_rows)
     X, rng, same = (
         make_blobs(400, features, cluster_std=4, random_state=0)[0],
         np.random.default_rng(0),
@@ -201,12 +201,13 @@ def test_an_index_is_the_same_on_any_number_of_threads(algorithm):
 def test_seeding_in_lanes_is_scikit_learns_with_more_candidates_than_one_pass_takes():
     X = np.random.default_rng(0).normal(size=(333, 5))
     expected = kmeans_plusplus(X, 150, random_state=0)[1]
-    random, sample = np.random.RandomState(0), Sample(X.astype(np.float32), 333, 7)
+    random, rows = np.random.RandomState(0), np.arange(333)
     random.random_sample()
-    found = sample.take(np.arange(333)).seed(expected[0], random.random_sample((149, 7)))
+    uniform = random.random_sample((1, 149, 7))
+    (found,), (inertia,) = seed_narrow(X.astype(np.float32), rows, rows[None], expected[:1], uniform)
     # Two rows that are each other's only gain tie, so compare as far as such pairs are rare.
     assert list(found[:30]) == list(expected[:30])
-    assert sample.inertia(found) == pytest.approx((cdist(X, X[found]) ** 2).min(axis=1).sum())
+    assert inertia == pytest.approx((cdist(X, X[found]) ** 2).min(axis=1).sum())
 
 
 @pytest.mark.parametrize(

@@ -21,10 +21,9 @@ from clustune.picking.agreement import agreements
 from clustune.picking.centres import k_means, mixture
 from clustune.picking.geometry import Cloud
 from clustune.picking.graphs import louvain, smooth_vectors
-from clustune.picking.kernels.points import AVERAGE, SINGLE, WARD
 from clustune.picking.measures import MEASURES, Partitions, measure
 from clustune.picking.representations import represent
-from clustune.picking.trees import Tree
+from clustune.picking.trees import AVERAGE, SINGLE, WARD, Tree
 from clustune.picking.views import View, apply
 
 seeds = st.integers(0, 10**6)

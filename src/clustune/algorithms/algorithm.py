@@ -17,7 +17,7 @@ CLUSTERS = {"int": [2, "sqrt_n"]}
 RADIUS = {"float": [0.001, 0.999]}
 POINTS = {"int": [2, 100]}
 
-GRAM_ROWS = 12_000  # Up to here, an engine may keep the products of all pairs of rows.
+TABLE_ROWS = 12_000  # Up to here, an engine may keep the distances of all pairs of rows.
 
 
 class Algorithm:

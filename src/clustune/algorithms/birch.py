@@ -1,8 +1,9 @@
 """BIRCH."""
 
-from clustune.algorithms.algorithm import CLUSTERS, GRAM_ROWS, RADIUS, Algorithm
+from clustune.algorithms.algorithm import CLUSTERS, TABLE_ROWS, RADIUS, Algorithm
 
 MATRIX_ROWS = 15_000  # Up to so many subclusters, the engine may keep their distances.
+NARROW_FEATURES = 128  # With more, it works from a table of the rows' distances, if that fits.
 
 
 class Birch(Algorithm):
@@ -17,8 +18,8 @@ class Birch(Algorithm):
     def search_floats(self, rows: int, features: int, engine: str) -> float:
         if engine == "library":
             return 3 * rows * features + rows**2
-        gram = rows**2 * (rows <= GRAM_ROWS and features > 128)
-        return 10 * rows * features + min(rows, MATRIX_ROWS) ** 2 / 2 + gram
+        table = rows**2 * (rows <= TABLE_ROWS and features > NARROW_FEATURES)
+        return 10 * rows * features + min(rows, MATRIX_ROWS) ** 2 / 2 + table
 
     def trial_seconds(self, rows: int, features: int, engine: str) -> float:
         if engine == "fast":

@@ -1,6 +1,6 @@
 """Mini-batch k-means."""
 
-from clustune.algorithms.algorithm import CLUSTERS, GRAM_ROWS, POINTS, Algorithm
+from clustune.algorithms.algorithm import CLUSTERS, TABLE_ROWS, POINTS, Algorithm
 
 
 class MiniBatchKMeans(Algorithm):
@@ -22,7 +22,7 @@ class MiniBatchKMeans(Algorithm):
     takes_seed = has_engine = True
 
     def search_floats(self, rows: int, features: int, engine: str) -> float:
-        return rows * (4 * features + 400) + 1.5 * rows**2 * (rows <= GRAM_ROWS)
+        return rows * (4 * features + 400) + 1.5 * rows**2 * (rows <= TABLE_ROWS)
 
     def trial_seconds(self, rows: int, features: int, engine: str) -> float:
         if engine == "fast":

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustune.picking.kernels.tallies import shared_pairs
+from clustune.native import compiled
 
 
 def agreements(first: np.ndarray, second: np.ndarray | None = None) -> np.ndarray:
@@ -13,7 +13,7 @@ def agreements(first: np.ndarray, second: np.ndarray | None = None) -> np.ndarra
     cells = np.zeros((int(mine.max()) + 1) * int(counts.max()), np.int32)
     both = np.zeros((len(mine), len(theirs)))
     for row, labels in enumerate(mine):
-        shared_pairs(
+        compiled.shared_pairs(
             labels, theirs[: row + 1] if second is None else theirs, counts, cells, both[row]
         )
     if second is None:

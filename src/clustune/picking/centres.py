@@ -5,7 +5,7 @@ A pool takes hundreds of small fits, where scikit-learn's checks would cost more
 
 import numpy as np
 
-from clustune.picking.kernels.points import lloyd
+from clustune.native import compiled
 
 
 def centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -17,7 +17,7 @@ def centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def k_means(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
     points, labels = np.ascontiguousarray(points, np.float32), labels.astype(np.int64)
-    lloyd(points, points.T.copy(), labels, int(labels.max()) + 1, 20)
+    compiled.lloyd(points, points.T.copy(), labels, int(labels.max()) + 1, 20)
     return labels
 
 

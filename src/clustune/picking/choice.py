@@ -6,10 +6,9 @@ import numpy as np
 
 from clustune.core.partition import as_partition
 from clustune.picking.agreement import agreements
-from clustune.picking.kernels.points import AVERAGE
-from clustune.picking.kernels.tallies import weigh_pairs
+from clustune.native import compiled
 from clustune.picking.pool import Candidate, Pool, first_twins
-from clustune.picking.trees import Tree
+from clustune.picking.trees import AVERAGE, Tree
 
 # Chosen by comparing variants on the sets of docs/picking.md.
 _BELIEVED = 150  # candidates
@@ -46,7 +45,7 @@ class Beliefs:
         labels = self.labels
         others = np.ascontiguousarray(labels[:, rows])
         together = np.zeros((labels.shape[1], others.shape[1]), np.float32)
-        weigh_pairs(labels, others, self.chances.astype(np.float32), together)
+        compiled.weigh_pairs(labels, others, self.chances.astype(np.float32), together)
         return together
 
     def drawn(self, count: int) -> list[Candidate]:

@@ -8,9 +8,8 @@ from clustune.picking.attributes import Attributes
 from clustune.picking.centres import k_means, mixture
 from clustune.picking.geometry import NEIGHBOURS, Cloud
 from clustune.picking.graphs import louvain, smooth_vectors, spectral
-from clustune.picking.kernels.points import AVERAGE, SINGLE, WARD
 from clustune.picking.representations import FEW_DIMENSIONS
-from clustune.picking.trees import Tree
+from clustune.picking.trees import AVERAGE, SINGLE, WARD, Tree
 
 METHODS = (
     *("ward", "kmeans", "gmm", "gmm-tied", "average", "density", "spectral", "spectral-local"),

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from clustune.algorithms.neighbours import fuzzy_graph
-from clustune.picking.kernels.graphs import DIMENSIONS, lay_out
-from clustune.picking.kernels.points import find_neighbours, span
+from clustune.native import compiled
 
 NEIGHBOURS = 15
+DIMENSIONS = 4  # of a layout, as in kernels/graphs.cpp
 
 
 class Cloud:
@@ -19,7 +19,7 @@ class Cloud:
         rows = len(points)
         self.distances = np.empty((rows, rows), np.float32)
         self.neighbours = np.empty((rows, min(NEIGHBOURS, rows)), np.int32)
-        find_neighbours(self.points, self.points.T.copy(), self.distances, self.neighbours)
+        compiled.find_neighbours(self.points, self.points.T.copy(), self.distances, self.neighbours)
         self.reach = np.take_along_axis(self.distances, self.neighbours, 1).astype(float)
 
     def reachability(self, neighbour: int) -> np.ndarray:
@@ -34,7 +34,7 @@ class Cloud:
         """Under mutual reachability: each row's parent, and how far that is. Row 0 is the root."""
         rows = len(self.points)
         lengths, parents = np.full(rows, np.inf, np.float32), np.zeros(rows, int)
-        span(self.reachability(3), lengths, parents, np.zeros(rows, bool))
+        compiled.span(self.reachability(3), lengths, parents)
         return parents[1:], lengths[1:] + np.float32(1e-3 * lengths[1:].mean() + 1e-20)
 
     def graph(self, neighbours: int) -> Any:
@@ -48,5 +48,6 @@ class Cloud:
         Y[:, :width] = random.normal(0, 0.01, (len(Y), width))
         Y[:, : start.shape[1]] += 5 * start
         edges = graph.tocoo()
-        lay_out(Y, edges.row.astype(np.uint32), edges.col.astype(np.uint32), edges.data, epochs)
+        heads, tails = edges.row.astype(np.int32), edges.col.astype(np.int32)
+        compiled.lay_out(Y, heads, tails, edges.data, epochs)
         return Y[:, :width]

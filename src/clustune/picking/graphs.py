@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from clustune.picking.centres import k_means
-from clustune.picking.kernels.graphs import move_nodes
+from clustune.native import compiled
 from clustune.picking.operations import unit
 
 
@@ -50,6 +50,5 @@ def louvain(graph: Any, resolution: float) -> np.ndarray:
 def _moved(graph: Any, resolution: float, labels: np.ndarray) -> np.ndarray:
     degrees = graph.sum(axis=1)
     edges = graph.indptr.astype(np.int32), graph.indices.astype(np.int32), graph.data
-    volumes, links = np.bincount(labels, degrees, len(labels)), np.zeros(len(labels))
-    move_nodes(*edges, degrees, resolution / degrees.sum(), labels, volumes, links)
+    compiled.move_nodes(*edges, degrees, resolution / degrees.sum(), labels)
     return np.unique(labels, return_inverse=True)[1]

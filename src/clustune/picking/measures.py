@@ -3,7 +3,7 @@
 import numpy as np
 
 from clustune.picking.geometry import Cloud
-from clustune.picking.kernels.tallies import count_links, sum_by_cluster
+from clustune.native import compiled
 
 # Each measure, and whether more is better.
 MEASURES = {
@@ -55,13 +55,13 @@ class Partitions:
 
     def sums(self, values: np.ndarray) -> np.ndarray:
         out = np.zeros((len(self.sizes), values.shape[1]), np.float32)
-        sum_by_cluster(self.clusters, np.ascontiguousarray(values, np.float32), out)
+        compiled.sum_by_cluster(self.clusters, np.ascontiguousarray(values, np.float32), out)
         return out
 
     def links(self, neighbours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each cluster's edges to each other label, and those within it."""
         out = np.zeros((len(self.sizes), self.counts.max()), np.float32)
-        count_links(self.clusters, self.labels, np.ascontiguousarray(neighbours, np.int32), out)
+        compiled.count_links(self.clusters, self.labels, np.ascontiguousarray(neighbours, np.int32), out)
         own = np.arange(len(out)), np.arange(len(out)) - self.starts[self.owner]
         within = out[own]
         out[own] = 0

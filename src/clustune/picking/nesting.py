@@ -15,10 +15,9 @@ from sklearn.metrics import euclidean_distances
 from clustune.picking.agreement import agreements, crosstab
 from clustune.picking.assigner import Assigner
 from clustune.picking.centres import centres
-from clustune.picking.kernels.points import WARD
-from clustune.picking.kernels.tallies import weigh_pairs
+from clustune.native import compiled
 from clustune.picking.pool import first_twins
-from clustune.picking.trees import Tree
+from clustune.picking.trees import WARD, Tree
 
 LEVELS = 6
 
@@ -72,7 +71,8 @@ def _parts(labels: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
             continue
         opinions = np.ascontiguousarray(assigner.opinions[:, rows])
         together = np.zeros((len(rows), len(rows)), np.float32)
-        weigh_pairs(opinions, opinions, np.full(len(opinions), 1 / len(opinions), "f"), together)
+        shares = np.full(len(opinions), 1 / len(opinions), np.float32)
+        compiled.weigh_pairs(opinions, opinions, shares, together)
         squares = euclidean_distances(assigner.points[rows].astype(np.float32), squared=True)
         apart = np.sqrt(np.maximum(1 - together, 0) + np.float32(_NEARNESS) * squares)
         most = max(_PARTS * len(rows) // len(labels), _FEWEST_PARTS)

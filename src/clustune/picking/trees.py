@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from clustune.picking.kernels.points import WARD, merge
+from clustune.native import compiled
+
+WARD, AVERAGE, SINGLE = range(3)  # as in kernels/points.cpp
 
 
 class Tree:
@@ -14,7 +16,7 @@ class Tree:
         rows, table = len(distances), distances**2 if rule == WARD else distances.copy()
         np.fill_diagonal(table, 1e30)
         merges = np.empty((rows - 1, 3))
-        merge(table, rule, np.ones(rows, np.float32), np.empty(rows, np.int64), merges)
+        compiled.merge_table(table, rule, merges)
         self._children, self._sizes, above = [], [1] * rows, list(range(2 * rows - 1))
         for pair in merges[merges[:, 2].argsort(kind="stable"), :2].astype(int).tolist():
             left, right = (_top(above, row) for row in pair)

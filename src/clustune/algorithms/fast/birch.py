@@ -1,23 +1,23 @@
 """BIRCH."""
 
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from clustune.algorithms.algorithm import GRAM_ROWS
-from clustune.algorithms.birch import MATRIX_ROWS
+from clustune.algorithms.algorithm import TABLE_ROWS
+from clustune.algorithms.birch import MATRIX_ROWS, NARROW_FEATURES
 from clustune.algorithms.engine import Engine, number, whole
 from clustune.algorithms.hac import FEW_FEATURES
 from clustune.algorithms.kernels.cf_tree import subclusters
-from clustune.algorithms.kernels.distances import exact_condensed, nearest, squared_norms
+from clustune.algorithms.kernels.distances import exact_condensed, nearest
 from clustune.algorithms.kernels.linkage import merge_all
-from clustune.algorithms.kernels.rows import as_columns, as_groups
 from clustune.algorithms.kernels.screening import nearest_of_many
+from clustune.algorithms.kernels.table_birch import TableBirch
 from clustune.algorithms.kernels.union_find import components
 from clustune.algorithms.kernels.ward import ward_merges
 
 _ALWAYS_EXACT = 1000  # subclusters
+_MOST_TIED = 0.02  # of merges; with more, the order of ties shapes the clusters
 
 
 class Fast(Engine):
@@ -30,18 +30,18 @@ class Fast(Engine):
     def fast(
         self, threshold: float = 0.5, branching_factor: int = 50, n_clusters: int = 3
     ) -> np.ndarray:
-        centroids, home = subclusters(self.X, float(threshold), branching_factor, self._room)
+        if len(self.X) <= TABLE_ROWS and self.X.shape[1] > NARROW_FEATURES:
+            labels = self._by_table(threshold, branching_factor, n_clusters)
+            if labels is not None:
+                return labels
+        centroids, home = subclusters(self.X, threshold, branching_factor)
         count, merges = len(centroids), None
         if count <= _ALWAYS_EXACT:
             assigned = nearest(self.X, centroids)
-        elif self._gram is not None:
-            means = as_groups(self._gram, home, squared_norms(centroids - self.X.mean(axis=0)))
-            merges = merge_all(np.empty((1, 0)), count, "ward", groups=means)
-            assigned = means.nearest
         else:
             # A row that is a subcluster by itself is nearest to it; only the others need a search.
             assigned, shared = home.copy(), np.bincount(home)[home] > 1
-            assigned[shared] = nearest_of_many(self.X[shared], centroids)
+            assigned[shared] = nearest_of_many(self.X[shared], centroids, home[shared])
             merges = ward_merges(centroids)
         if count <= n_clusters:
             return assigned
@@ -50,23 +50,21 @@ class Fast(Engine):
         groups = components(merges[: count - n_clusters], count)
         return np.unique(groups, return_inverse=True)[1][assigned]
 
-    @cached_property
-    def _room(self) -> dict[str, np.ndarray]:
-        return {}
-
-    @property
-    def _gram(self) -> np.ndarray | None:
-        if len(self.X) > GRAM_ROWS or self.X.shape[1] <= 128:
+    def _by_table(self, threshold: float, branching: int, n_clusters: int) -> np.ndarray | None:
+        """None where ties matter, which only the library's arithmetic breaks as it does."""
+        birch = self.held("table", lambda: TableBirch(self.X))
+        if (found := birch.subclusters(threshold, branching)) is None:
             return None
-        return self.held("gram", lambda: (centred := self.X - self.X.mean(axis=0)) @ centred.T)
+        home, radii = found
+        most_ties = int(_MOST_TIED * len(radii)) if len(radii) > _ALWAYS_EXACT else 0
+        return birch.labels(home, radii, n_clusters, most_ties)
 
 
 def _as_scipy(centroids: np.ndarray) -> np.ndarray:
     """Ward's merges, with ties broken as it breaks them."""
     few = centroids.shape[1] <= FEW_FEATURES
-    source = as_columns(centroids) if few else exact_condensed(centroids)[None]
-    return merge_all(source, len(centroids), "ward")
+    return merge_all(centroids if few else exact_condensed(centroids), len(centroids), "ward")
 
 
 def _full_of_ties(heights: np.ndarray) -> bool:
-    return bool(np.mean(np.diff(heights) <= 1e-11 * heights[1:]) > 0.02)
+    return bool(np.mean(np.diff(heights) <= 1e-11 * heights[1:]) > _MOST_TIED)

@@ -12,7 +12,6 @@ from clustune.algorithms.hac import EXACT_ROWS, FEW_FEATURES, LINKAGES, trees_at
 from clustune.algorithms.kernels import in_parallel
 from clustune.algorithms.kernels.distances import coarse_condensed, exact_condensed
 from clustune.algorithms.kernels.linkage import merge_all
-from clustune.algorithms.kernels.rows import as_columns
 from clustune.algorithms.kernels.union_find import as_linkage
 from clustune.core.matrix import looks_like_distances
 from clustune.storage.arrays import Arrays, Index
@@ -58,6 +57,6 @@ class Fast(Engine):
 
     def _source(self) -> np.ndarray:
         if self.X.shape[1] <= FEW_FEATURES:
-            return as_columns(self.X)
+            return self.X
         condense = exact_condensed if len(self.X) <= EXACT_ROWS else coarse_condensed
-        return self.held("distances", lambda: condense(self.X, self.threads)[None])
+        return self.held("distances", lambda: condense(self.X, self.threads))

@@ -1,18 +1,17 @@
 """Mini-batch k-means."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any, ClassVar
 
 import numpy as np
 
-from clustune.algorithms.algorithm import GRAM_ROWS
+from clustune.algorithms.algorithm import TABLE_ROWS
 from clustune.algorithms.engine import Engine, number, whole
-from clustune.algorithms.kernels.distances import nearest, squared_norms
-from clustune.algorithms.kernels.kmeans import absorb, seed_centres, squared_gaps
-from clustune.algorithms.kernels.seeding import Sample
+from clustune.algorithms.kernels.distances import in_unit_ball, squared_norms, squared_table
+from clustune.algorithms.kernels.mini_batches import MiniBatches, uniform_cdf
+from clustune.algorithms.kernels.seeding import seed_centres, seed_narrow, squared_gaps
 
 # Below this mean squared distance to a centre, in the unit ball, float32 is too coarse.
 _FLOAT32_FLOOR = 0.003
@@ -45,105 +44,87 @@ class Fast(Engine):
         n, batch_size = len(self.X), min(batch_size, len(self.X))
         init_size = init_size or 3 * batch_size
         init_size = min(init_size if init_size >= n_clusters else 3 * n_clusters, n)
-        if n_clusters > n:
+        if n_clusters > n or reassignment_ratio > 1:
             return None
-        random = np.random.RandomState(random_state)
+        random = np.random.RandomState(bits := np.random.MT19937())
+        random.seed(random_state)
         centres = self._best_start(random, n_clusters, n_init, init_size)
-        counts, unassigned_for = np.zeros(n_clusters), 0
-        patience = _Patience(min(batch_size * 2.0 / (n + 1), 1), max_no_improvement)
-        for step in range(max_iter * n // batch_size):
-            batch = self.X[self._cdf.searchsorted(random.random_sample(batch_size), "right")]
-            unassigned_for += batch_size
-            reassign = unassigned_for >= 10 * n_clusters or not counts.all()
-            moved, cost = absorb(batch, centres, counts)
-            if reassign:
-                unassigned_for = 0
-                _reassign(batch, moved, counts, reassignment_ratio, random)
-            shift, centres = (moved - centres).ravel(), moved
-            settled = tol > 0 and shift @ shift <= tol * self._variance
-            if step and (settled or patience.runs_out(cost / batch_size)):
-                break
-        return nearest(self.X, centres)
+        return self._mini_batches.labels(
+            centres, bits, batch_size, max_iter, tol, max_no_improvement, reassignment_ratio
+        )
 
     def _best_start(
         self, random: np.random.RandomState, k: int, restarts: int, size: int
     ) -> np.ndarray:
         n = len(self.X)
-        validation = random.randint(0, n, size)
-        tries, cdf = 2 + int(np.log(k)), _uniform_cdf(size)
+        validation = random.randint(0, n, size).astype(np.int64)
+        tries, cdf = 2 + int(np.log(k)), uniform_cdf(size)
 
         def draw() -> Drawn:
             sample = random.randint(0, n, size) if size < n else np.arange(n)
+            sample = sample.astype(np.int64, copy=False)  # Windows draws 32 bits.
             first = sample[cdf.searchsorted(random.random_sample(), "right")]
             return sample, first, random.random_sample((k - 1, tries))
 
-        drawn = (draw() for _ in range(restarts))
-        starts: Iterator[tuple[np.ndarray, float]]
-        if self._in_lanes:
-            checked, sample = (Sample(self._points, size, tries) for _ in range(2))
-            checked.take(validation)
-            seeded = (sample.take(rows).seed(first, draws) for rows, first, draws in drawn)
-            starts = ((centres, checked.inertia(centres)) for centres in seeded)
-        else:
-            starts = self._starts(drawn, np.bincount(validation, minlength=n).astype(float))
         best, best_cost = validation, np.inf
-        for rows, cost in starts:
+        for rows, cost in self._starts((draw() for _ in range(restarts)), validation):
             if cost < best_cost * (1 - 1e-13):
                 best, best_cost = rows, cost
         return self.X[best]
 
-    def _starts(self, drawn: Iterator[Drawn], repeats: np.ndarray) -> Iterator[tuple[Any, float]]:
-        """Each restart's centres, and their inertia on a sample that has rows `repeats` times."""
-        table = self._table
-        points = self.X if table.dtype == float and len(table) else self._points
-        # Wide rows are slow to fetch, so many restarts share each pass over them.
-        while batch := [*map(np.array, zip(*islice(drawn, 32), strict=True))]:
+    def _starts(self, drawn: Iterator[Drawn], validation: np.ndarray) -> Iterator[tuple[Any, float]]:
+        """Each restart's centres, and their inertia on the rows of `validation`."""
+        coarse, radius = self._ball
+        if self._is_narrow:
+            for batch in _batches(drawn, 8):
+                yield from zip(*seed_narrow(coarse, validation, *batch), strict=True)
+            return
+        table, repeats = self._table, np.bincount(validation, minlength=len(self.X)).astype(float)
+        points = self.X if table.dtype == float and len(table) else coarse
+        for batch in _batches(drawn, 32):  # Wide rows are slow to fetch, so many share each pass.
             centres, costs = _seeded(points, table, repeats, *batch)
             if points.dtype == np.float32 and not len(table):
                 if costs.min() < _FLOAT32_FLOOR * repeats.sum():
                     centres, costs = _seeded(points := self.X, table, repeats, *batch)
                 else:
-                    costs *= self._radius**2
+                    costs *= radius**2
             yield from zip(centres, costs, strict=True)
 
     @property
-    def _in_lanes(self) -> bool:
+    def _is_narrow(self) -> bool:
         n, features = self.X.shape
-        return n > _SMALL and features <= (_NARROW if n <= GRAM_ROWS else 4 * _NARROW)
+        return n > _SMALL and features <= (_NARROW if n <= TABLE_ROWS else 4 * _NARROW)
 
     @cached_property
-    def _radius(self) -> float:
-        return float(np.sqrt(squared_norms(self.X - self.X.mean(axis=0)).max())) or 1.0
+    def _ball(self) -> tuple[np.ndarray, float]:
+        """The rows in float32 and in the unit ball, for k-means++; and the radius they had."""
+        points, radius = in_unit_ball(self.X)
+        return points.astype(np.float32), radius
 
     @cached_property
-    def _points(self) -> np.ndarray:
-        """In float32 and in the unit ball, for k-means++."""
-        return ((self.X - self.X.mean(axis=0)) / self._radius).astype(np.float32)
+    def _mini_batches(self) -> MiniBatches:
+        return MiniBatches(self.X)
 
     @property
     def _table(self) -> np.ndarray:
         """All squared distances, where they fit."""
-        fits = len(self.X) <= GRAM_ROWS
+        fits = len(self.X) <= TABLE_ROWS
         return self.held("table", self._squared_distances) if fits else np.empty((0, 0))
 
     def _squared_distances(self) -> np.ndarray:
-        X = self.X if len(self.X) <= _SMALL else self.X - self.X.mean(axis=0)
-        table, norms = X @ X.T, squared_norms(X)
+        if len(self.X) > _SMALL:  # Reading the table is then the cost, which float32 halves.
+            return squared_table(in_unit_ball(self.X)[0])
+        table, norms = self.X @ self.X.T, squared_norms(self.X)
         table *= -2
         table += norms
         table += norms[:, None]
-        if len(table) <= _SMALL:
-            return table
-        table /= self._radius**2
-        return table.astype(np.float32)  # Reading it is the cost, and each number is off by itself.
+        return table
 
-    @cached_property
-    def _cdf(self) -> np.ndarray:
-        return _uniform_cdf(len(self.X))
 
-    @cached_property
-    def _variance(self) -> float:
-        return self.X.var(axis=0).mean()
+def _batches(drawn: Iterator[Drawn], size: int) -> Iterator[list[np.ndarray]]:
+    """So many restarts at a time: their samples, their first centres and their numbers."""
+    while batch := [*map(np.array, zip(*islice(drawn, size), strict=True))]:
+        yield batch
 
 
 def _seeded(
@@ -165,43 +146,3 @@ def _seeded(
     checked = points[repeats > 0]
     gaps = np.array([squared_gaps(checked, points[chosen]) for chosen in centres])
     return centres, gaps @ repeats[repeats > 0]
-
-
-def _uniform_cdf(n: int) -> np.ndarray:
-    """As numpy's weighted `choice` builds it on each call."""
-    cdf = np.full(n, 1 / n).cumsum()
-    return cdf / cdf[-1]
-
-
-def _reassign(
-    batch: np.ndarray,
-    centres: np.ndarray,
-    counts: np.ndarray,
-    ratio: float,
-    random: np.random.RandomState,
-) -> None:
-    """Move the centres that attract few points onto rows of the batch, at most half of those."""
-    starved = counts < ratio * counts.max()
-    if starved.sum() > len(batch) / 2:
-        starved[np.argsort(counts)[len(batch) // 2 :]] = False
-    if moving := starved.sum():
-        centres[starved] = batch[random.permutation(len(batch))[:moving]]
-        counts[starved] = counts[~starved].min()
-
-
-@dataclass
-class _Patience:
-    """Counts the steps since a moving average of the batches' inertia last reached a new low."""
-
-    weight: float
-    limit: int
-    average: float | None = None
-    lowest: float = np.inf
-    waited: int = 0
-
-    def runs_out(self, cost: float) -> bool:
-        before = self.average
-        self.average = cost if before is None else before * (1 - self.weight) + cost * self.weight
-        self.waited = 0 if self.average < self.lowest else self.waited + 1
-        self.lowest = min(self.lowest, self.average)
-        return self.waited >= self.limit

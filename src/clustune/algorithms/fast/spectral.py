@@ -10,7 +10,7 @@ from scipy.sparse.linalg import eigsh
 from sklearn.cluster import k_means
 
 from clustune.algorithms.engine import Engine, one_of, whole
-from clustune.algorithms.kernels.kmeans import seed_centres
+from clustune.algorithms.kernels.seeding import seed_centres
 from clustune.algorithms.neighbours import as_graph, shared_nearest
 from clustune.storage.arrays import Arrays
 

@@ -8,9 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from clustune.algorithms.kernels import compiled, in_parallel
-from clustune.algorithms.kernels.distances import distance, squared_norms
+from clustune.algorithms.kernels import in_parallel
+from clustune.algorithms.kernels.distances import paired_distances, squared_norms
 from clustune.algorithms.kernels.union_find import components
+from clustune.native import compiled
 from clustune.storage.arrays import Arrays
 
 _BLOCK, _PART = 256, 2048
@@ -27,7 +28,7 @@ def build_graph(X: np.ndarray, lists: Arrays, threads: int) -> Arrays:
     once = (rows < neighbours) | (distances >= distances[neighbours, -1])  # Else both list it.
     listed = np.column_stack([np.broadcast_to(rows, once.shape)[once], neighbours[once]])
     edges = np.vstack([listed, bridges.astype(np.int32)])
-    lengths = np.append(distances[once], [distance(X, i, j) for i, j in bridges.tolist()])
+    lengths = np.append(distances[once], paired_distances(X, bridges))
     order = np.argsort(lengths, kind="stable")
     return lists | {"edges": edges[order], "lengths": lengths[order]}
 
@@ -76,24 +77,4 @@ def _approach(
 ) -> None:
     for start in range(0, len(members), _BLOCK):
         block = slice(start, start + _BLOCK)
-        _relax(own[block] @ part[0].T, members[block], norms, floor, *part[1:])
-
-
-@compiled
-def _relax(
-    products: np.ndarray,
-    members: np.ndarray,
-    norms: np.ndarray,
-    floor: np.ndarray,
-    their_norms: np.ndarray,
-    their_floor: np.ndarray,
-    reach: np.ndarray,
-    source: np.ndarray,
-) -> None:
-    for place, i in enumerate(members):
-        row, norm, own_floor = products[place], norms[i], floor[i]
-        for j in range(len(row)):
-            weight = max(norm + their_norms[j] - 2 * row[j], own_floor, their_floor[j])
-            before, origin = reach[j], source[j]
-            origin = i if weight < before else origin
-            reach[j], source[j] = min(weight, before), origin
+        compiled.relax(own[block] @ part[0].T, members[block], norms, floor, *part[1:])

@@ -7,7 +7,7 @@ and only those whose nearest has changed search again. Ties may break otherwise 
 import numpy as np
 
 from clustune.algorithms.kernels.distances import squared_norms
-from clustune.algorithms.kernels.screening import cheapest
+from clustune.algorithms.kernels.screening import Screen
 from clustune.algorithms.kernels.union_find import by_height
 
 
@@ -15,10 +15,12 @@ def ward_merges(X: np.ndarray) -> np.ndarray:
     """Rows of (a point, a point, height) in merging order."""
     centres, size, point = X - X.mean(axis=0), np.ones(len(X)), np.arange(len(X))
     partner, stale = np.zeros(len(X), np.int64), np.ones(len(X), bool)
-    rounds = [np.empty((0, 3))]
+    rounds, screen = [np.empty((0, 3))], Screen(centres)
     while (count := len(centres)) > 1:
         asking, everyone = np.flatnonzero(stale), np.arange(count)
-        partner[asking] = cheapest(centres[asking], 1 / size[asking], centres, 1 / size, asking)
+        partner[asking] = screen.cheapest(
+            centres[asking], 1 / size[asking], centres, 1 / size, asking, avoid_near=True
+        )
         a = np.flatnonzero((partner[partner] == everyone) & (everyone < partner))
         if not len(a):  # Rounding has made a cycle of tied pairs; any link in it will do.
             a = np.array([_on_cycle(partner)])

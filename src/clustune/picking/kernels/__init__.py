@@ -1,1 +1,0 @@
-"""The pool's compiled loops. They use no array expressions, which take long to compile."""
