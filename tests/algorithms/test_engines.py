@@ -18,7 +18,7 @@ from clustune.algorithms import ALGORITHMS, BUILT_IN, neighbours
 from clustune.algorithms.fast import birch, hac, hdbscan, mbkm
 from clustune.algorithms.hac import LINKAGES, cut_tree
 from clustune.algorithms.kernels import density, nearest, ward
-from clustune.algorithms.kernels.seeding import seed_narrow
+from clustune.algorithms.kernels.seeding import NarrowSeeding
 from clustune.algorithms.neighbours import shared_graph
 from clustune.core.dataset import Dataset
 from clustune.core.partition import noise_as_singletons
@@ -204,7 +204,8 @@ def test_seeding_in_lanes_is_scikit_learns_with_more_candidates_than_one_pass_ta
     random, rows = np.random.RandomState(0), np.arange(333)
     random.random_sample()
     uniform = random.random_sample((1, 149, 7))
-    (found,), (inertia,) = seed_narrow(X.astype(np.float32), rows, rows[None], expected[:1], uniform)
+    seeding = NarrowSeeding(X.astype(np.float32))
+    (found,), (inertia,) = seeding.seed(rows, rows[None], expected[:1], uniform)
     # Two rows that are each other's only gain tie, so compare as far as such pairs are rare.
     assert list(found[:30]) == list(expected[:30])
     assert inertia == pytest.approx((cdist(X, X[found]) ** 2).min(axis=1).sum())

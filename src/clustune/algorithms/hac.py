@@ -7,12 +7,18 @@ from clustune.core.costs import imported
 
 LINKAGES = ["single", "complete", "average", "centroid", "median", "ward", "weighted"]
 EXACT_ROWS = 52_000  # Beyond, the engine holds distances in float32.
+SQUARE_ROWS = 10_000  # Up to here it holds them twice over, so that each row lies in one piece.
 FEW_FEATURES = 32  # Up to here it computes them again for each tree, and keeps no matrix.
 
 
 def trees_at_once(rows: int, threads: int) -> int:
     """Those after the first may take about 6 GB."""
     return min(threads, len(LINKAGES), 1 + int(2.2e9 / max(rows, 1) ** 2))
+
+
+def _distances_kept(rows: int, features: int) -> float:
+    """At most, for each two rows. The square matrix is made from the condensed one."""
+    return (features > FEW_FEATURES) * (1.5 if rows <= SQUARE_ROWS else 0.5)
 
 
 def cut_tree(
@@ -39,9 +45,9 @@ class Hac(Algorithm):
         return rows * features if engine == "fast" else 3 * rows * features + rows**2
 
     def held_floats(self, rows: int, features: int) -> float:
-        return rows * (features + 30) + rows**2 / 2 * (features > FEW_FEATURES)
+        return rows * (features + 30) + rows**2 * (_distances_kept(rows, features) + 1 / 3)
 
     def index_floats(self, rows: int, features: int, threads: int) -> float:
         """Each tree in the making keeps a row for each merged cluster: a third of all, at most."""
-        pairs = rows**2 * ((features > FEW_FEATURES) / 2 + trees_at_once(rows, threads) / 3)
+        pairs = rows**2 * (_distances_kept(rows, features) + trees_at_once(rows, threads) / 3)
         return pairs / (1 + (rows > EXACT_ROWS)) + rows * (2 * features + 256 * threads)

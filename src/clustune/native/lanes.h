@@ -104,3 +104,16 @@ inline void for_lanes(unsigned bits, Visit visit) {
     if (bits & 1) visit(lane);
   }
 }
+
+constexpr Index SCANNED_AT_ONCE = 4 * LANES;
+
+// Call `visit` with each place that `test` passes, where few do. `test` gives the bits of the lanes
+// from a place on, and `count` is a multiple of SCANNED_AT_ONCE.
+template <class Test, class Visit>
+inline void for_passing(Index count, Test test, Visit visit) {
+  for (Index start = 0; start < count; start += SCANNED_AT_ONCE) {
+    unsigned bits = 0;
+    for (Index at = 0; at < SCANNED_AT_ONCE; at += LANES) bits |= test(start + at) << at;
+    for_lanes(bits, [&](Index lane) { visit(start + lane); });
+  }
+}

@@ -10,7 +10,7 @@ from clustune.algorithms.engine import Engine, number, whole
 from clustune.algorithms.hac import FEW_FEATURES
 from clustune.algorithms.kernels.cf_tree import subclusters
 from clustune.algorithms.kernels.distances import exact_condensed, nearest
-from clustune.algorithms.kernels.linkage import merge_all
+from clustune.algorithms.kernels.linkage import merge_distances, merge_points, row_pool
 from clustune.algorithms.kernels.screening import nearest_of_many
 from clustune.algorithms.kernels.table_birch import TableBirch
 from clustune.algorithms.kernels.union_find import components
@@ -62,8 +62,10 @@ class Fast(Engine):
 
 def _as_scipy(centroids: np.ndarray) -> np.ndarray:
     """Ward's merges, with ties broken as it breaks them."""
-    few = centroids.shape[1] <= FEW_FEATURES
-    return merge_all(centroids if few else exact_condensed(centroids), len(centroids), "ward")
+    count, features = centroids.shape
+    if features <= FEW_FEATURES:
+        return merge_points(centroids, "ward", row_pool(count))
+    return merge_distances(exact_condensed(centroids), count, "ward", row_pool(count))
 
 
 def _full_of_ties(heights: np.ndarray) -> bool:

@@ -2,19 +2,21 @@
 
 import warnings
 from functools import cached_property
+from threading import get_ident
 from typing import ClassVar
 
 import numpy as np
 from scipy.cluster.hierarchy import ClusterWarning, fcluster
+from scipy.spatial.distance import squareform
 
 from clustune.algorithms.engine import Engine, one_of, whole
-from clustune.algorithms.hac import EXACT_ROWS, FEW_FEATURES, LINKAGES, trees_at_once
+from clustune.algorithms.hac import EXACT_ROWS, FEW_FEATURES, LINKAGES, SQUARE_ROWS, trees_at_once
 from clustune.algorithms.kernels import in_parallel
 from clustune.algorithms.kernels.distances import coarse_condensed, exact_condensed
-from clustune.algorithms.kernels.linkage import merge_all
+from clustune.algorithms.kernels.linkage import merge_distances, merge_points, row_pool
 from clustune.algorithms.kernels.union_find import as_linkage
 from clustune.core.matrix import looks_like_distances
-from clustune.storage.arrays import Arrays, Index
+from clustune.storage.arrays import Index
 
 
 class Fast(Engine):
@@ -27,7 +29,7 @@ class Fast(Engine):
     }
 
     def build_index(self) -> Index:
-        self._source()
+        self._distances()
         in_parallel(self._tree, LINKAGES, trees_at_once(len(self.X), self.threads))
         return {linkage: self.index[linkage] for linkage in LINKAGES}
 
@@ -46,17 +48,30 @@ class Fast(Engine):
         return looks_like_distances(self.X)
 
     def _tree(self, linkage: str) -> np.ndarray:
-        def build() -> Arrays:
-            dtype = np.float64 if len(self.X) <= EXACT_ROWS else np.float32
-            return {"tree": as_linkage(merge_all(self._source(), len(self.X), linkage, dtype))}
-
-        tree = self.piece(linkage, build)["tree"]
+        tree = self.piece(linkage, lambda: {"tree": as_linkage(self._merges(linkage))})["tree"]
         if len(self.index) == len(LINKAGES):
             self._held.clear()
+            self._rooms.clear()
         return tree
 
-    def _source(self) -> np.ndarray:
-        if self.X.shape[1] <= FEW_FEATURES:
-            return self.X
-        condense = exact_condensed if len(self.X) <= EXACT_ROWS else coarse_condensed
-        return self.held("distances", lambda: condense(self.X, self.threads))
+    def _merges(self, linkage: str) -> np.ndarray:
+        n, thread = len(self.X), get_ident()
+        if thread not in self._rooms:
+            self._rooms[thread] = row_pool(n, np.float64 if n <= EXACT_ROWS else np.float32)
+        if (distances := self._distances()) is None:
+            return merge_points(self.X, linkage, self._rooms[thread])
+        return merge_distances(distances, n, linkage, self._rooms[thread])
+
+    @cached_property
+    def _rooms(self) -> dict[int, np.ndarray]:
+        """A thread's next tree takes over the room of its last, since fresh pages are slow."""
+        return {}
+
+    def _distances(self) -> np.ndarray | None:
+        def measure() -> np.ndarray:
+            if len(self.X) > EXACT_ROWS:
+                return coarse_condensed(self.X, self.threads)
+            condensed = exact_condensed(self.X, self.threads)
+            return squareform(condensed) if len(self.X) <= SQUARE_ROWS else condensed
+
+        return self.held("distances", measure) if self.X.shape[1] > FEW_FEATURES else None

@@ -11,7 +11,7 @@ from clustune.algorithms.algorithm import TABLE_ROWS
 from clustune.algorithms.engine import Engine, number, whole
 from clustune.algorithms.kernels.distances import in_unit_ball, squared_norms, squared_table
 from clustune.algorithms.kernels.mini_batches import MiniBatches, uniform_cdf
-from clustune.algorithms.kernels.seeding import seed_centres, seed_narrow, squared_gaps
+from clustune.algorithms.kernels.seeding import NarrowSeeding, seed_centres, squared_gaps
 
 # Below this mean squared distance to a centre, in the unit ball, float32 is too coarse.
 _FLOAT32_FLOOR = 0.003
@@ -76,8 +76,9 @@ class Fast(Engine):
         """Each restart's centres, and their inertia on the rows of `validation`."""
         coarse, radius = self._ball
         if self._is_narrow:
-            for batch in _batches(drawn, 8):
-                yield from zip(*seed_narrow(coarse, validation, *batch), strict=True)
+            seeding = self.held("narrow", lambda: NarrowSeeding(coarse))
+            for batch in _batches(drawn, 16):
+                yield from zip(*seeding.seed(validation, *batch), strict=True)
             return
         table, repeats = self._table, np.bincount(validation, minlength=len(self.X)).astype(float)
         points = self.X if table.dtype == float and len(table) else coarse

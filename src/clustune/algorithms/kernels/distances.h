@@ -14,8 +14,9 @@ constexpr Index TILE = 32;
 // From x to the points of a tile. Vectorized across pairs, which leaves each sum in scipy's order.
 template <class Real>
 inline void tile_distances(const double* x, const double* tile, Index features, Real* out) {
-  double sums[TILE] = {};
-  for (Index f = 0; f < features; f++) {
+  double sums[TILE];
+  for (Index j = 0; j < TILE; j++) sums[j] = squared(x[0] - tile[j]);
+  for (Index f = 1; f < features; f++) {
     for (Index j = 0; j < TILE; j++) sums[j] += squared(x[f] - tile[f * TILE + j]);
   }
   for (Index j = 0; j < TILE; j++) out[j] = static_cast<Real>(std::sqrt(sums[j]));

@@ -7,7 +7,7 @@ namespace {
 
 template <class Real>
 Index first_minimum(const Real* row, Index start, Index stop) {
-  constexpr Index RUN = 64;
+  constexpr Index RUN = 256;
   Index chosen = start;
   for (Index run = start; run < stop; run += RUN) {
     const Index end = std::min(run + RUN, stop);
@@ -103,8 +103,7 @@ void merge_by(const Source<Real>& source, Matrix<Real> room, Matrix<double> merg
     neighbour_chain(rows, n);
   }
   for (Index step = 0; step < merges.rows; step++) {
-    const Merge& merge = rows.merges[step];
-    write_merge(merges[step], merge.x, merge.y, merge.gap);
+    write_merge(merges[step], rows.pairs[step].x, rows.pairs[step].y, rows.merges[step].gap);
   }
 }
 
@@ -125,12 +124,17 @@ template <class Real>
 void of_points(Matrix<const double> X, Index rule, Matrix<Real> room, Matrix<double> merges) {
   merge_all(from_points<Real>(X), rule, room, merges);
 }
+EXPORT(merge_points, of_points<double>, of_points<float>);
 
 template <class Real>
-void of_distances(Vector<const Real> condensed, Index rule, Matrix<Real> room,
+void of_condensed(Vector<const Real> condensed, Index rule, Matrix<Real> room,
                   Matrix<double> merges) {
   merge_all(from_condensed(condensed, merges.rows + 1), rule, room, merges);
 }
-EXPORT(merge_all, of_points<double>, of_points<float>, of_distances<double>, of_distances<float>);
+
+void of_square(Matrix<const double> square, Index rule, Matrix<double> room, Matrix<double> merges) {
+  merge_all(from_square(square), rule, room, merges);
+}
+EXPORT(merge_distances, of_square, of_condensed<double>, of_condensed<float>);
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "native/arrays.h"
+#include "native/lanes.h"
 
 // A chain of nearest neighbours keeps the rows of its last so many single points. With a row for
 // each merged cluster, that sets a pool's size; see `row_pool` in linkage.py.
@@ -34,3 +34,28 @@ class RowPool {
   std::vector<Real*> rows;
   std::vector<Real*> unused;
 };
+
+// Call `apply` with each step from `first` on and its entry in `log`. Entries are read a few ahead,
+// or each read would wait to learn where the step before it writes.
+template <class Entry, class Apply>
+inline void replay(const std::vector<Entry>& log, std::size_t first, Apply apply) {
+  const Entry* entries = log.data();
+  const std::size_t count = log.size();
+  std::size_t step = first;
+  for (; step + 4 <= count; step += 4) {
+    const Entry a = entries[step], b = entries[step + 1], c = entries[step + 2], d = entries[step + 3];
+    apply(step, a);
+    apply(step + 1, b);
+    apply(step + 2, c);
+    apply(step + 3, d);
+  }
+  for (; step < count; step++) apply(step, entries[step]);
+}
+
+// Fetch a whole row into the cache, which is quicker than missing it at so many scattered places.
+template <class Real>
+inline void warm(const Real* row, Index size, Index places) {
+  constexpr Index LINE = 64 / sizeof(Real);
+  if (4 * places < size / LINE) return;
+  for (Index j = 0; j < size; j += LINE) prefetch(row + j);
+}

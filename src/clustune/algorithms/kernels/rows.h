@@ -39,8 +39,18 @@ Source<Real> from_condensed(Vector<const Real> condensed, Index n) {
   };
 }
 
-struct Merge {
+template <class Real>
+Source<Real> from_square(Matrix<const Real> square) {
+  return [=](Index x, Index first, Real* row) {
+    std::copy(square[x] + first, square[x] + square.columns, row + first);
+  };
+}
+
+struct Pair {
   std::uint32_t x, y;  // x went into y
+};
+
+struct Merge {
   double gap;
   double x_size, y_size;
 };
@@ -70,6 +80,7 @@ template <class Real, Rule rule>
 class Rows {
  public:
   std::vector<double> size;  // 0 once a cluster has gone into another
+  std::vector<Pair> pairs;
   std::vector<Merge> merges;
 
   Rows(const Source<Real>& source, Index n, Matrix<Real> room)
@@ -77,18 +88,19 @@ class Rows {
 
   // It is infinite at x, and where no cluster is.
   const Real* current(Index x) {
-    if (!pool[x]) {
+    if (pool[x]) {
+      warm(pool[x], size.size(), merges.size() - seen[x]);
+    } else {
       source(x, 0, pool.claim(x));
       pool[x][x] = infinite<Real>;
       seen[x] = 0;
     }
     Real* row = pool[x];
     const double own = size[x];
-    for (std::size_t step = seen[x]; step < merges.size(); step++) {
-      const Merge& merge = merges[step];
-      row[merge.y] = static_cast<Real>(joined<rule>(row[merge.x], row[merge.y], merge, own));
-      row[merge.x] = infinite<Real>;
-    }
+    replay(pairs, seen[x], [row, own, facts = merges.data()](std::size_t step, Pair pair) {
+      row[pair.y] = static_cast<Real>(joined<rule>(row[pair.x], row[pair.y], facts[step], own));
+      row[pair.x] = infinite<Real>;
+    });
     seen[x] = merges.size();
     return row;
   }
@@ -98,10 +110,11 @@ class Rows {
     const Real* to_x = current(x);
     current(y);
     Real* to_y = pool[y];
-    const Merge merge{std::uint32_t(x), std::uint32_t(y), to_x[y], size[x], size[y]};
+    const Merge merge{to_x[y], size[x], size[y]};
     for (std::size_t z = 0; z < size.size(); z++) {
       to_y[z] = static_cast<Real>(joined<rule>(to_x[z], to_y[z], merge, size[z]));
     }
+    pairs.push_back({std::uint32_t(x), std::uint32_t(y)});
     merges.push_back(merge);
     seen[y] = merges.size();
     size[y] += size[x];

@@ -7,6 +7,7 @@ numbers by restart, centre and candidate. Centres are returned as indices into `
 import numpy as np
 
 from clustune.algorithms.kernels.distances import squared_norms
+from clustune.core.costs import imported
 from clustune.native import compiled
 
 
@@ -37,19 +38,24 @@ def seed_centres(
     return centres, closest
 
 
-def seed_narrow(
-    points: np.ndarray,
-    validation: np.ndarray,
-    samples: np.ndarray,
-    first: np.ndarray,
-    draws: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """For float32 rows of few features: the centres, and their inertia on rows `validation`."""
-    restarts, later, tries = draws.shape
-    centres, costs = np.repeat(first[:, None], later + 1, axis=1), np.empty(restarts)
-    uniform = draws.reshape(restarts, later * tries)
-    compiled.seed_narrow(points, samples, uniform, tries, validation, centres, costs)
-    return centres, costs
+class NarrowSeeding:
+    """For float32 points of few features, in the unit ball."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self._order = imported("scipy.spatial").KDTree(points).indices.astype(np.int64)
+        self._points, self._place = points[self._order], np.argsort(self._order)
+
+    def seed(
+        self, validation: np.ndarray, samples: np.ndarray, first: np.ndarray, draws: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The centres, and their inertia on the rows of `validation`."""
+        (restarts, later, tries), place = draws.shape, self._place
+        centres, costs = np.repeat(place[first, None], later + 1, axis=1), np.empty(restarts)
+        uniform = draws.reshape(restarts, later * tries)
+        compiled.seed_narrow(
+            self._points, place[samples], uniform, tries, place[validation], centres, costs
+        )
+        return self._order[centres], costs
 
 
 def squared_gaps(X: np.ndarray, centres: np.ndarray) -> np.ndarray:

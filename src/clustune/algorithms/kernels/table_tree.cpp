@@ -28,6 +28,9 @@ class RowLists {
 
   RowLists(Table& table, double limit) : table(table), limit(limit) {}
 
+  // Call it before each row is inserted. In order, the row is read faster than entry by entry.
+  void look_up(Index row) { newest.assign(table.squares[row], table.squares[row] + row); }
+
   Index closest(Entries& entries, Index row) {
     auto exact = [&](Index place) {
       return table.exact(table.points[row], centroid(entries[place]).data());
@@ -36,7 +39,7 @@ class RowLists {
     Rough best{};
     for (Index place = 0; place < Index(entries.size()); place++) {
       Entry& entry = entries[place];
-      entry.from_newest = sum_from(row, entry);
+      entry.from_newest = sum_over(newest.data(), entry);
       const Rough cost = table.difference(entry.from_newest / entry.count(), entry.radius(), 1);
       if (!place || table.is_less(cost, best, [&] { return exact(chosen) - exact(place); })) {
         chosen = place;
@@ -108,28 +111,39 @@ class RowLists {
  private:
   Table& table;
   const double limit;
+  std::vector<float> newest;  // its part of the table
   std::vector<std::vector<double>> between;  // sums, for the entries of the node last split
 
-  double sum_from(Index row, const Entry& entry) const {
-    const float* squares = table.squares[row];
-    const std::int32_t* rows = entry.rows.data();
-    const std::size_t count = entry.rows.size();
-    double sums[4] = {};  // Each waits for its last term, so several go side by side.
-    std::size_t place = 0;
-    for (; place + 4 <= count; place += 4) {
-      for (std::size_t n = 0; n < 4; n++) sums[n] += squares[rows[place + n]];
-    }
-    for (; place < count; place++) sums[0] += squares[rows[place]];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  static double sum_over(const float* squares, const Entry& entry) {
+    return scattered_sum<double>(squares, entry.rows.data(), entry.rows.size());
   }
 
+  // For entries of many rows, their centroids are less to read than their part of the table.
   void sum_between(const Entries& entries) {
+    constexpr std::size_t MANY_ROWS = 3;
+    std::size_t rows = 0;
+    for (const Entry& entry : entries) rows += entry.rows.size();
+    std::vector<std::vector<double>> means;
+    if (rows > MANY_ROWS * entries.size()) {
+      for (const Entry& entry : entries) means.push_back(centroid(entry));
+    } else {
+      for (const Entry& a : entries) {
+        for (const Entry* b = entries.data(); b < &a; b++) prefetch(table.squares[a.rows[0]] + b->rows[0]);
+      }
+    }
     between.assign(entries.size(), std::vector<double>(entries.size()));
     for (std::size_t i = 0; i < entries.size(); i++) {
-      for (const Index row : entries[i].rows) {
-        for (std::size_t j = 0; j < i; j++) between[i][j] += sum_from(row, entries[j]);
+      for (std::size_t j = 0; j < i; j++) {
+        const Entry &a = entries[i], &b = entries[j];
+        double sum = 0;
+        if (means.empty()) {
+          for (const Index row : a.rows) sum += sum_over(table.squares[row], b);
+        } else {
+          const double gap = table.exact(means[i].data(), means[j].data());
+          sum = a.count() * b.count() * (gap + a.radius() + b.radius());
+        }
+        between[i][j] = between[j][i] = sum;
       }
-      for (std::size_t j = 0; j < i; j++) between[j][i] = between[i][j];
     }
   }
 
@@ -156,7 +170,7 @@ Index subclusters_by_table(Matrix<const float> squares, Matrix<const double> poi
   RowLists lists(table, limit);
   Tree<RowLists> tree(lists, branching);
   for (Index row = 0; row < points.rows; row++) {
-    for (Index earlier = 0; earlier < row; earlier += 2 * LANES) prefetch(squares[row] + earlier);
+    lists.look_up(row);
     tree.insert(row);
     if (table.ties) return 0;
   }

@@ -15,6 +15,11 @@ namespace {
 
 constexpr Index NONE = -1;
 
+// Of one column into another. It is small, so that a row stays in the cache beside them all.
+struct Fold {
+  std::uint16_t into, from;
+};
+
 // A cluster goes by its first point. Its others follow in a linked list, which only ever grows at
 // its end: so a copy of this still says which points the cluster had.
 struct Cluster {
@@ -76,10 +81,10 @@ class Ward {
  private:
   Table& table;
   const Index n;
-  const Index width = round_up(n, LANES);
+  const Index width = round_up(n, SCANNED_AT_ONCE);
   RowPool<float> pool;
   std::vector<Merge> merges;
-  std::vector<std::pair<std::int32_t, std::int32_t>> folds;  // into a column, from another
+  std::vector<Fold> folds;
   Index deepest = 0;
 
   // By a cluster's first point:
@@ -118,7 +123,7 @@ class Ward {
     cluster.points += clusters[from].points;
     cluster.depth = 1 + std::max(cluster.depth, clusters[from].depth);
     deepest = std::max(deepest, cluster.depth);
-    folds.emplace_back(std::int32_t(into), std::int32_t(from));
+    folds.push_back({std::uint16_t(into), std::uint16_t(from)});
     sizes[from] = 0;
     spreads[from] = -infinite<float>;
   }
@@ -143,14 +148,14 @@ class Ward {
   }
 
   float* current(Index x) {
-    if (!pool[x]) {
+    if (pool[x]) {
+      warm(pool[x], n, folds.size() - folds_seen[x]);
+    } else {
       fetch(clusters[x], pool.claim(x));
       folds_seen[x] = 0;
     }
     float* row = pool[x];
-    for (std::size_t step = folds_seen[x]; step < folds.size(); step++) {
-      row[folds[step].first] += row[folds[step].second];
-    }
+    replay(folds, folds_seen[x], [row](std::size_t, Fold fold) { row[fold.into] += row[fold.from]; });
     folds_seen[x] = folds.size();
     return row;
   }
@@ -176,10 +181,10 @@ class Ward {
     constexpr double ROUNDINGS = 2, ROOM = 8 * ROUNDING;
     const Lanes shrink = repeat(float(1 - ROOM));
     const Lanes radius = repeat(float(-subcluster.radius * (1 + ROOM) - table.tie));
-    for (Index start = 0; start < width; start += LANES) {
-      const Lanes lowest = add_product(radius, shrink, load(means + start));
-      for_lanes(at_most(lowest, load(&nearer_below[start])), [&](Index lane) {
-        const Index point = start + lane;
+    auto may_be_nearer = [&](Index at) {
+      return at_most(add_product(radius, shrink, load(means + at)), load(&nearer_below[at]));
+    };
+    for_passing(width, may_be_nearer, [&](Index point) {
         const Rough distance = table.difference(means[point], subcluster.radius, ROUNDINGS);
         auto exact = [&](const Cluster& to) {
           return table.exact(table.points[point], centroid(to).data());
@@ -195,7 +200,6 @@ class Ward {
           nearer_below[point] = float(distance.value + 2 * distance.slack);
         }
       });
-    }
   }
 
   // Of any that tie, it is `favourite`, so that a chain ends.
@@ -214,10 +218,11 @@ class Ward {
       bound = repeat(float(own.size * highest));
     };
     tighten();
-    for (Index start = 0; start < width; start += LANES) {
-      const Lanes partial = add_product(load(row + start), by_spread, load(&spreads[start]));
-      for_lanes(at_most(add_product(partial, by_size, load(&sizes[start])), bound), [&](Index lane) {
-        const Index rival = start + lane;
+    auto may_be_as_cheap = [&](Index at) {
+      const Lanes partial = add_product(load(row + at), by_spread, load(&spreads[at]));
+      return at_most(add_product(partial, by_size, load(&sizes[at])), bound);
+    };
+    for_passing(width, may_be_as_cheap, [&](Index rival) {
         if (rival == x || rival == best) return;
         const Rough offered = cost(own, clusters[rival], row[rival]);
         auto exact_gap = [&] {
@@ -228,7 +233,6 @@ class Ward {
         least = offered;
         tighten();
       });
-    }
     return best;
   }
 
