@@ -40,9 +40,8 @@ rule all:
 onstart:
     if is_submitting():
         refuse_long_jobs()
-        show_cluster_errors()
+        logger.addHandler(ClusterErrors())
         interrupt.end_after_cancelling()
-    warm_up()
     start_progress()
 
 

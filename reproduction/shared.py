@@ -12,9 +12,9 @@ from clustune.config.study import Study
 from clustune.experiment.experiment import Experiment
 from clustune.storage.places import DATASETS, RESULTS
 from clustune.storage.tables import read_table
+from clustune.workflow.batch import Batch
 from clustune.workflow.job import Job
 from clustune.workflow.plan import Plan
-from clustune.workflow.stored import experiment_of
 
 _BASE = Path("studies/reproduction.yaml")
 _FILES = {
@@ -85,8 +85,9 @@ def matrix(dataset: str, study: str = "reproduction") -> Path:
 def experiment(dataset: str, method: str) -> Experiment:
     """It shares the study's journals, so a trial made once is not made again."""
     plan, path = _plan(STUDY_OF[method]), matrix(dataset, STUDY_OF[method])
-    wildcards = {"dataset": path.parent.name, "method": plan.methods[method]}
-    settings = plan.names.settings(wildcards)
-    indexes = [str(path.parent / name / "index.npz") for name in settings["indexes"]]
-    inputs = {"matrix": [str(path)], "index": indexes}
-    return experiment_of(Job("held_out", inputs, {}, wildcards, settings))
+    key, dataset_key = plan.methods[method], path.parent.name
+    member = {"key": key, **plan.names[key]}
+    settings = plan.names[dataset_key] | {"members": [member], "fresh": plan.study.fresh}
+    wildcards = {"dataset": dataset_key, "batch": key}
+    batch = Batch(Job("held_out", {"matrix": [str(path)]}, {}, wildcards, settings))
+    return batch.experiment(*batch)

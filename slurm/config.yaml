@@ -1,8 +1,7 @@
 # The profile behind `--profile slurm`. docs/running.md says what a site may have to change.
 executor: slurm
 
-# Submissions at a time, and CPUs for each. One submission runs all of a small dataset's searches,
-# so raise `cores` toward the width of your nodes (up to 48 is of use).
+# Submissions at a time, and the most CPUs for one. Indexes and embeddings can use up to 8.
 jobs: 100
 cores: 2
 local-cores: 2

@@ -4,5 +4,5 @@ rerun-incomplete: true
 nolock: true
 # Jobs are many and alike; solving for the best packing of them costs more than it saves.
 scheduler: greedy
-# Weighing every ready job each time one finishes takes a core of its own in a large study.
-scheduler-subsample: 200
+# The rules with `run:` are short, and share the imports of Snakemake's own process.
+force-use-threads: true

@@ -1,19 +1,17 @@
 rule assess:
-    """Find how selectors fare with one method, and how easy it is to tune."""
+    """Find how selectors fare with each method in a batch, and how easy it is to tune."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
         index=expand("<store>/datasets/{{dataset}}/{index}/index.npz", index=named("indexes")),
         random=expand(
-            "<store>/datasets/{{dataset}}/{{method}}/random-{trials}+{tries}.json",
+            "<store>/datasets/{{dataset}}/{{batch}}/random-{trials}+{tries}.json",
             trials=study.random.trials,
             tries=study.portfolio.tries,
         ),
     output:
-        assessment="<store>/datasets/{dataset}/{assessment}/{method}.assessment.json",
+        assessments="<store>/datasets/{dataset}/{assessment}/{batch}.assessments.json",
     log:
-        "<store>/logs/{dataset}.{method}.{assessment}.assess.log",
-    group:
-        submission
+        "<store>/logs/{dataset}.{batch}.{assessment}.assess.log",
     conda:
         ENV
     resources:
@@ -26,43 +24,35 @@ rule assess:
         launch_within_memory("assess")
 
 
-rule curves:
-    """Estimate one dataset's EoM against tries and against seconds, with bands."""
+rule analyse:
+    """Collect one dataset's trials, and estimate its EoM curves and its fANOVA."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
-        trials="<store>/datasets/{dataset}/{analysis}/trials.parquet",
+        random=expand(
+            "<store>/datasets/{{dataset}}/{batch}/random-{trials}+{tries}.json",
+            batch=named("searched"),
+            trials=study.random.trials,
+            tries=study.portfolio.tries,
+        ),
+        bayes=expand(
+            "<store>/datasets/{{dataset}}/{batch}/bayes-{seeds}x{initial}+{steps}.json",
+            batch=named("searched"),
+            seeds=bayes_seeds,
+            initial=study.bayes.initial,
+            steps=study.bayes.steps,
+        ),
+        borrowed=expand(
+            "<store>/datasets/{{dataset}}/{loan}/borrowed-trials.json", loan=named("loans")
+        ),
     output:
+        trials="<store>/datasets/{dataset}/{analysis}/trials.parquet",
         curves="<store>/datasets/{dataset}/{analysis}/curves.parquet",
         cost_curves="<store>/datasets/{dataset}/{analysis}/cost_curves.parquet",
         other_curves="<store>/datasets/{dataset}/{analysis}/other_curves.parquet",
-    log:
-        "<store>/logs/{dataset}.{analysis}.curves.log",
-    group:
-        submission
-    conda:
-        ENV
-    resources:
-        mem_mb=memory(analysing),
-        runtime=minutes(analysing),
-    params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("curves")
-
-
-rule importance:
-    """Decompose the variance of one dataset's scores by fANOVA."""
-    input:
-        matrix="<store>/datasets/{dataset}/matrix.npz",
-        trials="<store>/datasets/{dataset}/{analysis}/trials.parquet",
-    output:
         shares="<store>/datasets/{dataset}/{analysis}/importance.parquet",
         marginals="<store>/datasets/{dataset}/{analysis}/marginals.json",
     log:
-        "<store>/logs/{dataset}.{analysis}.importance.log",
-    group:
-        submission
+        "<store>/logs/{dataset}.{analysis}.analyse.log",
     conda:
         FANOVA_ENV if study.importance.backend == "fanova" else ENV
     resources:
@@ -72,7 +62,7 @@ rule importance:
         files=files,
         settings=stored_settings,
     shell:
-        launch("importance")
+        launch("analyse")
 
 
 rule aggregate:
@@ -94,10 +84,8 @@ rule aggregate:
     log:
         f"<store>/logs/{study.name}.aggregate.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("aggregate"),
-    shell:
-        launch("aggregate")
+    run:
+        here("aggregate", params, log)

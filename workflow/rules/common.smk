@@ -17,6 +17,7 @@ from clustune.config.loading import load_study
 from clustune.core.digests import canonical
 from clustune.errors import InputError, describe
 from clustune.storage.places import ENVS, SCRIPTS
+from clustune.workflow.in_process import run_here
 from clustune.workflow.plan import Plan
 from clustune.workflow.published import published_settings
 
@@ -76,7 +77,11 @@ def launch(script):
     """Unlike `script:`, this reruns nothing on a reinstall and hides the host from conda jobs."""
     command = f'"$CLUSTUNE_PYTHON" "$CLUSTUNE_LAUNCH" {script} {{threads}} {{log:q}}'
     job = "{params.files:q}$'\\n'{params.settings:q}"
-    return f"{command} <<< {job}"
+    return f"trap '' INT; {command} <<< {job}"  # On Ctrl-C the run ends its jobs, and says so once.
+
+
+def here(script, params, log):
+    run_here(script, params.files, params.settings, log[0])
 
 
 def launch_within_memory(script):
@@ -92,15 +97,15 @@ ENV, EMBED_ENV, FANOVA_ENV = (
 
 plan, store_lock = make_plan()
 study, PUBLISHED = plan.study, published_settings(plan)
-os.environ.pop("CLUSTUNE_WARM", None)
 os.environ.update(
     CLUSTUNE_PYTHON="python" if IN_CONDA else sys.executable,
     CLUSTUNE_LAUNCH=str(SCRIPTS / "launch.py"),
+    CLUSTUNE_RUN=str(os.getpid()),
     CLUSTUNE_PACKAGE=clustune.__file__,
     CLUSTUNE_RUNTIME=plan.runtime(None),
 )
 
 
 wildcard_constraints:
-    **dict.fromkeys(["dataset", "method", "index", "assessment", "analysis", "loan"], r"[\w-]+"),
+    **dict.fromkeys(["dataset", "batch", "index", "assessment", "analysis", "loan"], r"[\w-]+"),
     metric=r"\w+",

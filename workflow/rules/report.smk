@@ -8,13 +8,11 @@ rule figure1:
     log:
         f"<store>/logs/{study.name}.figure1.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("figure1"),
-    shell:
-        launch("figure")
+    run:
+        here("figure", params, log)
 
 
 # The curves of chosen datasets.
@@ -51,13 +49,11 @@ rule cost_figure:
     log:
         f"<store>/logs/{study.name}.cost_figure.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("cost_figure"),
-    shell:
-        launch("cost_figure")
+    run:
+        here("cost_figure", params, log)
 
 
 rule table2:
@@ -71,13 +67,11 @@ rule table2:
     log:
         f"<store>/logs/{study.name}.table2.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("table2"),
-    shell:
-        launch("table2")
+    run:
+        here("table2", params, log)
 
 
 rule comparison:
@@ -93,13 +87,11 @@ rule comparison:
     log:
         f"<store>/logs/{study.name}.comparison.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("comparison"),
-    shell:
-        launch("comparison")
+    run:
+        here("comparison", params, log)
 
 
 rule scores:
@@ -112,13 +104,11 @@ rule scores:
     log:
         f"<store>/logs/{study.name}.scores.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("scores"),
-    shell:
-        launch("scores")
+    run:
+        here("scores", params, log)
 
 
 rule other_metric:
@@ -133,17 +123,15 @@ rule other_metric:
     log:
         f"<store>/logs/{study.name}.{{metric}}.other_metric.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("other_metric"),
-    shell:
-        launch("other_metric")
+    run:
+        here("other_metric", params, log)
 
 
 rule marginals_figure:
-    """Draw the score along each hyperparameter, on one dataset."""
+    """Draw the score along each hyperparameter, on one dataset. It takes long enough for a process of its own."""
     input:
         marginals=each(
             "<store>/datasets/{dataset}/{analysis}/marginals.json",
@@ -154,6 +142,7 @@ rule marginals_figure:
         png="<study>/marginals.png",
     log:
         f"<store>/logs/{study.name}.marginals_figure.log",
+    priority: 1
     localrule: True
     conda:
         ENV
@@ -169,8 +158,8 @@ RESULTS = {
     **rules.aggregate.output,
     "other_curves": [f"<study>/{metric.slug}/curves.parquet" for metric in study.other_metrics],
     "assessed": each(
-        "<store>/datasets/{dataset}/{assessment}/{method}.assessment.json",
-        plan.experiments,
+        "<store>/datasets/{dataset}/{assessment}/{batch}.assessments.json",
+        plan.batches,
         assessment=plan.assessment,
     ),
     "borrowed": each("<store>/datasets/{dataset}/{loan}/borrowed-assessments.json", plan.loans),
@@ -188,13 +177,11 @@ rule guidance:
     log:
         f"<store>/logs/{study.name}.guidance.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("guidance"),
-    shell:
-        launch("guidance")
+    run:
+        here("guidance", params, log)
 
 
 rule selection_figure:
@@ -208,13 +195,11 @@ rule selection_figure:
     log:
         f"<store>/logs/{study.name}.selection_figure.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("selection_figure"),
-    shell:
-        launch("selection_figure")
+    run:
+        here("selection_figure", params, log)
 
 
 rule summary:
@@ -226,13 +211,11 @@ rule summary:
     log:
         f"<store>/logs/{study.name}.summary.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("summary"),
-    shell:
-        launch("summary")
+    run:
+        here("summary", params, log)
 
 
 rule page:
@@ -245,10 +228,8 @@ rule page:
     log:
         f"<store>/logs/{study.name}.page.log",
     localrule: True
-    conda:
-        ENV
     params:
         files=files,
         settings=settings_of("page"),
-    shell:
-        launch("page")
+    run:
+        here("page", params, log)

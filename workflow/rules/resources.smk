@@ -5,8 +5,6 @@ from clustune.workflow.resources import analysing, indexing, reading, search_lan
 from clustune.workflow.resources import shape, verifying
 from clustune.workflow.shortfall import raised_to
 from clustune.workflow.slurm import partition_minutes
-from clustune.workflow.submissions import GROUPED, Submissions
-from clustune.workflow.warm_start import start_server
 
 
 def memory(needs):
@@ -25,11 +23,7 @@ def minutes(needs):
 
     def fitted(wildcards, input, attempt, rulename):
         wanted = attempt * needs(plan.names.settings(wildcards), input, 1).minutes
-        if not is_submitting():
-            return wanted
-        grouped = rulename in GROUPED and submission(wildcards)
-        most = submissions().most_minutes(wildcards.dataset) if grouped else time_limit(rulename)
-        return min(wanted, most or wanted)
+        return min(wanted, (is_submitting() and time_limit(rulename)) or wanted)
 
     return fitted
 
@@ -46,16 +40,6 @@ def search_threads(wildcards, input):
     fit_to_executor()
     share, memory_mb = workflow.cores // len(study.datasets), workflow.global_resources["mem_mb"]
     return search_lanes(plan.names.settings(wildcards), input, share, memory_mb.value)
-
-
-def submission(wildcards):
-    """The group of a dataset's jobs, or None if each is submitted by itself."""
-    dataset = wildcards["dataset"]
-    if is_submitting():
-        timed = any(set_runtime(rule) for rule in GROUPED)  # Their sum would be out of our hands.
-        if timed or not submissions().together(dataset):
-            return None
-    return dataset
 
 
 def memory_raised(name):
@@ -81,11 +65,6 @@ def search_file(rule, wildcards):
 
 def is_submitting():
     return IS_LIVE and not workflow.local_exec
-
-
-@cache
-def submissions():
-    return Submissions(plan, min(filter(None, map(time_limit, GROUPED)), default=None))
 
 
 @cache
@@ -121,12 +100,3 @@ def fit_to_executor():
         if "mem_mb" not in limits:
             workflow.register_resource("mem_mb", int(0.9 * machine_mb()))
         os.environ.update(CLUSTUNE_RUNTIME=plan.runtime(limits["mem_mb"].value))
-        # Under a limit, each finished job leaves a timer that wakes the scheduler every second.
-        rate = scheduling.max_jobs_per_timespan
-        if rate and rate.max_jobs >= 100 * rate.timespan:  # the default
-            scheduling.max_jobs_per_timespan = None
-
-
-def warm_up():
-    if workflow.local_exec and not IN_CONDA:  # Under conda, jobs have a Python of their own.
-        start_server()

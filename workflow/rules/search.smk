@@ -1,5 +1,5 @@
 rule prepare:
-    """Build what an algorithm's trials share, for every seed and variant."""
+    """Build what an algorithm's trials share. On small data, the searches do it themselves."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
     output:
@@ -7,8 +7,6 @@ rule prepare:
     log:
         "<store>/logs/{dataset}.{index}.prepare.log",
     priority: 1
-    group:
-        submission
     conda:
         ENV
     threads: index_threads
@@ -23,16 +21,14 @@ rule prepare:
 
 
 rule random_search:
-    """Try independent random settings of one method, then those of its portfolio."""
+    """Try independent random settings of each method in a batch, then those of its portfolio."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
         index=expand("<store>/datasets/{{dataset}}/{index}/index.npz", index=named("indexes")),
     output:
-        trials="<store>/datasets/{dataset}/{method}/random-{trials}+{tries}.json",
+        trials="<store>/datasets/{dataset}/{batch}/random-{trials}+{tries}.json",
     log:
-        "<store>/logs/{dataset}.{method}.{trials}+{tries}.random_search.log",
-    group:
-        submission
+        "<store>/logs/{dataset}.{batch}.{trials}+{tries}.random_search.log",
     conda:
         ENV
     threads: search_threads
@@ -48,16 +44,14 @@ rule random_search:
 
 
 rule bayes_search:
-    """Run Bayesian search once for each seed."""
+    """Run Bayesian search once for each method in a batch and each seed."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
         index=expand("<store>/datasets/{{dataset}}/{index}/index.npz", index=named("indexes")),
     output:
-        trials="<store>/datasets/{dataset}/{method}/bayes-{seeds}x{initial}+{steps}.json",
+        trials="<store>/datasets/{dataset}/{batch}/bayes-{seeds}x{initial}+{steps}.json",
     log:
-        "<store>/logs/{dataset}.{method}.{seeds}x{initial}+{steps}.bayes_search.log",
-    group:
-        submission
+        "<store>/logs/{dataset}.{batch}.{seeds}x{initial}+{steps}.bayes_search.log",
     conda:
         ENV
     threads: search_threads
@@ -82,8 +76,6 @@ rule borrow:
     log:
         "<store>/logs/{dataset}.{loan}.borrow.log",
     priority: 2
-    group:
-        submission
     conda:
         ENV
     resources:
@@ -94,44 +86,6 @@ rule borrow:
         settings=stored_settings,
     shell:
         launch("borrow")
-
-
-rule trial_table:
-    """Collect one dataset's searches as Parquet."""
-    input:
-        matrix="<store>/datasets/{dataset}/matrix.npz",
-        random=expand(
-            "<store>/datasets/{{dataset}}/{method}/random-{trials}+{tries}.json",
-            method=named("searched"),
-            trials=study.random.trials,
-            tries=study.portfolio.tries,
-        ),
-        bayes=expand(
-            "<store>/datasets/{{dataset}}/{method}/bayes-{seeds}x{initial}+{steps}.json",
-            method=named("searched"),
-            seeds=bayes_seeds,
-            initial=study.bayes.initial,
-            steps=study.bayes.steps,
-        ),
-        borrowed=expand(
-            "<store>/datasets/{{dataset}}/{loan}/borrowed-trials.json", loan=named("loans")
-        ),
-    output:
-        trials="<store>/datasets/{dataset}/{analysis}/trials.parquet",
-    log:
-        "<store>/logs/{dataset}.{analysis}.trial_table.log",
-    group:
-        submission
-    conda:
-        ENV
-    resources:
-        mem_mb=memory(analysing),
-        runtime=minutes(analysing),
-    params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("trial_table")
 
 
 rule verify:

@@ -1,8 +1,8 @@
 # What a person sees: progress and a summary. Job listings go to Snakemake's log, or show with -p.
 
+import logging
 import re
 
-from snakemake.jobs import GroupJob, Job
 from snakemake.logging import logger
 
 from clustune.workflow.activity import search_name
@@ -10,14 +10,12 @@ from clustune.workflow.progress import Progress, Search
 
 LISTINGS = {
     "job_info",
-    "group_info",
     "job_started",
     "job_finished",
     "progress",
     "run_info",
     "resources_info",
     "job_error",
-    "group_error",
 }
 CHATTER = ("Select jobs", "Execute ", "Using shell", "Activating conda", "Job ", "Check the status")
 
@@ -25,7 +23,7 @@ CHATTER = ("Select jobs", "Execute ", "Using shell", "Activating conda", "Job ",
 def is_news(record):
     text = str(record.msg)
     # A failed script has already said why, in one line.
-    repeated = "$CLUSTUNE_LAUNCH" in text
+    repeated = "$CLUSTUNE_LAUNCH" in text or "ScriptFailed" in text
     return not (getattr(record, "event", None) in LISTINGS or text.startswith(CHATTER) or repeated)
 
 
@@ -37,21 +35,13 @@ def hide_listings():
                 handler.addFilter(is_news)
 
 
-def show_cluster_errors():
-    """Snakemake drops the scheduler's reason for a group, and puts a job's in a hidden listing."""
+class ClusterErrors(logging.Handler):
+    """The scheduler's reason is in a job's listing, which is hidden."""
 
-    def with_reason(log_error):
-        def log(job, msg=None, **options):
-            if msg and not job.is_local:
-                reason = re.split("sbatch call:|For further error details", msg)[0]
-                name = job.groupid if job.is_group() else job.name
-                logger.error(f"clustune: {name}: {' '.join(reason.split())}")
-            log_error(job, msg, **options)
-
-        return log
-
-    for kind in (Job, GroupJob):
-        kind.log_error = with_reason(kind.log_error)
+    def emit(self, record):
+        if message := getattr(record, "rule_msg", None):
+            reason = re.split("sbatch call:|For further error details", message)[0]
+            print(f"clustune: {record.rule_name}: {' '.join(reason.split())}", file=sys.stderr)
 
 
 def start_progress():

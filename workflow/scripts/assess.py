@@ -1,11 +1,25 @@
+from dataclasses import asdict
+
 from clustune.config.study import Selection
 from clustune.experiment.assessment import assess
+from clustune.storage.files import read_json, write_json
+from clustune.workflow.batch import Batch, Member, remembered
 from clustune.workflow.job import Job
-from clustune.workflow.stored import experiment_of, read_trials, write_assessments
+from clustune.workflow.shortfall import lacked_memory
 
 
 def main(job: Job, max_t: int, selection: Selection, own_file: bool) -> None:
-    trials = read_trials(job.present("random"))
-    with experiment_of(job) as experiment:
-        found = assess(experiment, trials, max_t, selection, labels=own_file)
-    write_assessments(job.output("assessment"), [found])
+    batch, all_trials = Batch(job), read_json(job.input("random"))
+
+    def assessed(member: Member) -> dict | None:
+        trials = [trial for trial in all_trials if trial["method"] == member.design.method.name]
+
+        def make() -> dict | None:
+            with batch.experiment(member) as experiment:
+                found = assess(experiment, trials, max_t, selection, labels=own_file)
+            return asdict(found) if found else None
+
+        path = job.output("assessments").with_name(f"{member.key}.json")
+        return remembered(path, make, lambda _: not lacked_memory(trials))
+
+    write_json(job.output("assessments"), [*filter(None, map(assessed, batch))])

@@ -1,8 +1,20 @@
+from functools import partial
+
+from clustune.core.trial import Trial
 from clustune.storage.files import write_json
+from clustune.workflow.batch import Batch, Member, remembered
 from clustune.workflow.job import Job
-from clustune.workflow.stored import experiment_of
+from clustune.workflow.shortfall import lacked_memory
 
 
 def main(job: Job, seeds: int, initial: int, steps: int) -> None:
-    with experiment_of(job) as experiment:
-        write_json(job.output("trials"), experiment.bayes(seeds, initial, steps))
+    batch, rows, output = Batch(job), [], job.output("trials")
+
+    def search(member: Member) -> list[Trial]:
+        with batch.experiment(member) as experiment:
+            return experiment.bayes(seeds, initial, steps)
+
+    for member in batch:
+        path = job.input("matrix").parent / member.key / output.name
+        rows += remembered(path, partial(search, member), lambda made: not lacked_memory(made))
+    write_json(output, rows)

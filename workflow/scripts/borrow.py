@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +11,7 @@ from clustune.experiment.assessment import assess_scores
 from clustune.storage.files import read_about, write_json
 from clustune.storage.tables import COLUMNS, read_table
 from clustune.workflow.job import Job
-from clustune.workflow.stored import sizes_in, write_assessments
+from clustune.workflow.stored import sizes_in
 
 
 def _records(rows: pd.DataFrame) -> list:
@@ -54,5 +54,5 @@ def main(
     for method in methods:
         drawn = [r for r in records if (r["method"], r["search"]) == (method.name, "random")]
         if found := assess_scores(drawn, method.resolve(sizes)[0], metric.sign, max_t):
-            assessments.append(replace(found, borrowed=True))
-    write_assessments(job.output("assessments"), assessments)
+            assessments.append(asdict(replace(found, borrowed=True)))
+    write_json(job.output("assessments"), assessments)

@@ -1,9 +1,12 @@
 from clustune.storage.files import write_json
+from clustune.workflow.batch import Batch
 from clustune.workflow.job import Job
-from clustune.workflow.stored import experiment_of
 
 
-def main(job: Job, trials: int, portfolio: list[dict], tries: int) -> None:
-    with experiment_of(job) as experiment:
-        rows = experiment.random(trials) + experiment.portfolio(portfolio[:tries])
+def main(job: Job, trials: int, tries: int) -> None:
+    batch, rows = Batch(job), []
+    for member in batch:
+        with batch.experiment(member) as experiment:
+            rows += experiment.random(trials)
+            rows += experiment.portfolio(member.settings["portfolio"][:tries])
     write_json(job.output("trials"), rows)

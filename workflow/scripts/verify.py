@@ -2,8 +2,8 @@ from clustune.core.method import Method
 from clustune.experiment.agreement import check_agreement
 from clustune.storage.arrays import load_dataset
 from clustune.storage.tables import table, write_table
+from clustune.workflow.indexes import shared_work
 from clustune.workflow.job import Job
-from clustune.workflow.stored import shared_work
 
 
 def main(job: Job, name: str, methods: list[Method], seed: int) -> None:

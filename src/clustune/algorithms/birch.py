@@ -1,6 +1,6 @@
 """BIRCH."""
 
-from clustune.algorithms.algorithm import CLUSTERS, TABLE_ROWS, RADIUS, Algorithm
+from clustune.algorithms.algorithm import CLUSTERS, RADIUS, TABLE_ROWS, Algorithm
 
 MATRIX_ROWS = 15_000  # Up to so many subclusters, the engine may keep their distances.
 NARROW_FEATURES = 128  # With more, it works from a table of the rows' distances, if that fits.

@@ -1,6 +1,6 @@
 """Mini-batch k-means."""
 
-from clustune.algorithms.algorithm import CLUSTERS, TABLE_ROWS, POINTS, Algorithm
+from clustune.algorithms.algorithm import CLUSTERS, POINTS, TABLE_ROWS, Algorithm
 
 
 class MiniBatchKMeans(Algorithm):

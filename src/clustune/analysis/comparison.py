@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from clustune.core.comparison import ALPHA, LEAST_UNITS, Comparison
 
@@ -23,7 +23,7 @@ def compare(
     enough, friedman = len(scores) >= LEAST_UNITS, np.nan
     if enough and len(ranks) > 2:
         varied = scores.nunique(axis=1).max() > 1
-        friedman = stats.friedmanchisquare(*scores.to_numpy().T).pvalue if varied else 1.0
+        friedman = scipy.stats.friedmanchisquare(*scores.to_numpy().T).pvalue if varied else 1.0
     pairs = pd.DataFrame(
         [
             (t, a, b, *paired(sign * (scores[a] - scores[b]), enough))
@@ -45,7 +45,7 @@ def paired(leads: pd.Series, test: bool) -> tuple[float, float, float]:
     untied = leads.round(12).pipe(lambda rounded: rounded[rounded != 0]).to_numpy()
     if not len(untied):
         return 0.0, 0.0, 1.0 if test else np.nan
-    ranks = stats.rankdata(np.abs(untied))
+    ranks = pd.Series(np.abs(untied)).rank().to_numpy()
     p = _wilcoxon(ranks, untied > 0) if test else np.nan
     return leads.median(), ranks @ np.sign(untied) / ranks.sum(), p
 

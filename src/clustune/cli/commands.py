@@ -176,7 +176,7 @@ def _revise(arguments: argparse.Namespace) -> None:
 
 
 def _assign(arguments: argparse.Namespace) -> None:
-    from clustune.cli.clustering import assign
+    from clustune.cli.assigning import assign
 
     options, threads = _given(arguments, *_READING), _threads(arguments.cores)
     assign(arguments.results, arguments.file, options, arguments.alternative, threads)

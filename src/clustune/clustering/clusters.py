@@ -5,12 +5,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+import scipy
 
-from clustune.core.partition import as_partition
+from clustune.core.partition import as_partition, cut
 from clustune.errors import InputError
-from clustune.picking.nesting import cut
 
 NO_CLUSTER = -1
 
@@ -103,8 +101,8 @@ def by_size(homes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 def _joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    links = sparse.csr_array((np.ones(len(first)), (first, second)))
-    return connected_components(links @ links.T)[1][first]
+    links = scipy.sparse.csr_array((np.ones(len(first)), (first, second)))
+    return scipy.sparse.csgraph.connected_components(links @ links.T)[1][first]
 
 
 def _crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -32,6 +32,8 @@ class Condition:
         return f"{name} {self.test} {self.value!r}"
 
     def holds(self, values: pd.Series) -> np.ndarray:
+        if self.test in ("<=", ">") and values.dtype == np.float64:  # far sooner than by pandas
+            return (np.less_equal if self.test == "<=" else np.greater)(values.values, self.value)
         match self.test:
             case "<=":
                 found = values <= self.value

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clustune.picking.far_rows import NO_GROUPS
+from clustune.picking.rare_groups import NO_GROUPS
 
 FORMAT = 2
 

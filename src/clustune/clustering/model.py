@@ -16,7 +16,7 @@ from clustune.data.sheet import Sheet
 from clustune.data.sources.meanings import embedding_on
 from clustune.errors import InputError
 from clustune.picking.assigner import Assigner, Near
-from clustune.picking.far_rows import RareGroups
+from clustune.picking.rare_groups import RareGroups
 
 
 @dataclass(frozen=True)
@@ -97,8 +97,9 @@ class Placing:
 
     def near(self, assigner: int) -> Near:
         if assigner not in self._near:
-            with threadpool_limits({"blas": 1, "openmp": self._threads}):
-                self._near[assigner] = self.model.assigners[assigner].near(self.encoded.X)
+            with threadpool_limits(1):
+                near = self.model.assigners[assigner].near(self.encoded.X, self._threads)
+            self._near[assigner] = near
         return self._near[assigner]
 
     def parts(self, one: Clustering) -> np.ndarray:

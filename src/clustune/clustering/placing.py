@@ -13,12 +13,13 @@ from clustune.clustering.model import Model, Placing
 from clustune.clustering.request import Request
 from clustune.clustering.sampling import Sample
 from clustune.clustering.sizes import enlarged
+from clustune.core.partition import cut
 from clustune.data.columns.table import Table
 from clustune.errors import InputError
 from clustune.picking.assigner import Assigner
 from clustune.picking.choice import Beliefs
 from clustune.picking.guidance import Guide
-from clustune.picking.nesting import cut, nest
+from clustune.picking.nesting import nest
 from clustune.picking.pool import Candidate, Pool
 
 _MOST_ROUNDS = 30

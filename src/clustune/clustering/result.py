@@ -1,8 +1,10 @@
 """A model, with the rows that it was found in if those are at hand: what its clusters are."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,10 +15,12 @@ from clustune.clustering.clusters import Grouping
 from clustune.clustering.model import Model
 from clustune.clustering.naming import distinct_names
 from clustune.clustering.portraits import Portrait
-from clustune.clustering.rows import Rows
 from clustune.clustering.rules import Rule
 from clustune.errors import InputError
 from clustune.picking.agreement import agreements, crosstab
+
+if TYPE_CHECKING:  # They bring the whole search with them, which placing new rows does not need.
+    from clustune.clustering.rows import Rows
 
 _NESTED = 0.9  # of the rows are in the commonest coarse cluster of their fine one
 _COMPARED_ROWS = 100_000

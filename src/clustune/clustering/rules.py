@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clustune.clustering.conditions import Condition, can_be_queried, conditions_on, levels_of
+from clustune.native import compiled
 from clustune.picking.agreement import agreements, crosstab
 
 _MOST_CLAUSES = 3
@@ -145,15 +146,23 @@ def _clauses(bits: np.ndarray, target: np.ndarray, taken: np.ndarray) -> Iterabl
     hits, total = _count(taken & target), _count(taken) + _count(target)
     beam: list[tuple[Clause, np.ndarray]] = [((), ~taken)]
     for _ in range(_MOST_CONDITIONS):
-        added = np.array([rows for _, rows in beam])[:, None] & bits
-        scores = ((hits + _count(added & target)) / (total + _count(added))).ravel()
-        # Equal scores mostly come from equal rows, which would fill the beam with one clause.
-        best = np.unique(-scores, return_index=True)[1][:_BEAM]
+        selected, scores = np.array([rows for _, rows in beam]), np.empty((len(beam), len(bits)))
+        compiled.score_conditions(selected, bits, target, hits, total, scores)
+        best = _best_distinct(scores.ravel())
         pairs = zip(*np.divmod(best, len(bits)), strict=True)
-        beam = [((*beam[one][0], int(other)), added[one, other]) for one, other in pairs]
+        beam = [((*beam[one][0], int(other)), selected[one] & bits[other]) for one, other in pairs]
         yield beam[0][0]
         if 2 * scores.max() > 1 - _LEAST_GAIN:
             return
+
+
+def _best_distinct(scores: np.ndarray) -> list[int]:
+    """Equal scores mostly come from equal rows, which would fill the beam with one clause."""
+    best, left = [], scores.copy()
+    while len(best) < _BEAM and left[place := int(left.argmax())] >= 0:
+        best.append(place)
+        left[left == left[place]] = -1
+    return best
 
 
 def _packed(flags: np.ndarray) -> np.ndarray:

@@ -8,8 +8,9 @@ from clustune.clustering.request import Request
 from clustune.data.columns.table import Table
 from clustune.data.matrices.coding import Coding, Encoded, learn_coding
 from clustune.errors import Note
-from clustune.picking.far_rows import NO_GROUPS, RareGroups, rare_groups, wild_rows
+from clustune.picking.far_rows import rare_groups, wild_rows
 from clustune.picking.pool import MOST_ROWS
+from clustune.picking.rare_groups import NO_GROUPS, RareGroups
 from clustune.picking.repeats import without_copies
 
 _MOST_LABELLED = 1000  # that are added to the sample

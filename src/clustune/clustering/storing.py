@@ -16,7 +16,7 @@ from clustune.data.matrices.coding import Coding
 from clustune.data.matrices.gaps import Filler
 from clustune.errors import InputError
 from clustune.picking.assigner import Assigner
-from clustune.picking.far_rows import RareGroups
+from clustune.picking.rare_groups import RareGroups
 from clustune.storage.bundles import read_bundle, write_bundle
 from clustune.storage.places import MODEL
 

@@ -33,3 +33,8 @@ def noise_as_singletons(partition: np.ndarray) -> np.ndarray:
     noise = labels < 0
     labels[noise] = labels.max() + 1 + np.arange(noise.sum())
     return labels
+
+
+def cut(gaps: np.ndarray, height: float) -> np.ndarray:
+    """The clusters of parts in a row, which `gaps` above `height` divide."""
+    return np.append(0, np.cumsum(gaps > height))

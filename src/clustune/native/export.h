@@ -80,7 +80,7 @@ struct Buffer {
   bool acquire(PyObject* object, int dimensions) {
     int flags = PyBUF_C_CONTIGUOUS | PyBUF_FORMAT | (std::is_const_v<T> ? 0 : PyBUF_WRITABLE);
     if (PyObject_GetBuffer(object, &view, flags) < 0) return false;
-    const char* formats = std::is_floating_point_v<T> ? "fd" : std::is_signed_v<T> ? "hilq" : "?";
+    const char* formats = std::is_floating_point_v<T> ? "fd" : std::is_signed_v<T> ? "hilq" : "?LQ";
     return view.ndim == dimensions && view.itemsize == sizeof(T) &&
            std::strchr(formats, view.format[0]);
   }

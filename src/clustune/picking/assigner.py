@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from sklearn.neighbors import NearestNeighbors
 
+from clustune.algorithms.kernels.nearest import nearest_among
 from clustune.core.matrix import Matrix
 from clustune.picking.views import Operation, apply_in_parts
 
@@ -37,19 +37,18 @@ class Assigner:
     points: np.ndarray
     opinions: np.ndarray  # partitions of them, each as likely as the next to be the truth
 
-    def near(self, X: Matrix) -> Near:
-        index = self._index()
+    def near(self, X: Matrix, threads: int = 1) -> Near:
         found = [
-            index.kneighbors(points.clip(-_FURTHEST, _FURTHEST))
+            self._nearest(points.clip(-_FURTHEST, _FURTHEST), threads)
             for points in apply_in_parts(self.operations, X)
         ]
-        distances, exemplars = zip(*found, strict=True)
-        return Near(np.vstack(distances), np.vstack(exemplars, dtype=np.int32))
+        distances = np.vstack([part.distances for part in found])
+        return Near(distances, np.vstack([part.exemplars for part in found]))
 
     @cached_property
     def own(self) -> Near:
         """Each exemplar comes first among its own."""
-        return Near(*self._index().kneighbors(self.points))
+        return self._nearest(self.points, 1)
 
     def place(self, near: Near, parts: np.ndarray, homes: np.ndarray, noise: bool) -> np.ndarray:
         """Each row's part, from those of the exemplars. `homes` has each part's cluster.
@@ -66,10 +65,9 @@ class Assigner:
             found[near.distances.mean(axis=1) > self._fences(homes[parts])[homes[found]]] = -1
         return found
 
-    def _index(self) -> NearestNeighbors:
-        way = "brute" if self.points.shape[1] > 5 else "kd_tree"
-        index = NearestNeighbors(n_neighbors=min(_VOTERS, len(self.points)), algorithm=way)
-        return index.fit(self.points)
+    def _nearest(self, points: np.ndarray, threads: int) -> Near:
+        found = nearest_among(points, self.points, min(_VOTERS, len(self.points)), threads)
+        return Near(found["distances"], found["neighbours"])
 
     def _fences(self, labels: np.ndarray) -> np.ndarray:
         """For each cluster, Tukey's limit on how far a row's neighbours may be."""

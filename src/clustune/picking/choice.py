@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustune.core.partition import as_partition
-from clustune.picking.agreement import agreements
 from clustune.native import compiled
+from clustune.picking.agreement import agreements
 from clustune.picking.pool import Candidate, Pool, first_twins
 from clustune.picking.trees import AVERAGE, Tree
 

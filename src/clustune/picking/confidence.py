@@ -1,8 +1,8 @@
 """How surely a row belongs to its cluster, and whether it is like any row that was fitted."""
 
 import numpy as np
-from sklearn.metrics import euclidean_distances
 
+from clustune.algorithms.kernels.distances import squared_norms
 from clustune.picking.agreement import crosstab
 from clustune.picking.assigner import Assigner, Near
 from clustune.picking.centres import centres
@@ -25,8 +25,10 @@ def belonging(assigner: Assigner, labels: np.ndarray) -> np.ndarray:
         agreed += (shared / shared.max(axis=0))[opinion] / len(assigner.opinions)
     if not labels.any():
         return agreed
-    points = assigner.points.astype(np.float32)
-    distances = euclidean_distances(points, centres(points, labels).astype(np.float32))
+    points = assigner.points.astype(float)
+    means = centres(points, labels)
+    squares = squared_norms(points)[:, None] + squared_norms(means) - 2 * points @ means.T
+    distances = np.sqrt(squares.clip(0), dtype=np.float32)
     second = np.partition(distances, 1, axis=1)[:, 1:2] + np.float32(1e-9)
     central = ((1 - distances / second) / (1 - _CLEARLY_NEAREST)).clip(0, 1)
     return (1 - _CENTRAL) * agreed + _CENTRAL * central

@@ -1,9 +1,11 @@
 """The clusterings that each family of methods makes of one view."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
+from clustune.core.lazily import lazily
 from clustune.picking.attributes import Attributes
 from clustune.picking.centres import k_means, mixture
 from clustune.picking.geometry import NEIGHBOURS, Cloud
@@ -16,6 +18,8 @@ METHODS = (
     *("louvain", "layout-kmeans", "layout-average", "layout-density"),
     *("latent-class", "k-prototypes"),
 )
+# A pool's order, which decides between equal clusterings, and who draws which random numbers.
+_IN_TURN = (*METHODS[:4], "latent-class", "k-prototypes", "density", "average", *METHODS[6:12])
 
 # Chosen by comparing pools on the sets of docs/picking.md. Changing one needs `make picker`.
 _COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 30, 40)
@@ -53,56 +57,107 @@ def cluster_counts(rows: int, wanted: tuple[int, int] | None) -> list[int]:
     return sorted(k for k in counts if 2 <= k <= rows)
 
 
-def clusterings(
-    cloud: Cloud, counts: list[int], attributes: Attributes | None, random: np.random.Generator
-) -> Iterator[Found]:
-    """With `attributes`, the view's k-means clusters also start the methods that need no view."""
-    points, rows = cloud.points, len(cloud.points)
+class Families:
+    """The methods on one view. What several of them need is made when it is first wanted.
 
-    def named(method: str, partitions: Iterable[np.ndarray]) -> Iterator[Found]:
-        return ((method, {}, labels) for labels in partitions)
+    With `attributes`, the view's k-means clusters also start the methods that need no view.
+    """
 
-    def cuts(of: Cloud, table: np.ndarray, rule: int, least: int) -> list[np.ndarray]:
-        return list(Tree(table, rule).cuts(counts, least, of.distances))
+    def __init__(
+        self,
+        cloud: Cloud,
+        counts: list[int],
+        attributes: Attributes | None,
+        random: np.random.Generator,
+    ) -> None:
+        self._cloud, self._counts = cloud, counts
+        self._attributes, self._random = attributes, random
+        self._rows = len(cloud.points)
+        self._small = int(np.clip(self._rows // _ROWS_PER_BRANCH_ROW, *_BRANCH_ROWS))
+        self._low = cloud.points.shape[1] <= FEW_DIMENSIONS  # Thin shapes exist only there.
 
-    small = int(np.clip(rows // _ROWS_PER_BRANCH_ROW, *_BRANCH_ROWS))
-    low = points.shape[1] <= FEW_DIMENSIONS
-    ward = cuts(cloud, cloud.distances, WARD, 1)
-    means = [k_means(points, labels) for labels in ward]
-    most_mixed = _MOST_MIXED_IN_FEW_DIMENSIONS if low else _MOST_MIXED
-    few = [labels for labels in means if labels.max() < most_mixed]
-    fewest = few if low else few[:_MOST_FULL_MIXTURES]
-    yield from named("ward", ward)
-    yield from named("kmeans", means)
-    yield from named("gmm", (mixture(points[:, :_MIXTURE_AXES], k, tied=False) for k in fewest))
-    yield from named(
-        "gmm-tied", (mixture(points[:, :_TIED_MIXTURE_AXES], k, tied=True) for k in few)
-    )
-    if attributes:
-        starts = [labels for labels in means if labels.max() < _MOST_LATENT]
-        yield from named("latent-class", map(attributes.latent_classes, starts))
-        if attributes.nominal.any():
-            yield from named("k-prototypes", map(attributes.k_prototypes, few))
-    density = cuts(cloud, cloud.reachability(_CORE_NEIGHBOUR), SINGLE, small * 3 // 2)
-    yield from named("density", density if low else density[:_MOST_DENSITY_CUTS])
+    def all(self) -> Iterator[Found]:
+        for method in _IN_TURN:
+            for setting in self._settings(method):
+                yield from ((method, setting, one) for one in self.partitions(method, setting))
 
-    graph = cloud.graph(int(np.clip(rows // _ROWS_PER_NEIGHBOUR, _FEWEST_NEIGHBOURS, NEIGHBOURS)))
-    graphs = {"spectral": graph}
-    if low:  # Thin shapes, which these two find, exist only there.
-        yield from named("average", cuts(cloud, cloud.distances, AVERAGE, small))
-        graphs["spectral-local"] = cloud.graph(_FEWEST_NEIGHBOURS)
-    spectral_counts = [k for k in counts if k <= _MOST_SPECTRAL]
-    for method, own in graphs.items() if spectral_counts else []:
-        vectors = smooth_vectors(own, spectral_counts[-1], random)
-        yield from named(method, (spectral(vectors[:, :k]) for k in spectral_counts))
-    fine = [one for one in _FINE_RESOLUTIONS if one <= rows / _ROWS_PER_RESOLUTION]
-    for resolution in (*_RESOLUTIONS, *fine):
-        yield "louvain", {"resolution": resolution}, louvain(graph, resolution)
+    def partitions(self, method: str, setting: dict[str, float]) -> Iterable[np.ndarray]:
+        """One for each count of clusters that suits the method here; perhaps none."""
+        cloud, attributes, low, small = self._cloud, self._attributes, self._low, self._small
+        match method:
+            case "ward":
+                return self._ward
+            case "kmeans":
+                return self._means
+            case "gmm":
+                starts = self._few if low else self._few[:_MOST_FULL_MIXTURES]
+                return (mixture(cloud.points[:, :_MIXTURE_AXES], k, tied=False) for k in starts)
+            case "gmm-tied":
+                points = cloud.points[:, :_TIED_MIXTURE_AXES]
+                return (mixture(points, k, tied=True) for k in self._few)
+            case "latent-class" if attributes:
+                starts = [labels for labels in self._means if labels.max() < _MOST_LATENT]
+                return map(attributes.latent_classes, starts)
+            case "k-prototypes" if attributes and attributes.nominal.any():
+                return map(attributes.k_prototypes, self._few)
+            case "density":
+                cuts = self._cuts(
+                    cloud, cloud.reachability(_CORE_NEIGHBOUR), SINGLE, small * 3 // 2
+                )
+                return cuts if low else cuts[:_MOST_DENSITY_CUTS]
+            case "average" if low:
+                return self._cuts(cloud, cloud.distances, AVERAGE, small)
+            case "spectral":
+                return self._spectral(self._graph)
+            case "spectral-local" if low:
+                return self._spectral(cloud.graph(_FEWEST_NEIGHBOURS))
+            case "louvain":
+                return [louvain(self._graph, min(setting["resolution"], self._resolutions[-1]))]
+            case "layout-kmeans":
+                ward = self._cuts(self._layout, self._layout.distances, WARD, 1)
+                return (k_means(self._layout.points, labels) for labels in ward)
+            case "layout-average":
+                return self._cuts(self._layout, self._layout.distances, AVERAGE, small)
+            case "layout-density" if low:
+                reachability = self._layout.reachability(_LAYOUT_CORE_NEIGHBOUR)
+                return self._cuts(self._layout, reachability, SINGLE, small + 2)
+        return []
 
-    layout = Cloud(cloud.layout(graph, random))
-    ward = cuts(layout, layout.distances, WARD, 1)
-    yield from named("layout-kmeans", (k_means(layout.points, labels) for labels in ward))
-    yield from named("layout-average", cuts(layout, layout.distances, AVERAGE, small))
-    if low:
-        reachability = layout.reachability(_LAYOUT_CORE_NEIGHBOUR)
-        yield from named("layout-density", cuts(layout, reachability, SINGLE, small + 2))
+    def _settings(self, method: str) -> list[dict[str, float]]:
+        return [{"resolution": one} for one in self._resolutions] if method == "louvain" else [{}]
+
+    def _cuts(self, of: Cloud, table: np.ndarray, rule: int, least: int) -> list[np.ndarray]:
+        return list(Tree(table, rule).cuts(self._counts, least, of.distances))
+
+    def _spectral(self, graph: Any) -> Iterable[np.ndarray]:
+        if not (counts := [k for k in self._counts if k <= _MOST_SPECTRAL]):
+            return []
+        vectors = smooth_vectors(graph, counts[-1], self._random)
+        return (spectral(vectors[:, :k]) for k in counts)
+
+    @property
+    def _resolutions(self) -> list[float]:
+        fine = (one for one in _FINE_RESOLUTIONS if one <= self._rows / _ROWS_PER_RESOLUTION)
+        return [*_RESOLUTIONS, *fine]
+
+    @lazily
+    def _ward(self) -> list[np.ndarray]:
+        return self._cuts(self._cloud, self._cloud.distances, WARD, 1)
+
+    @lazily
+    def _means(self) -> list[np.ndarray]:
+        return [k_means(self._cloud.points, labels) for labels in self._ward]
+
+    @lazily
+    def _few(self) -> list[np.ndarray]:
+        most = _MOST_MIXED_IN_FEW_DIMENSIONS if self._low else _MOST_MIXED
+        return [labels for labels in self._means if labels.max() < most]
+
+    @lazily
+    def _graph(self) -> Any:
+        neighbours = np.clip(self._rows // _ROWS_PER_NEIGHBOUR, _FEWEST_NEIGHBOURS, NEIGHBOURS)
+        return self._cloud.graph(int(neighbours))
+
+    @lazily
+    def _layout(self) -> Cloud:
+        return Cloud(self._cloud.layout(self._graph, self._random))

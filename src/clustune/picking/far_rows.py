@@ -3,18 +3,16 @@
 Those that lie together, with an empty moat around them, are a rare group. The others are wild.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from sklearn.metrics import pairwise_distances, pairwise_distances_argmin_min
+from sklearn.metrics import pairwise_distances
 from sklearn.neighbors import NearestNeighbors
 
 from clustune.algorithms.neighbours import as_graph
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse
-from clustune.picking.views import Operation, View, apply_in_parts, two_valued
+from clustune.picking.rare_groups import NO_GROUPS, RareGroups
+from clustune.picking.views import View, apply_in_parts, two_valued
 
 _TAIL = 0.05  # At most this share of the rows lies beyond a gap as wide as the column's range,
 _THIN_TAIL, _RANGES_AWAY = 0.01, 5  # and this share so many ranges away, gap or none.
@@ -30,32 +28,6 @@ _ROWS_PER_GROUP_ROW = 40
 _MOST_IN_MOAT = 0.05  # for each row of the group
 _STEPS_IN_MOAT = 2.5  # of a rounded column, as one step parts any row from all others
 _MOST_GROUPS = 200
-
-
-@dataclass(frozen=True)
-class RareGroups:
-    """Balls in the space that `operations` give."""
-
-    operations: Sequence[Operation]
-    centres: np.ndarray
-    radii: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.radii)
-
-    def __call__(self, X: Matrix) -> np.ndarray:
-        """Each row's group, or -1."""
-        if not len(self):
-            return np.full(X.shape[0], -1)
-        points = np.vstack(list(apply_in_parts(self.operations, X)))
-        nearest, distances = pairwise_distances_argmin_min(points, self.centres)
-        return np.where(distances <= self.radii[nearest], nearest, -1)
-
-    def take(self, kept: np.ndarray) -> "RareGroups":
-        return RareGroups(self.operations, self.centres[kept], self.radii[kept])
-
-
-NO_GROUPS = RareGroups((), np.empty((0, 0)), np.empty(0))
 
 
 def wild_rows(X: Matrix) -> np.ndarray:

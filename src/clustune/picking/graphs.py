@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import linalg, sparse
 
-from clustune.picking.centres import k_means
 from clustune.native import compiled
+from clustune.picking.centres import k_means
 from clustune.picking.operations import unit
 
 

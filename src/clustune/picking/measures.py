@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from clustune.picking.geometry import Cloud
 from clustune.native import compiled
+from clustune.picking.geometry import Cloud
 
 # Each measure, and whether more is better.
 MEASURES = {
@@ -61,7 +61,9 @@ class Partitions:
     def links(self, neighbours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each cluster's edges to each other label, and those within it."""
         out = np.zeros((len(self.sizes), self.counts.max()), np.float32)
-        compiled.count_links(self.clusters, self.labels, np.ascontiguousarray(neighbours, np.int32), out)
+        compiled.count_links(
+            self.clusters, self.labels, np.ascontiguousarray(neighbours, np.int32), out
+        )
         own = np.arange(len(out)), np.arange(len(out)) - self.starts[self.owner]
         within = out[own]
         out[own] = 0

@@ -12,10 +12,11 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
 from sklearn.metrics import euclidean_distances
 
+from clustune.core.partition import cut
+from clustune.native import compiled
 from clustune.picking.agreement import agreements, crosstab
 from clustune.picking.assigner import Assigner
 from clustune.picking.centres import centres
-from clustune.native import compiled
 from clustune.picking.pool import first_twins
 from clustune.picking.trees import WARD, Tree
 
@@ -38,11 +39,6 @@ class Nesting:
     gaps: np.ndarray  # ranks from 1
     height: int  # that gives the partition itself
     heights: list[int]  # of all levels, coarse to fine
-
-
-def cut(gaps: np.ndarray, height: float) -> np.ndarray:
-    """Each part's cluster."""
-    return np.append(0, np.cumsum(gaps > height))
 
 
 def nest(labels: np.ndarray, assigner: Assigner, least_share: float) -> Nesting:

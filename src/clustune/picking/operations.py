@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+import scipy
 
 from clustune.core.matrix import Matrix, is_sparse
 
@@ -75,7 +75,8 @@ def spectrum(X: np.ndarray) -> np.ndarray:
 def quantiles(X: np.ndarray) -> np.ndarray:
     """Those of stretches of a series, its slope, its curvature and its spectrum, as in QUANT."""
     found = []
-    for form in (X, uniform_filter1d(np.diff(X), 5), np.diff(X, 2), np.abs(np.fft.rfft(X))):
+    slopes = scipy.ndimage.uniform_filter1d(np.diff(X), 5)
+    for form in (X, slopes, np.diff(X, 2), np.abs(np.fft.rfft(X))):
         for parts in (1, 2, 4, 8):
             for stretch in np.array_split(form, parts, axis=1):
                 places = np.linspace(0, stretch.shape[1] - 1, max(16 // parts, 3))

@@ -16,7 +16,7 @@ from clustune.errors import InputError
 from clustune.picking.agreement import agreements
 from clustune.picking.assigner import Assigner
 from clustune.picking.attributes import Attributes
-from clustune.picking.families import cluster_counts, clusterings
+from clustune.picking.families import Families, cluster_counts
 from clustune.picking.geometry import Cloud
 from clustune.picking.measures import Partitions, gaps, measure, valleys
 from clustune.picking.repeats import unrounded
@@ -86,7 +86,8 @@ def make_pool(
         cloud = clouds[name] = Cloud(points)
         twins, found = first_twins(views[name].points), []
         own = attributes if kind in TABLES and name in _LATENT_VIEWS else None
-        for method, setting, labels in clusterings(cloud, counts, own, np.random.default_rng(seed)):
+        families = Families(cloud, counts, own, np.random.default_rng(seed))
+        for method, setting, labels in families.all():
             labels = as_partition(labels[twins], len(labels)).astype(np.int16)
             if 0 < labels.max() < max(100, 2 * counts[-1]):
                 found.append(Candidate(name, method, setting, labels))

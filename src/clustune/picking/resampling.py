@@ -4,16 +4,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
-from sklearn.metrics import pairwise_distances_argmin
 from threadpoolctl import threadpool_limits
 
 from clustune.algorithms.kernels import in_parallel
+from clustune.algorithms.kernels.nearest import nearest_among
 from clustune.core.layout import Layout
 from clustune.core.matrix import Matrix
 from clustune.picking.agreement import agreements
 from clustune.picking.attributes import Attributes
 from clustune.picking.choice import Beliefs
-from clustune.picking.families import clusterings
+from clustune.picking.families import Families
 from clustune.picking.far_rows import rare_groups, wild_rows
 from clustune.picking.geometry import Cloud
 from clustune.picking.many_groups import many_groups
@@ -87,13 +87,13 @@ class Rerun:
         if like.method in _NEEDS_ATTRIBUTES:
             whole = self._attributes
             attributes = replace(whole, numbers=whole.numbers[rows], levels=whole.levels[rows])
-        labels, counts = np.zeros(len(rows), int), [min(like.count, len(rows))]
-        for method, setting, found in clusterings(Cloud(points[rows]), counts, attributes, random):
-            if method in ("kmeans", like.method):  # That stands in where the method finds nothing.
-                labels = found
-            if (method, setting) == (like.method, like.setting):
-                break
-        return labels[pairwise_distances_argmin(points, points[rows])]
+        families = Families(Cloud(points[rows]), [min(like.count, len(rows))], attributes, random)
+        # k-means stands in where the method finds nothing.
+        found = [*families.partitions(like.method, like.setting)] or families.partitions(
+            "kmeans", {}
+        )
+        labels = next(iter(found), np.zeros(len(rows), int))
+        return labels[nearest_among(points, points[rows], 1)["neighbours"][:, 0]]
 
     def _many(self, count: int, random: np.random.Generator) -> np.ndarray:
         size = min(round(_SHARE_OF_SMALL * len(self.ordinary)), _ROWS_PER_GROUP_OF_MANY * count)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from clustune.algorithms.kernels.union_find import as_linkage, by_height
 from clustune.native import compiled
 
 WARD, AVERAGE, SINGLE = range(3)  # as in kernels/points.cpp
@@ -17,16 +18,12 @@ class Tree:
         np.fill_diagonal(table, 1e30)
         merges = np.empty((rows - 1, 3))
         compiled.merge_table(table, rule, merges)
-        self._children, self._sizes, above = [], [1] * rows, list(range(2 * rows - 1))
-        for pair in merges[merges[:, 2].argsort(kind="stable"), :2].astype(int).tolist():
-            left, right = (_top(above, row) for row in pair)
-            above[left] = above[right] = len(self._sizes)
-            self._children.append((left, right))
-            self._sizes.append(self._sizes[left] + self._sizes[right])
-        self._starts = [0] * len(above)  # With the rows in order, a node holds a stretch of them.
-        for node, (left, right) in reversed(list(enumerate(self._children, rows))):
-            self._starts[left] = self._starts[node]
-            self._starts[right] = self._starts[node] + self._sizes[left]
+        tree = as_linkage(by_height(merges))
+        self._children = tree[:, :2].astype(int).tolist()
+        self._sizes = [1] * rows + tree[:, 3].astype(int).tolist()
+        # With the rows in order, a node holds a stretch of them.
+        self._starts = np.zeros(2 * rows - 1, np.int64)
+        compiled.start_branches(tree, self._starts)
         self._order = np.argsort(self._starts[:rows])
 
     def cuts(
@@ -55,9 +52,3 @@ class Tree:
         gaps += np.where(strays, np.float32(np.inf), np.float32(0))
         labels[strays] = labels[gaps.argmin(axis=1)]
         return labels
-
-
-def _top(above: list[int], node: int) -> int:
-    while above[node] != node:
-        above[node] = node = above[above[node]]
-    return node

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import linalg
+import scipy
 
 from clustune.core.matrix import Matrix
 from clustune.picking.operations import OPERATIONS, TAPS, windows
@@ -109,8 +109,8 @@ def _axes(centred: np.ndarray, count: int) -> np.ndarray:
         X = centred.astype(np.float32)
         left = np.random.default_rng(0).standard_normal((len(X), count + 10), np.float32)
         for _ in range(4):
-            basis = linalg.qr(X.T @ left, mode="economic")[0]
-            left = linalg.qr(X @ basis, mode="economic")[0]
+            basis = scipy.linalg.qr(X.T @ left, mode="economic")[0]
+            left = scipy.linalg.qr(X @ basis, mode="economic")[0]
     scores = centred @ basis
     variances, turns = np.linalg.eigh(scores.T @ scores)
     kept = np.clip((variances > 1e-9 * variances[-1]).sum(), 1, count)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.style
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -19,14 +19,23 @@ from clustune.storage.files import atomic
 
 Styles = dict[str, dict[str, Any]]  # by method or selector
 STYLE: dict[Any, Any] = {
-    **sns.axes_style("whitegrid"),
-    **sns.plotting_context("paper"),
+    **matplotlib.style.library["seaborn-v0_8-whitegrid"],
+    **dict.fromkeys(
+        ["font.size", "axes.labelsize", "axes.titlesize", "legend.title_fontsize"], 9.6
+    ),
+    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 8.8),
+    **dict.fromkeys(["xtick.major.pad", "ytick.major.pad"], 8.3),
+    "axes.linewidth": 1.0,
+    "grid.linewidth": 0.8,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4.8,
     "font.family": "DejaVu Sans",
     "grid.color": "#e8e8e8",
     "pdf.fonttype": 42,  # Publishers refuse the default Type 3 fonts.
     "text.parse_math": False,  # A $ in a user's name is a dollar sign.
     "text.usetex": False,
 }
+_DOTS_PER_INCH = 200
 _SEARCHES = {"random": r"$\mathrm{EoM_R}$, random", "bayes": r"$\mathrm{EoM_B}$, Bayesian"}
 
 
@@ -122,7 +131,13 @@ def draw_legend(footer: Any, styles: list[dict[str, Any]], note: str) -> None:
 
 
 def save(figure: Figure, paths: Iterable[Path]) -> None:
-    for path in paths:
-        undated = {"CreationDate": None} if path.suffix == ".pdf" else {}
-        with mpl.rc_context(STYLE), fonts_for(figure), atomic(path) as scratch:
-            figure.savefig(scratch, dpi=200, metadata=undated)
+    with mpl.rc_context(STYLE), fonts_for(figure):
+        # Left to itself, each format would lay the figure out again, and draw it twice.
+        figure.set_dpi(_DOTS_PER_INCH)
+        if layout := figure.get_layout_engine():
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        for path in paths:
+            undated = {"CreationDate": None} if path.suffix == ".pdf" else {}
+            with atomic(path) as scratch:
+                figure.savefig(scratch, dpi=_DOTS_PER_INCH, metadata=undated)

@@ -3,15 +3,14 @@
 from functools import cached_property
 
 import numpy as np
+import scipy
 
 
 def group_sums(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """The sum of the rows under each label from 0 up."""
-    from scipy.sparse import csr_array
-
     rows = np.flatnonzero(labels >= 0)
     shape = labels.max() + 1, len(labels)
-    return csr_array((np.ones(len(rows)), (labels[rows], rows)), shape) @ values
+    return scipy.sparse.csr_array((np.ones(len(rows)), (labels[rows], rows)), shape) @ values
 
 
 class Geometry:
@@ -22,9 +21,7 @@ class Geometry:
 
     @cached_property
     def distances(self) -> np.ndarray:
-        from scipy.spatial.distance import pdist, squareform
-
-        return squareform(pdist(self.X))
+        return scipy.spatial.distance.squareform(scipy.spatial.distance.pdist(self.X))
 
     @cached_property
     def total_cost(self) -> float:
@@ -52,12 +49,10 @@ class Geometry:
         return between / (within * (clusters - 1)) if within else np.inf
 
     def davies_bouldin(self, labels: np.ndarray) -> float:
-        from sklearn.metrics import euclidean_distances
-
         members, centres = labels[labels >= 0], self._centres(labels)
         radii = np.linalg.norm(self.X[labels >= 0] - centres[members], axis=1)
         scatter = np.bincount(members, radii) / np.bincount(members)
-        apart = euclidean_distances(centres)
+        apart = scipy.spatial.distance.cdist(centres, centres)
         apart[apart == 0] = np.inf
         return ((scatter[:, None] + scatter) / apart).max(axis=1).mean()
 

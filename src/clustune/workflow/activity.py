@@ -1,6 +1,5 @@
 """What a job is doing, in files that the progress line reads, perhaps from another machine."""
 
-import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -10,7 +9,6 @@ from typing import Any
 from clustune.storage.files import write_text
 from clustune.storage.places import PROGRESS
 
-COMPILING = "compiling the engines (only once)"
 _VERBS = {
     "fetch": "fetching",
     "fetch_encoder": "fetching",
@@ -25,8 +23,7 @@ _VERBS = {
 
 
 def search_name(rule: str, wildcards: Mapping[str, Any]) -> str:
-    """Also that of the search's file in its journal."""
-    return f"{wildcards['dataset']}.{wildcards['method']}.{rule}"
+    return f"{wildcards['dataset']}.{wildcards['batch']}.{rule}"
 
 
 class Counter:
@@ -51,37 +48,12 @@ class Activity:
 
     @contextmanager
     def shown(self) -> Iterator[None]:
-        self._say(self._words)
+        with suppress(OSError):
+            write_text(self._path, self._words)
         try:
             yield
         finally:
             self._path.unlink(missing_ok=True)
-
-    def watch_compiler(self) -> None:
-        """Call it once the engine is imported. Loading from numba's cache is no compiling."""
-        if "numba" not in sys.modules:
-            return
-        from numba.core import event
-
-        say, words = self._say, self._words
-
-        class Listener(event.Listener):
-            depth = 0  # A kernel compiles those that it calls.
-
-            def on_start(self, _: object) -> None:
-                self.depth += 1
-                say(f"{COMPILING}\n")
-
-            def on_end(self, _: object) -> None:
-                self.depth -= 1
-                if not self.depth:
-                    say(words)
-
-        event.register("numba:compile", Listener())
-
-    def _say(self, words: str) -> None:
-        with suppress(OSError):
-            write_text(self._path, words)
 
 
 def activity_files() -> list[Path]:

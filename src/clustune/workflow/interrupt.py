@@ -4,13 +4,11 @@ import atexit
 import os
 import signal
 import sys
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
 STATUS = 128 + signal.SIGINT
-cleanups: list[Callable[[], None]] = []  # for an end that skips atexit
 
 
 def announce(stream: int = 2) -> None:
@@ -31,35 +29,26 @@ def end_at_once() -> None:
     """For Snakemake's process. A run survives any kill, whereas an exception may be swallowed."""
     import psutil
 
-    def start_no_job(event: str, _: object) -> None:
-        if event == "subprocess.Popen":
-            raise SystemExit  # of the thread that tried
-
     def stop(*_: object) -> NoReturn:
-        signal.signal(signal.SIGINT, lambda *_: None)  # `clustune evaluate` passes on a second.
-        terminal, jobs = _fall_silent(), set[psutil.Process]()
-        sys.addaudithook(start_no_job)
-        # All are halted first: a killed job's new child would be nobody's, and run on.
-        while found := set(psutil.Process().children(recursive=True)) - jobs:
-            jobs |= found
-            for process in found:
-                with suppress(psutil.Error):
-                    process.suspend()
-        for process in jobs:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # `clustune evaluate` passes on a second.
+        terminal = _fall_silent()
+        for process in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 process.kill()
         announce(terminal)
-        for clean in cleanups:
-            clean()
         os._exit(STATUS)
 
-    def hold_in_thread(*_: object) -> None:
-        sys.setprofile(None)
-        hold()
-
-    # Its threads start the jobs, whose Python would answer with a traceback while it loads.
-    threading.setprofile(hold_in_thread)
     _handle(stop)
+
+
+def run_has_ended() -> bool:
+    """For a job to ask at its start: one that was started during a Ctrl-C would run on unseen."""
+    import psutil
+
+    try:
+        return psutil.Process(int(os.environ["CLUSTUNE_RUN"])).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def end_after_cancelling() -> None:

@@ -1,5 +1,6 @@
 """A job as its script sees it."""
 
+import json
 import os
 import runpy
 import sys
@@ -10,7 +11,7 @@ from typing import Any, TextIO
 from pydantic import TypeAdapter
 
 from clustune.core.digests import digest, file_digest
-from clustune.errors import InputError
+from clustune.errors import InputError, describe
 from clustune.storage.places import SCRIPTS
 from clustune.storage.seals import mark_missing, missing_reason, seal
 from clustune.workflow.activity import Activity
@@ -33,6 +34,17 @@ class Job:
     threads: int = 1
     runtime: dict[str, Any] = field(default_factory=dict)
     terminal: TextIO = sys.stderr
+
+    @classmethod
+    def described(
+        cls, script: str, files: str, settings: str, threads: int, terminal: TextIO
+    ) -> "Job":
+        """From the JSON of its rule's params."""
+        inputs, outputs, wildcards = json.loads(files)
+        runtime = json.loads(os.environ["CLUSTUNE_RUNTIME"])
+        return cls(
+            script, inputs, outputs, wildcards, json.loads(settings), threads, runtime, terminal
+        )
 
     def input(self, name: str) -> Path:
         return Path(self.inputs[name][0])
@@ -59,8 +71,14 @@ class Job:
 
     def tell(self, message: str) -> None:
         """Say something to the user as well as to the log."""
-        print("\r\x1b[K" * self.terminal.isatty() + message, file=self.terminal, flush=True)
+        self._show(message)
         print(message)
+
+    def tell_failure(self, error: Exception, log: str) -> None:
+        self._show(f"clustune: {describe(error)} (log: {log})")
+
+    def _show(self, message: str) -> None:
+        print("\r\x1b[K" * self.terminal.isatty() + message, file=self.terminal, flush=True)
 
     def run(self) -> None:
         """Call the script's `main` with the settings that it names, as the types that it gives."""

@@ -19,6 +19,7 @@ from clustune.storage.folders import check_room_for_study
 from clustune.storage.places import DATASETS, RESULTS, STORE
 from clustune.storage.seals import Checksums, discard_damaged
 from clustune.workflow.baseline import Baseline
+from clustune.workflow.batching import batches, is_small
 from clustune.workflow.names import Names, code_digest
 from clustune.workflow.plan_data import DataPlan
 from clustune.workflow.upgrade import take_up_journals
@@ -27,7 +28,7 @@ ANALYSIS_CODE = ("core", "scoring", "analysis", "picking", "experiment")
 
 
 class Plan:
-    """Each list of jobs holds the wildcards of one job per dataset, or per dataset and method."""
+    """Each list of jobs holds the wildcards of one job per dataset, or per dataset and batch."""
 
     def __init__(self, study: Study) -> None:
         check_room_for_study(study.name)
@@ -46,7 +47,7 @@ class Plan:
             code=[self._code, *(plugin_identity(n) for n in study.selection.indices if ":" in n)],
         )
         self.analyses: list[dict[str, str]] = []
-        self.experiments: list[dict[str, str]] = []
+        self.batches: list[dict[str, str]] = []
         self.loans: list[dict[str, str]] = []
         self.checks: list[dict[str, str]] = []
         for dataset in study.datasets:
@@ -85,12 +86,14 @@ class Plan:
             self.study.portfolio.tries,
             self.study.bayes,
         )
-        for job in self.experiments:
-            listed = len(self.names[job["method"]]["portfolio"][:tries])
-            yield "random_search", job | {"trials": trials, "tries": tries}, trials + listed
+        for job in self.batches:
+            members = self.names[job["batch"]]["members"]
+            most = sum(trials + len(member["portfolio"][:tries]) for member in members)
+            yield "random_search", job | {"trials": trials, "tries": tries}, most
             if seeds := self.study.bayes_seeds(self.names[job["dataset"]]["name"]):
                 budget = {"seeds": seeds, "initial": bayes.initial, "steps": bayes.steps}
-                yield "bayes_search", job | budget, seeds * (bayes.initial + bayes.steps)
+                most = len(members) * seeds * (bayes.initial + bayes.steps)
+                yield "bayes_search", job | budget, most
 
     def _name_method(self, method: Method) -> str:
         study, design, indexes = self.study, Design.of(self.study, method), []
@@ -117,12 +120,14 @@ class Plan:
         borrowed = [m for m in methods if self.baseline and self.baseline.has(entry, m)]
         own = [method for method in methods if method not in borrowed]
         loans = [self._name_loan(entry, borrowed)] if borrowed else []
+        small = is_small(self.names[dataset])
+        searched = [self._name_batch(batch, small) for batch in batches(own, small)]
         shared = {"seed": study.seed, "code": self._code}
         analysis = self.names.add(
             "analysed",
             **shared,
             methods=[asdict(method) for method in methods],
-            searched=[self.methods[method.name] for method in own],
+            searched=searched,
             loans=loans,
             budgets=[study.random.trials, study.portfolio.tries],
             seeds=study.bayes_seeds(entry.name),
@@ -133,7 +138,7 @@ class Plan:
             **study.bayes.model_dump(include={"initial", "steps"}),
         )
         self.analyses.append({"dataset": dataset, "analysis": analysis})
-        self.experiments += [{"dataset": dataset, "method": self.methods[m.name]} for m in own]
+        self.batches += [{"dataset": dataset, "batch": batch} for batch in searched]
         self.loans += [{"dataset": dataset, "loan": loan} for loan in loans]
         fast = [
             m for m in own if study.engine == "fast" and algorithm_named(m.algorithm).has_engine
@@ -148,6 +153,16 @@ class Plan:
                 fresh=study.fresh,
             )
             self.checks.append({"dataset": dataset, "check": check})
+
+    def _name_batch(self, methods: list[Method], small: bool) -> str:
+        keys = [self.methods[method.name] for method in methods]
+        members = [{"key": key, **self.names[key]} for key in keys]
+        return self.names.add(
+            f"{methods[0].name} and others" if len(methods) > 1 else methods[0].name,
+            members=members,
+            indexes=[] if small else members[0]["indexes"],
+            fresh=self.study.fresh,
+        )
 
     def _name_loan(self, entry: DatasetEntry, methods: list[Method]) -> str:
         assert self.baseline

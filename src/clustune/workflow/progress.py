@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clustune.storage.places import PROGRESS
-from clustune.workflow.activity import COMPILING, activities, activity_files
+from clustune.workflow.activity import activities, activity_files
 from clustune.workflow.resources import shape
 
 
@@ -79,11 +79,10 @@ class Progress:
             trials = self._trials_done(job)
             done, total = done + trials, total + job.trials
             work_done, work = work_done + weight * trials, work + weight * job.trials
-        doing = activities()
-        phrase = ", ".join(doing) or "waiting for a job to start"
+        phrase = ", ".join(activities()) or "waiting for a job to start"
         if not 0 < done < total:
             return phrase
-        left = None if COMPILING in doing else self._estimate.seconds_left(now, work_done / work)
+        left = self._estimate.seconds_left(now, work_done / work)
         estimate = f", about {_duration(left)} left" if left else ""
         return f"{done:,} of {total:,} trials{estimate}; {phrase}"
 

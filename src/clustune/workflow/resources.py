@@ -64,6 +64,24 @@ def indexing(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
 
 
 def searching(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
+    """A batch's methods go one after another."""
+    each = [_searching_one(member, inputs, threads) for member in _members(settings)]
+    if not settings["indexes"]:  # The job builds those that it needs.
+        indexed = (member["design"]["method"] for member in _members(settings) if member["indexes"])
+        each += [indexing(method, inputs, 1) for method in indexed]
+    seconds = sum(_search_seconds(member, shape(inputs[0])) for member in _members(settings))
+    return Needs(
+        max(needs.mem_mb for needs in each),
+        max(needs.minutes for needs in each) + int(seconds / 60),
+        max(needs.reserved_mb for needs in each),
+    )
+
+
+def _members(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [{**settings, **member} for member in settings["members"]]
+
+
+def _searching_one(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
     design, (rows, features) = settings["design"], shape(inputs[0])
     algorithm = algorithm_named(design["method"]["algorithm"])
     stored, steps = _stored_floats(inputs[0]), design["method"]["steps"]
@@ -76,12 +94,13 @@ def searching(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
     else:
         floats = rows * features + algorithm.search_floats(rows, features, design["engine"])
     reserved = megabytes(stored) + threads * (settings["limits"]["memory_mb"] or _TRIAL_MB)
-    return Needs(threads * megabytes(floats), search_minutes(settings, (rows, features)), reserved)
+    return Needs(threads * megabytes(floats), analysis_minutes((rows, features)), reserved)
 
 
 def search_lanes(settings: Mapping[str, Any], inputs: Any, cores: int, memory_mb: int) -> int:
     """The trials to run at once. Each has a process, which does the work held in memory again."""
-    worthwhile = int(search_seconds(settings, shape(inputs[0])) / _LANE_SECONDS)
+    longest = max(_search_seconds(member, shape(inputs[0])) for member in _members(settings))
+    worthwhile = int(longest / _LANE_SECONDS)
     fitting = memory_mb // searching(settings, inputs, 1).mem_mb
     return max(min(cores, worthwhile, fitting, int(settings.get("seeds", _MOST_LANES))), 1)
 
@@ -105,11 +124,7 @@ def index_minutes(size: Size) -> int:
     return 5 + int(rows * rows * (features + 500) / 1e9 / 60)
 
 
-def search_minutes(settings: Mapping[str, Any], size: Size) -> int:
-    return analysis_minutes(size) + int(search_seconds(settings, size) / 60)
-
-
-def search_seconds(settings: Mapping[str, Any], size: Size) -> float:
+def _search_seconds(settings: Mapping[str, Any], size: Size) -> float:
     design = settings["design"]
     algorithm, engine = algorithm_named(design["method"]["algorithm"]), design["engine"]
     trials, tries, seeds, initial, steps = (

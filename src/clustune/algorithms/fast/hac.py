@@ -29,7 +29,8 @@ class Fast(Engine):
     }
 
     def build_index(self) -> Index:
-        self._distances()
+        if self.threads > 1:
+            self._distances()  # Once, and not by each thread.
         in_parallel(self._tree, LINKAGES, trees_at_once(len(self.X), self.threads))
         return {linkage: self.index[linkage] for linkage in LINKAGES}
 

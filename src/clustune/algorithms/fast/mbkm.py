@@ -72,7 +72,9 @@ class Fast(Engine):
                 best, best_cost = rows, cost
         return self.X[best]
 
-    def _starts(self, drawn: Iterator[Drawn], validation: np.ndarray) -> Iterator[tuple[Any, float]]:
+    def _starts(
+        self, drawn: Iterator[Drawn], validation: np.ndarray
+    ) -> Iterator[tuple[Any, float]]:
         """Each restart's centres, and their inertia on the rows of `validation`."""
         coarse, radius = self._ball
         if self._is_narrow:

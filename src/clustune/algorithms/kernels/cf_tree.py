@@ -4,9 +4,11 @@ import numpy as np
 
 from clustune.algorithms.kernels.blas import with_blas
 
+compiled = with_blas()
+
 
 def subclusters(X: np.ndarray, threshold: float, branching: int) -> tuple[np.ndarray, np.ndarray]:
     """The leaves' centroids in order, and the one that each row went into."""
     centroids, home = np.empty(X.shape), np.empty(len(X), np.int64)
-    count = with_blas().subclusters(X, threshold, branching, centroids, home)
+    count = compiled.subclusters(X, threshold, branching, centroids, home)
     return centroids[:count], home

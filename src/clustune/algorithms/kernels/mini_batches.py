@@ -5,6 +5,8 @@ import numpy as np
 from clustune.algorithms.kernels.blas import with_blas
 from clustune.algorithms.kernels.distances import in_unit_ball
 
+compiled = with_blas()
+
 _LANES = 8  # of native/lanes.h
 _WIDE = 96  # features, from which a screen in float32 pays
 
@@ -37,7 +39,7 @@ class MiniBatches:
         settings = batch_size, steps, least_shift, max_no_improvement, reassignment_ratio
         state = bits.capsule, centres, counts, sort_counts, by_count
         labels = np.empty(len(self._X), np.int64)
-        with_blas().mini_batches(self._X, self._cdf, *self._screen, *settings, *state, labels)
+        compiled.mini_batches(self._X, self._cdf, *self._screen, *settings, *state, labels)
         return labels
 
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr Index RUN = 32;
 
-// The columns of each row's least costs, in any order. Row i is of the point `start + i`.
+// The columns of each row's least costs, in any order. Row i leaves out column `start + i`.
 void select_nearest(Matrix<const double> products, Vector<const double> norms, Index start,
                     Matrix<std::int32_t> found) {
   const std::size_t k = found.columns;
@@ -42,12 +42,12 @@ void select_nearest(Matrix<const double> products, Vector<const double> norms, I
 EXPORT(select_nearest, select_nearest);
 
 // Squared distances, summed in scipy's order. Several at a time, as each sum waits for its last.
-void measure_pairs(Matrix<const double> X, Index start, Matrix<const std::int32_t> neighbours,
-                   Matrix<double> squares) {
+void measure_pairs(Matrix<const double> queries, Matrix<const double> X,
+                   Matrix<const std::int32_t> neighbours, Matrix<double> squares) {
   constexpr Index AT_ONCE = 4;
   const Index last = neighbours.columns - 1;
   for (Index i = 0; i < neighbours.rows; i++) {
-    const double* own = X[start + i];
+    const double* own = queries[i];
     for (Index first = 0; first <= last; first += AT_ONCE) {
       const double* others[AT_ONCE];
       double sums[AT_ONCE] = {};

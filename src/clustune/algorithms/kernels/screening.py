@@ -5,6 +5,8 @@ import numpy as np
 from clustune.algorithms.kernels.blas import with_blas
 from clustune.algorithms.kernels.distances import squared_norms
 
+compiled = with_blas()
+
 # Boxes around a few targets each rule most of them out, if the leading axes hold most of the
 # variance. They take time to build, so there must be enough queries.
 _MOST_FEATURES, _BOXED_AXES, _LEAST_BOXED_SHARE, _FEWEST_QUERIES = 128, 16, 0.8, 128
@@ -36,9 +38,15 @@ class Screen:
         """
         chosen = np.zeros(len(queries), np.int64)
         if self._axes is not None and len(queries) >= _FEWEST_QUERIES:
-            search, coarse = with_blas().cheapest_by_boxes, (queries @ self._axes, targets @ self._axes)
+            search, coarse = (
+                compiled.cheapest_by_boxes,
+                (queries @ self._axes, targets @ self._axes),
+            )
         else:
-            search, coarse = with_blas().cheapest_by_products, (self._scale * queries, self._scale * targets)
+            search, coarse = (
+                compiled.cheapest_by_products,
+                (self._scale * queries, self._scale * targets),
+            )
         singles = (points.astype(np.float32) for points in coarse)
         search(queries, own, targets, theirs, near, avoid_near, *singles, self._scale, chosen)
         return chosen

@@ -29,7 +29,10 @@ def seed_centres(
         return centres, closest
     # The product of (x, |x|², 1) with (-2c, 1, |c|²) is the squared distance to c.
     norms, ones = squared_norms(points), np.ones(n, points.dtype)
-    rows, squares = np.column_stack([points, norms, ones]), np.empty((candidates.size, n), ones.dtype)
+    rows, squares = (
+        np.column_stack([points, norms, ones]),
+        np.empty((candidates.size, n), ones.dtype),
+    )
     for centre in range(later + 1):
         asked = candidates.ravel()
         queries = np.column_stack([-2 * points[asked], ones[asked], norms[asked]])

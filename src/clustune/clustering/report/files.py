@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from clustune.clustering.assigning import named
@@ -18,7 +17,7 @@ from clustune.clustering.result import Result
 from clustune.clustering.rows import profile
 from clustune.clustering.storing import load_model, save_model
 from clustune.errors import InputError
-from clustune.report.escape import spreadsheet
+from clustune.report.escape import as_csv
 from clustune.storage.files import write_text, write_together
 from clustune.storage.places import MODEL, ROWS
 
@@ -84,13 +83,3 @@ def _was_revised(path: Path) -> bool:
 def _free_name(path: Path) -> Path:
     copies = (path.with_stem(f"{path.stem}-{number}") for number in range(1, 10**6))
     return next(copy for copy in copies if not copy.exists())
-
-
-def as_csv(table: pd.DataFrame) -> str:
-    """Ids stay as they were, unless a spreadsheet would run them."""
-    table = table.rename(columns=spreadsheet)
-    for name in table.select_dtypes(exclude=["number", "bool", "datetime"]):
-        places, texts = pd.factorize(table[name].fillna(""))
-        numbers = pd.to_numeric(pd.Series(texts), errors="coerce").notna()
-        table[name] = np.where(numbers, texts, texts.map(spreadsheet))[places]
-    return table.round({"confidence": 3}).to_csv(index=False, lineterminator="\n")

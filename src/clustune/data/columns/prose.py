@@ -1,14 +1,13 @@
 """Free text, by its meaning and by its words."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.linalg import block_diag
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
+from clustune.core.costs import imported
 from clustune.core.layout import Role
 from clustune.core.matrix import Matrix
 from clustune.core.size import check_size
@@ -24,6 +23,7 @@ from clustune.errors import InputError, Note, Remark, Setting
 WORDS_ONLY = "words"  # in place of an encoder's name
 
 _WORDS_OF_PROSE = 3.5  # Names and places have fewer.
+_COUNTING = "sklearn.feature_extraction.text"  # slow to import, so only for a table with texts
 _MOST_WORDS = 4000
 MOST_TOKENS = 128  # A text's start tells its topic, and the time grows with its length.
 _WIDTH_BESIDE_OTHERS = 10
@@ -82,7 +82,9 @@ class Prose(Kind):
             centre, axes = _leading_axes(together, _WIDTH_BESIDE_OTHERS)
             return replace(learnt, centre=centre, axes=axes)
         centres, axes = zip(*(_leading_axes(part, _WIDTH_ALONE) for part in facts), strict=True)
-        learnt = replace(learnt, centre=np.concatenate(centres), axes=block_diag(*axes))
+        learnt = replace(
+            learnt, centre=np.concatenate(centres), axes=scipy.linalg.block_diag(*axes)
+        )
         return replace(learnt, meaning_axes=len(axes[0]))
 
     def _with_encoder(self, values: np.ndarray, setup: Setup, notes: list[Note]) -> "Prose":
@@ -110,13 +112,13 @@ class Prose(Kind):
             facts = self._facts(values[rows])
             axes = np.split(self.axes.T, [facts[0].shape[1]])
             reduced[rows] += sum(part @ own for part, own in zip(facts, axes, strict=False))
-        return normalize(reduced, copy=False)
+        return imported("sklearn.preprocessing").normalize(reduced, copy=False)
 
     def _facts(self, texts: np.ndarray) -> list[Matrix]:
         facts = [self._meanings(texts).astype(float)] if self.encoder else []
         if self.words:
             weighed = self._counts(texts, self.words).log1p().multiply(self.weights)
-            facts.append(normalize(weighed.tocsr()))
+            facts.append(imported("sklearn.preprocessing").normalize(weighed.tocsr()))
         return facts
 
     def _meanings(self, texts: np.ndarray) -> np.ndarray:
@@ -127,7 +129,11 @@ class Prose(Kind):
 
     def _counts(self, texts: np.ndarray, words: list[str]) -> Matrix:
         analyzer = tokens if self.any_script else plain_tokens
-        counts = CountVectorizer(analyzer=analyzer, vocabulary=words).transform(texts)
+        counts = (
+            imported(_COUNTING)
+            .CountVectorizer(analyzer=analyzer, vocabulary=words)
+            .transform(texts)
+        )
         return sparse.csr_array(counts, dtype=float)
 
     def contrast(self, values: np.ndarray, counted: bool) -> Contrast | None:
@@ -155,12 +161,19 @@ def is_prose(cells: Cells) -> bool:
 
 def _leading_axes(facts: Matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
     centre = np.ravel(facts.mean(axis=0))
-    axes = randomized_svd(facts, min(count, *facts.shape), n_iter=5, random_state=0)[2]
+    svd = imported("sklearn.utils.extmath").randomized_svd
+    axes = svd(facts, min(count, *facts.shape), n_iter=5, random_state=0)[2]
     return centre, axes.astype(np.float32)
 
 
+@cache
+def _stop_words() -> frozenset[str]:
+    return imported(_COUNTING).ENGLISH_STOP_WORDS
+
+
 def _telling_tokens(text: str) -> list[str]:
-    return [token for token in tokens(text) if token not in ENGLISH_STOP_WORDS]
+    common = _stop_words()
+    return [token for token in tokens(text) if token not in common]
 
 
 def _key_words(texts: np.ndarray) -> list[str]:
@@ -168,7 +181,9 @@ def _key_words(texts: np.ndarray) -> list[str]:
 
 
 def _vocabulary(texts: np.ndarray) -> list[str]:
-    counter = CountVectorizer(analyzer=_telling_tokens, min_df=2, max_features=_MOST_WORDS)
+    counter = imported(_COUNTING).CountVectorizer(
+        analyzer=_telling_tokens, min_df=2, max_features=_MOST_WORDS
+    )
     try:
         words = counter.fit(texts).get_feature_names_out().tolist()
     except ValueError:  # No word occurs twice.

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
-from scipy.stats import rankdata
 
 from clustune.core.matrix import Matrix
 
@@ -44,7 +44,7 @@ def number_contrast(
     ranks = np.full(X.shape, 0.5)
     for place, column in enumerate(X.T):
         known = ~np.isnan(column)
-        ranks[known, place] = (rankdata(column[known]) - 0.5) / max(known.sum(), 1)
+        ranks[known, place] = (pd.Series(column[known]).rank() - 0.5) / max(known.sum(), 1)
 
     def word(place: int, inside: np.ndarray, effect: float) -> Trait:
         known, title = ~np.isnan(X[:, place]), _titled(names[place])

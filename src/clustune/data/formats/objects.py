@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_array
 
+from clustune.core.costs import imported
 from clustune.core.matrix import is_sparse
 from clustune.data.formats.annotated import loaded, variables_sheet
 from clustune.data.options import Options
@@ -57,7 +57,7 @@ def as_sheet(X: Any) -> tuple[Sheet, bool]:
 def _checked(X: Any) -> Any:
     X = np.ma.filled(X.astype(float), np.nan) if np.ma.isMaskedArray(X) else X
     try:
-        return check_array(
+        return imported("sklearn.utils").check_array(
             X,
             "csr",
             dtype=(np.float64, np.float32),

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from pandas.util import hash_array
-from sklearn.impute import KNNImputer
 
+from clustune.core.costs import imported
 from clustune.core.matrix import Matrix, is_sparse
 from clustune.errors import Note, listed
 
@@ -92,7 +92,8 @@ class Filler:
     def _averaged(self, X: np.ndarray) -> np.ndarray:
         spread = self.donors.std(axis=0)
         spread[spread == 0] = 1
-        guessed = KNNImputer(n_neighbors=3).fit(self.donors / spread).transform(X / spread) * spread
+        imputer = imported("sklearn.impute").KNNImputer(n_neighbors=3)
+        guessed = imputer.fit(self.donors / spread).transform(X / spread) * spread
         return np.where(np.isnan(X), guessed, X)
 
 

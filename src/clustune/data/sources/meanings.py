@@ -9,8 +9,8 @@ from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
-from sklearn.preprocessing import normalize
 
+from clustune.core.costs import imported
 from clustune.data.sources.embedding import load_encoder
 from clustune.data.sources.onnx_model import OnnxModel, model_folder, runs_in_onnx
 from clustune.data.sources.vector_cache import VectorCache
@@ -86,7 +86,7 @@ class Encoder:
     def _vectors(self, texts: list[str]) -> np.ndarray:
         """In the cache's precision, so that a second run gives the same clusters."""
         vectors = self._encode([text[:_MOST_CHARACTERS] for text in texts])
-        return normalize(vectors).astype(np.float16)
+        return imported("sklearn.preprocessing").normalize(vectors).astype(np.float16)
 
 
 open_encoder = lru_cache(1)(Encoder)

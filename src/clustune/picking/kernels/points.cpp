@@ -120,6 +120,18 @@ void merge_table(Matrix<float> table, Index rule, Matrix<double> merges) {
 }
 EXPORT(merge_table, merge_table);
 
+// Where each node of a linkage matrix starts, when its points are listed from left to right.
+void start_branches(Matrix<const double> tree, Vector<Index> starts) {
+  const Index points = tree.rows + 1;
+  for (Index step = tree.rows - 1; step >= 0; step--) {
+    const Index left = Index(tree[step][0]);
+    const Index left_size = left < points ? 1 : Index(tree[left - points][3]);
+    starts[left] = starts[points + step];
+    starts[Index(tree[step][1])] = starts[left] + left_size;
+  }
+}
+EXPORT(start_branches, start_branches);
+
 // Prim's shortest spanning tree from row 0. `lengths` start infinite.
 void span(Matrix<const float> table, Vector<float> lengths, Vector<Index> parents) {
   std::vector<float> floor(table.rows);  // infinite for the rows that have joined

@@ -1,0 +1,73 @@
+"""`clustune assign`, which imports no more than it takes to place rows."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from clustune.clustering import assigning, revising
+from clustune.clustering.given import row_keys
+from clustune.clustering.model import Model, are_positions
+from clustune.clustering.result import Result
+from clustune.clustering.storing import load_model
+from clustune.data.columns.table import Table
+from clustune.data.options import Options, folded
+from clustune.data.reading import WITH_LAYERS, format_of, read_sheet
+from clustune.data.sheet import Sheet
+from clustune.errors import blame
+from clustune.report.escape import as_csv
+
+WITH_ARRAYS = (*WITH_LAYERS, ".npz")  # There, `features` may name arrays.
+
+
+def assign(
+    folder: Path, path: Path, chosen: dict[str, Any], which: int | None, threads: int
+) -> None:
+    result = Result(load_model(folder), None)
+    result = result if which is None else revising.with_alternative(result, which)
+    model = result.model
+    with blame(path.name):
+        sheet = read_sheet(path, options_of(_recalled(model, path) | chosen))[0]
+        table = read_for(model, sheet, chosen)
+        found = assigning.assign(model, result.names(result.current), table, threads)
+    ids = (name for name in sheet.cells if folded(name) == folded(model.id_column or ""))
+    placed = row_keys(sheet, next(ids, None)).join(found.table)
+    sys.stdout.buffer.write(as_csv(placed).encode())
+    print(*_verdicts(found, model), sep="\n", file=sys.stderr)
+
+
+def read_for(model: Model, sheet: Sheet, chosen: dict[str, Any]) -> Table:
+    unnamed = model.inputs and are_positions(sheet.names) and not chosen.get("label")
+    return model.coding.read(model.by_position(sheet) if unnamed else sheet, chosen.get("decimal"))
+
+
+def _verdicts(found: assigning.Assignment, model: Model) -> list[str]:
+    novel, rows = int(np.sum(found.table["novel"])), len(found.table)
+    lines = [f"Placed {rows:,} row(s). {novel:,} are like nothing that was fitted; 2% is usual."]
+    lines += [f"Warning: {said}" for said in found.warnings]
+    lines += [f"Shift: {said}" for said in found.shifts]
+    if not model.search:
+        lines.append("This model is of clustune 0.1.0: names and checks of columns need a new fit.")
+    elif not found.shifts:
+        lines.append("No cluster's share and no column has clearly shifted.")
+    return lines
+
+
+def options_of(given: dict[str, Any]) -> Options:
+    options = Options.of(given | {"ids": "certain"})
+    header = options.header in (True, "true") if "header" in given else None
+    return replace(options, header=header, layer=None if options.layer == "X" else options.layer)
+
+
+def _recalled(model: Model, path: Path) -> dict[str, Any]:
+    """The options of the first file that can apply to this one."""
+    options, form = dict(model.reading), format_of(path)
+    if form not in WITH_LAYERS:
+        options.pop("layer", None)
+    names_arrays = form == ".npz" or (form in WITH_ARRAYS and "features" in options)
+    if not names_arrays:
+        # The names show the reader where the header is, and which antibodies to keep.
+        options["features"] = [] if are_positions(model.inputs) else model.coding.needed
+    return options
