@@ -3,7 +3,9 @@ CORES ?= all
 BIN := .venv/bin
 SNAKEMAKE = $(BIN)/snakemake --cores $(CORES)
 
-.PHONY: run figures reproduce picker test lint
+NATIVE := hatch_build.py $(shell find src -name "*.cpp" -o -name "*.h")
+
+.PHONY: run figures reproduce picker test lint wheel
 
 run: .venv/installed
 	$(SNAKEMAKE)
@@ -27,6 +29,7 @@ picker: .venv/installed
 	$(SNAKEMAKE) --snakefile reproduction/picker/Snakefile
 
 test: .venv/installed
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed
@@ -40,7 +43,10 @@ lint: .venv/installed
 	$(BIN)/snakefmt --check Snakefile workflow reproduction
 	$(BIN)/snakemake --lint
 
-.venv/installed: pyproject.toml constraints.txt
+wheel: .venv/installed
+	$(BIN)/hatchling build --target wheel
+
+.venv/installed: pyproject.toml constraints.txt $(NATIVE)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[test]'
 	touch $@

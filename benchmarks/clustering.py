@@ -61,7 +61,6 @@ def measure(make, *arguments):
     from clustune import TunedClustering
 
     X, y = make(*arguments)
-    TunedClustering().fit(blobs(100, 5)[0])
     with TemporaryDirectory() as cache:
         os.environ["HF_HOME"] = os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface"))
         os.environ["XDG_CACHE_HOME"] = cache  # so that no text is known

@@ -1,6 +1,7 @@
-"""Whole commands by the clock: first runs, and one large dataset on one core and on two."""
+"""Whole commands by the clock: first calls, and one large dataset on one core and on two."""
 
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -10,27 +11,56 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import yaml
 from inputs import FILES
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_wine, make_blobs
+
+ROOT = Path(__file__).parents[1]
+CLUSTUNE = Path(sys.executable).with_name("clustune")
+_COMMANDS = {
+    "`clustune cluster`, 1,000 rows by 20, to the report": "clustune cluster rows.csv",
+    "`clustune assign`, 1,000 rows": "clustune assign results/rows rows.csv",
+    "`clustune --help`": "clustune --help",
+    "`clustune evaluate` on wine": "clustune evaluate wines.csv --label target",
+    "For comparison, importing scikit-learn and pandas": "python -c 'import sklearn, pandas'",
+}
 
 
-def seconds(folder, *arguments, **environment):
-    command, start = [Path(sys.executable).with_name("clustune"), *arguments], time.perf_counter()
+def seconds(folder, *command, **environment):
+    start = time.perf_counter()
     subprocess.run(
         command, cwd=folder, env=os.environ | environment, check=True, capture_output=True
     )
     return time.perf_counter() - start
 
 
-def first_runs():
-    rows = {}
-    for command in (["cluster"], ["evaluate", "--label", "target"]):
-        with TemporaryDirectory() as cache:
-            for run in ("First run, s", "Compiled, s"):
-                with TemporaryDirectory() as folder:
-                    load_wine(as_frame=True).frame.to_csv(Path(folder, "wines.csv"))
-                    taken = seconds(folder, *command, "wines.csv", NUMBA_CACHE_DIR=cache)
-                rows.setdefault(f"`clustune {command[0]}`", {})[run] = taken
-    return {"first runs": pd.DataFrame.from_dict(rows, orient="index")}
+def first_calls():
+    """In a new environment from `pip install`, each command with a new home and a new folder."""
+    with TemporaryDirectory() as place:
+        programs = Path(place, "env/bin")
+        subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
+        install = [programs / "pip", "install", "-q", "-c", ROOT / "constraints.txt"]
+        subprocess.run([*install, f"git+{ROOT.as_uri()}"], check=True)
+        rows = {title: _twice(programs, command) for title, command in _COMMANDS.items()}
+    return {"first calls": pd.DataFrame.from_dict(rows, orient="index")}
+
+
+def _twice(programs, command):
+    taken = {}
+    with TemporaryDirectory() as home:
+        for call in ("First call, s", "Second, s"):
+            with TemporaryDirectory() as folder:
+                _write_inputs(Path(folder), with_model="assign" in command)
+                program, *arguments = shlex.split(command)
+                empty = {"HOME": home, "XDG_CACHE_HOME": home}
+                taken[call] = seconds(folder, programs / program, *arguments, **empty)
+    return taken
+
+
+def _write_inputs(folder, with_model):
+    load_wine(as_frame=True).frame.to_csv(folder / "wines.csv")
+    rows = make_blobs(1000, 20, centers=5, cluster_std=4, random_state=0)[0]
+    pd.DataFrame(rows).add_prefix("x").to_csv(folder / "rows.csv", index=False)
+    if with_model:
+        seconds(folder, CLUSTUNE, "cluster", "rows.csv")
 
 
 def cores():
@@ -43,7 +73,7 @@ def cores():
         with TemporaryDirectory() as folder:
             Path(folder, "one.yaml").write_text(yaml.safe_dump(study))
             target = "results/one/trials.parquet"
-            taken = seconds(folder, "run", "one.yaml", target, "--cores", str(count))
+            taken = seconds(folder, CLUSTUNE, "run", "one.yaml", target, "--cores", str(count))
             tables.append(pd.read_parquet(Path(folder, target)).drop(columns="seconds"))
         rows[f"`--cores {count}`"] = {"Seconds": taken, "Same table": tables[0].equals(tables[-1])}
     found = pd.DataFrame.from_dict(rows, orient="index")

@@ -16,7 +16,8 @@ PARTS = {
     "bayes": "bayes_steps:bayes_steps",
     "scale": "scale:scale",
     "cores": "commands:cores",
-    "first": "commands:first_runs",
+    "first": "commands:first_calls",
+    "overhead": "overhead:overhead",
     "clustering": "clustering:clustering",
 }
 
@@ -24,7 +25,7 @@ PARTS = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")
-    parser.add_argument("--budget", type=float, default=25, help="library seconds per table row")
+    parser.add_argument("--budget", type=float, default=25, help="seconds for each peer")
     arguments = parser.parse_args()
     os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "NUMBA")})
     warnings.simplefilter("ignore")
@@ -33,7 +34,7 @@ def main():
 
     for part in arguments.parts or PARTS:
         module, name = PARTS[part].split(":")
-        budget = [arguments.budget] * (part in ("sweeps", "peers"))
+        budget = [arguments.budget] * (part == "peers")
         frames = getattr(import_module(module), name)(*budget)
         tables = {place: table(frame, form=",.1f") for place, frame in frames.items()}
         fill(ROOT / "docs" / ("clustering.md" if part == "clustering" else "speed.md"), tables)

@@ -30,7 +30,7 @@ def dataset(name, rows):
 
 def measure(name, rows, algorithm):
     data, declaration = dataset(name, rows), algorithm_named(algorithm)
-    declaration.prepare(data.X[:150], "fast").cluster()  # loads the compiled code
+    declaration.prepare(data.X[:150], "fast").cluster()  # for the imports
     start = time.process_time()
     engine = declaration.prepare(data.X, "fast")
     engine.build_index()

@@ -4,14 +4,14 @@ import time
 
 import numpy as np
 import pandas as pd
+from floors import FLOORS
 from inputs import ALGORITHMS, load, settings
-from scipy import stats
+from library_loop import sample_library
 
 from clustune import prepare
 from clustune.scoring.external import similarity
 
 TRIALS, DATA = 250, ("first-order", "letter", "ag_news")
-_LEAST, _SPREAD = 3, 15  # library trials, however long they take; and those of birch
 
 
 def timed(call, trials, budget=np.inf):
@@ -21,65 +21,60 @@ def timed(call, trials, budget=np.inf):
         start = time.process_time()
         labels.append(call(**params))
         seconds.append(time.process_time() - start)
-        if sum(seconds) > budget and len(seconds) >= _LEAST:
+        if sum(seconds) > budget:
             break
     return labels, np.array(seconds)
 
 
-def speed_ups(slow, fast_total, in_order):
-    """With a 95% interval, from Student's for the mean of a sample of the 250.
-
-    A sample that is spread `in_order` takes its variance from the differences of neighbours.
-    """
-    variance = np.mean(np.diff(slow) ** 2) / 2 if in_order else slow.var(ddof=1)
-    error = (
-        np.sqrt(variance / len(slow))
-        * np.sqrt(1 - len(slow) / TRIALS)
-        * stats.t.ppf(0.975, len(slow) - 1)
-    )
-    means = np.maximum(slow.mean() + np.array([0, -error, error]), slow.sum() / TRIALS)
-    return "{:,.0f}x ({:,.0f} to {:,.0f})".format(*TRIALS * means / fast_total)
+def speed_up(library, margin, fast):
+    return "{:,.0f}x ({:,.0f} to {:,.0f})".format(*(library + margin * np.array([0, -1, 1])) / fast)
 
 
-def sweep(data, algorithm, budget):
+def sweep(name, data, algorithm):
     trials = settings(algorithm, data, TRIALS)
-    # Imports and compiled code load outside the timing.
-    timed(prepare(algorithm, data.X[:2100]).cluster, trials[:12])
-    timed(prepare(algorithm, data.X[:200], "library").cluster, [{}])
+    sample = sample_library(name, data.X, algorithm, trials)
     ours, fast = timed(prepare(algorithm, data.X).cluster, trials)
-    if spread := algorithm == "birch":  # A few low thresholds take most of its time.
-        order = np.argsort([trial["threshold"] for trial in trials])
-        chosen, budget = order[((np.arange(_SPREAD) + 0.5) * TRIALS / _SPREAD).astype(int)], np.inf
-        trials, ours = [trials[i] for i in chosen], [ours[i] for i in chosen]
-    theirs, slow = timed(prepare(algorithm, data.X, "library").cluster, trials, budget)
-    pairs = list(zip(ours, theirs, strict=False))
+    pairs = [(ours[trial], theirs) for trial, theirs in sample.labels.items()]
     gap = np.mean([abs(similarity(data.y, a) - similarity(data.y, b)) for a, b in pairs])
     return {
         "Fast, s": fast.sum(),
-        "Library, s": TRIALS * slow.mean(),
-        "Sampled": len(slow),
-        "Speed-up": speed_ups(slow, fast.sum(), spread),
+        "Library, s": sample.total,
+        "margin": sample.margin,
+        "Sampled": len(pairs),
+        "Speed-up": speed_up(sample.total, sample.margin, fast.sum()),
         "Identical": sum(similarity(a, b) == 1 for a, b in pairs),
         "Mean ARI gap": f"{gap:.4f}",
     }
 
 
-def sweeps(budget):
-    rows = {}
+def sweeps():
+    rows, floors = {}, {}
     for name, data in ((name, load(name)) for name in DATA):
         for algorithm in ALGORITHMS:
-            rows[name, algorithm] = sweep(data, algorithm, budget)
-            print(name, algorithm, rows[name, algorithm], flush=True)
-    return tables(rows)
-
-
-def tables(rows):
+            row = rows[name, algorithm] = sweep(name, data, algorithm)
+            print(name, algorithm, row, flush=True)
+            if algorithm in FLOORS:
+                work, least = FLOORS[algorithm](data.X, settings(algorithm, data, TRIALS))
+                ratio = f"{row['Fast, s'] / least:.1f}"
+                floors[name, algorithm] = {"Work": work, "Least, s": least, "Ours over that": ratio}
     found = pd.DataFrame.from_dict(rows, orient="index")
-    totals = found[["Fast, s", "Library, s"]].groupby(level=1, sort=False).sum()
+    return {
+        "study": by_method(found),
+        "sweeps": titled(found.drop(columns="margin")),
+        "floors": titled(pd.DataFrame.from_dict(floors, orient="index")),
+    }
+
+
+def titled(rows):
+    return rows.set_axis([f"{data}, `{algorithm}`" for data, algorithm in rows.index])
+
+
+def by_method(found):
+    """The rows are sampled apart, so their margins add as squares."""
+    parts = found[["Fast, s", "Library, s"]].assign(squares=found.margin**2)
+    totals = parts.groupby(level=1, sort=False).sum()
     totals.loc["all"] = totals.sum()
-    shares = (totals / totals.loc["all"]).map("{:.0%}".format)
-    study = totals.assign(
-        **{"Share, fast": shares["Fast, s"], "Share, library": shares["Library, s"]},
-        **{"Speed-up": (totals["Library, s"] / totals["Fast, s"]).map("{:,.0f}x".format)},
-    )
-    return {"sweeps": found.set_axis([f"{d}, `{a}`" for d, a in rows]), "study": study}
+    fast, library, margins = totals["Fast, s"], totals["Library, s"], totals.pop("squares") ** 0.5
+    totals["Share of our time"] = (fast / fast["all"]).map("{:.0%}".format)
+    totals["Speed-up"] = list(map(speed_up, library, margins, fast))
+    return totals

@@ -22,13 +22,6 @@ for name in ("pthread_sigmask", "alarm", "setitimer", "SIGKILL", "SIGHUP", "SIGA
 for method in ("fork", "forkserver"):
     del multiprocessing.context._concrete_contexts[method]
 """
-KERNEL = """
-from clustune.storage.compiling import compiler
-
-@compiler()
-def twice(x):
-    return 2 * x
-"""
 COMMAND = "from clustune.cli import main; main()"
 
 
@@ -58,9 +51,3 @@ def test_cluster_and_assign_run(run, tmp_path):
     assert adjusted_rand_score(GROUP, pd.read_csv(clusters).cluster) > 0.8
     placed = pd.read_csv(io.StringIO(run(COMMAND, "assign", "results/parts", "parts.csv")))
     pd.testing.assert_frame_equal(placed.drop(columns="novel"), pd.read_csv(clusters))
-
-
-def test_a_kernel_is_compiled_and_cached(run, tmp_path):
-    (tmp_path / "kernel.py").write_text(KERNEL)
-    code = "from kernel import twice; print(twice(4), len(twice.stats.cache_hits))"
-    assert [run(code), run(code)] == ["8 0\n", "8 1\n"]

@@ -1,5 +1,9 @@
 """Each fast engine against its library."""
 
+import os
+import subprocess
+import sys
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -8,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
-from sklearn.cluster import kmeans_plusplus
+from sklearn.cluster import Birch, kmeans_plusplus
 from sklearn.datasets import load_breast_cancer, make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
@@ -17,8 +21,9 @@ from clustune import prepare, read_dataset
 from clustune.algorithms import ALGORITHMS, BUILT_IN, neighbours
 from clustune.algorithms.fast import birch, hac, hdbscan, mbkm
 from clustune.algorithms.hac import LINKAGES, cut_tree
-from clustune.algorithms.kernels import density, nearest, ward
+from clustune.algorithms.kernels import density, nearest, screening, ward
 from clustune.algorithms.kernels.seeding import NarrowSeeding
+from clustune.algorithms.kernels.table_birch import TableBirch
 from clustune.algorithms.neighbours import shared_graph
 from clustune.core.dataset import Dataset
 from clustune.core.partition import noise_as_singletons
@@ -122,6 +127,78 @@ def test_birch_on_many_subclusters(features, lattice):
     assert (
         similarity(*both("birch", X.round() if lattice else X, threshold=0.01, n_clusters=9)) == 1
     )
+
+
+@given(
+    matrices(most=500),
+    st.sampled_from([1e-4, 0.6, 1.2, 2, 4, 99]),
+    st.integers(2, 60),
+    st.integers(2, 20),
+)
+def test_birch_from_a_table_is_birch_from_features(X, threshold, branching, k):
+    params = {"threshold": threshold, "branching_factor": branching, "n_clusters": k}
+    expected = prepare("birch", X).cluster(**params)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(birch, "NARROW_FEATURES", 0)
+        assert similarity(prepare("birch", X).cluster(**params), expected) == 1
+
+
+@pytest.mark.parametrize("threshold, branching", [(0.01, 5), (8.5, 50), (11, 7), (13, 99)])
+def test_birch_on_wide_rows_decides_from_the_table_what_float32_cannot(threshold, branching):
+    """Beside groups so far apart, the distances within one keep few of their digits."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(900, 200)) + 20 * rng.normal(size=(3, 200))[rng.integers(0, 3, 900)]
+    table = TableBirch(X)
+    labels = table.labels(*table.subclusters(threshold, branching), 12, most_ties=0)
+    expected = Birch(threshold=threshold, branching_factor=branching, n_clusters=12).fit_predict(X)
+    assert similarity(labels, expected) == 1
+
+
+@given(matrices(most=900), st.sampled_from([1, 10_000]), st.booleans())
+def test_each_screen_finds_the_cheapest_target_as_brute_force_does(X, fewest, weighted):
+    X, rows = X - X.mean(axis=0), np.arange(len(X))
+    weights = 1 / (1 + weighted * np.random.default_rng(0).integers(0, 50, len(X)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(screening, "_FEWEST_QUERIES", fewest)
+        found = screening.Screen(X).cheapest(X, weights, X, weights, rows, avoid_near=True)
+    costs = cdist(X, X, "sqeuclidean") / np.add.outer(weights, weights)
+    np.fill_diagonal(costs, np.inf)
+    assert costs[rows, found] == pytest.approx(costs.min(axis=1), rel=1e-12)
+
+
+@given(matrices(most=600), st.integers(1, 3), st.integers(1, 2))
+def test_new_rows_get_the_neighbours_that_brute_force_finds(X, k, threads):
+    queries = np.random.default_rng(0).normal(size=(300, X.shape[1]))
+    found, distances = nearest.nearest_among(queries, X, k, threads), cdist(queries, X)
+    assert np.allclose(found["distances"], np.sort(distances)[:, :k])
+    assert np.allclose(np.take_along_axis(distances, found["neighbours"], 1), found["distances"])
+
+
+@pytest.mark.parametrize("spread", [1, 0.05])
+def test_mbkm_follows_the_random_stream_however_tight_the_clusters(monkeypatch, spread):
+    monkeypatch.setattr(mbkm, "_SMALL", 0)
+    X = make_blobs(500, 6, centers=5, cluster_std=spread, random_state=0)[0]
+    for seed in range(10):
+        assert similarity(*both("mbkm", X, n_clusters=9, n_init=5, random_state=seed)) == 1
+
+
+def test_the_portable_build_gives_the_same_answers():
+    """It is what a processor without AVX2 runs, and numpy can be told to be one."""
+    disabled = {"NPY_DISABLE_CPU_FEATURES": "X86_V3 AVX2 FMA3"}
+    code = """
+import numpy as np, clustune
+from clustune.native import compiled
+random = np.random.default_rng(0)
+for X in (random.normal(size=(2100, 6)), random.normal(size=(300, 150))):
+    for name in ("hac", "birch", "mbkm", "hdbscan"):
+        seed = {"random_state": 0, "n_init": 3} if name == "mbkm" else {}
+        print(clustune.prepare(name, X).cluster(**seed).tolist())
+print(compiled.__name__)
+"""
+    run = partial(subprocess.check_output, [sys.executable, "-c", code], text=True)
+    *portable, build = run(env=os.environ | disabled).splitlines()
+    assert build == "clustune.native._portable"
+    assert portable == run().splitlines()[:-1]
 
 
 @given(matrices(("smooth", "duplicates")))

@@ -116,10 +116,10 @@ def test_slurm_gives_the_local_tables_after_a_cancellation_refusals_and_too_litt
     assert "random_search is set to 1441 minutes and its partition allows 1440" in text("too-long")
     assert "Memory specification can not be satisfied" in text("refused")
     states = [line.split()[0] for line in text("first").splitlines()]
-    assert states == ["COMPLETED", "CANCELLED", "COMPLETED"]  # normalize, and the group twice
-    # The group has more than this, but its search was held to its own 600 MB, on each attempt.
+    # normalize, two searches of each method and analyse; and again what was cancelled
+    assert (states.count("COMPLETED"), set(states)) == (6, {"COMPLETED", "CANCELLED"})
     (failed,) = set(pd.read_parquet(project.folder / "first.parquet").error.dropna())
     assert "took more than 600 MB" in failed
-    assert text("all").splitlines()[-1].split()[1] == "2000000M"  # far more than this machine's
+    assert "1000000M" in text("all").split()  # far more than this machine's
     project.assert_same_tables(local)
     assert len(project.take_calls()) <= len(local.take_calls()) + 2

@@ -19,7 +19,7 @@ def key(request, tmp_path, monkeypatch):
     ("edited", "stale"),
     [
         ("picker.json", True),
-        ("kernels/points.py", True),
+        ("kernels/points.cpp", True),
         ("kernels/deeper/__init__.py", True),
         ("__pycache__/pool.cpython-311.pyc", False),
         ("kernels/__pycache__/points.nbi", False),

@@ -70,7 +70,7 @@ def test_cluster_writes_the_released_files_and_assign_reads_them(run):
     clusters = pd.read_csv(results / "clusters.csv")
     assert (clusters.columns[0], clusters.columns[2]) == ("row", "cluster")
     assert list(clusters.row) == list(range(1, 179))
-    assert clusters.cluster.value_counts().idxmax() == 0
+    assert np.bincount(clusters.cluster).argmax() == 0
     assert adjusted_rand_score(cultivar, clusters.cluster) > 0.7
     assert "proline" in (results / "report.html").read_text("utf-8")
     assert len(pd.read_csv(results / "to_label.csv")) == 20

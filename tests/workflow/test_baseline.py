@@ -79,7 +79,7 @@ def test_a_plugin_is_borrowed_wherever_it_lies_but_not_once_edited(tmp_path):
     first = Project(tmp_path / "first").write(methods=[split()])
     first.tables_only()
     second = Project(tmp_path / "second").write(methods=[split()], baseline=str(first.results))
-    assert not Plan(load_study([second.study])).experiments
+    assert not Plan(load_study([second.study])).batches
     (second.folder / "counting.py").write_text(COUNTING.replace(">", "<"))
     with pytest.raises(InputError, match="none of this study's methods"):
         Plan(load_study([second.study]))

@@ -74,17 +74,14 @@ def test_a_second_run_is_refused_and_jobs_that_outlive_the_first_are_waited_for(
     project.assert_same_tables(undisturbed)
 
 
-def test_a_job_forked_from_the_warm_server_dies_with_its_launcher(project):
+def test_a_trial_dies_with_its_job(project):
     run = start(project.write(methods=[split(pause=600)], random={"trials": 1}))
     wait_for_a_call(project, run)
-    family = run.children(recursive=True)
-    launchers = [p for p in family if "random_search" in p.cmdline()]
-    forked = [p for p in family if any(word.endswith("warm.py") for word in p.cmdline())]
-    assert len(forked) == 3  # the server, the job and its worker
-    launchers[0].kill()
+    job, worker = (p for p in run.children(recursive=True) if "random_search" in p.cmdline())
+    job.kill()
     assert run.wait(60) != 0
     time.sleep(1)
-    assert all(not p.is_running() or p.status() == psutil.STATUS_ZOMBIE for p in forked)
+    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
 
 
 def test_torn_and_corrupt_files_are_made_again(project, undisturbed):

@@ -63,7 +63,7 @@ def test_a_metric_is_added_without_new_trials_and_borrowed_from_a_baseline(tmp_p
     second = Project(tmp_path / "second")
     second.defaults |= {"methods": ["hac", split(), "dbscan"], "baseline": str(first.results)}
     lacking = Plan(load_study([second.write(metric=["ari", "ami"]).study]))
-    assert (len(lacking.experiments), lacking.loans) == (3, [])
+    assert (len(lacking.batches), lacking.loans) == (3, [])
     assert "the baseline has no 'AMI'" in second.call("check", second.study)
     second.take_calls()  # The check rehearses a plugin.
 

@@ -91,3 +91,22 @@ def test_studies_share_work_until_it_is_cleaned_or_declared_fresh(project):
     assert (len([*store.glob("journals/*")]), [*store.glob("*/wine-*")]) == (1, [])
     assert "Nothing to be done" in project.write().tables_only()
     assert calls_after(project, fresh="again") == 8
+
+
+def test_a_change_to_one_method_of_a_batch_repeats_no_work_on_the_others(project):
+    def kept():
+        paths = (project.results.parent / ".store/datasets").glob("*/*/*.json")
+        return {
+            p: p.stat().st_mtime_ns
+            for p in paths
+            if "-and-others" not in str(p) and "dbscan-" in str(p)
+        }
+
+    narrow = {"name": "hac", "space": {"n_clusters": {"int": [2, 9]}}}
+    project.write(methods=["dbscan", "hac"], bayes=BAYES).run("results/test/summary.txt")
+    before, trials = kept(), project.table("trials")
+    project.write(methods=["dbscan", narrow], bayes=BAYES).run("results/test/summary.txt")
+    assert len(before) == 2 and kept() == before  # its Bayesian search, and its assessment
+    for method, same in (("dbscan", True), ("hac", False)):
+        old, new = (t[t.method == method] for t in (trials, project.table("trials")))
+        assert old.equals(new) == same

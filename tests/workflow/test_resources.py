@@ -1,19 +1,20 @@
 """Limits of memory and time. tests/cli/test_installed.py has them on a real Slurm."""
 
 import os
+from collections import Counter
 
 import numpy as np
 import pytest
 from conftest import ROOT, hog
 
 from clustune.config.loading import load_study
+from clustune.data.sources.catalogue import CORPORA, DATASETS
 from clustune.search.trials import Judge, Trials
 from clustune.search.worker import Limits, Lost
 from clustune.storage.journal import Journal
-from clustune.workflow import slurm
+from clustune.workflow import resources, slurm
 from clustune.workflow.machine import machine_mb
 from clustune.workflow.plan import Plan
-from clustune.workflow.submissions import Submissions, expected_size
 
 
 def test_a_finished_search_runs_again_only_when_memory_is_raised(project):
@@ -85,16 +86,18 @@ def test_partitions_limits_are_read_in_each_of_slurms_notations(tmp_path, monkey
     assert [*map(slurm.partition_minutes, asked)] == [270, 3600, 15, None, 270, None]
 
 
-def test_every_submission_of_the_papers_study_fits_in_a_day(tmp_path, monkeypatch):
+def test_the_papers_study_has_few_searches_and_each_fits_in_a_day(tmp_path, monkeypatch):
+    def size_of(name):
+        if corpus := DATASETS[name].get("corpus"):
+            return CORPORA[corpus]["shape"][0], 768
+        return DATASETS[name].get("shape", (569, 30))[:2]  # wdbc is bundled.
+
     monkeypatch.chdir(tmp_path)
-    plan, day = Plan(load_study([ROOT / "studies/paper.yaml"])), 24 * 60
-    submissions, split = Submissions(plan, day), set()
-    for dataset in (job["dataset"] for job in plan.analyses):
-        size = expected_size(dataset, plan.names[dataset])
-        needs = submissions.minutes(dataset, size)
-        if submissions.together(dataset):  # even on one core, and on the last attempt
-            assert max(needs) <= submissions.most_minutes(dataset) <= day / len(needs)
-        else:
-            assert max(needs) <= day
-            split.add(plan.names[dataset]["name"])
-    assert {"dbpedia_14-mpnet", "numerai28.6"} <= split and len(split) == 14
+    monkeypatch.setattr(resources, "shape", size_of)
+    plan, jobs = Plan(load_study([ROOT / "studies/paper.yaml"])), Counter()
+    for _, wildcards, _ in plan.searches():
+        settings = plan.names.settings(wildcards)
+        assert resources.searching(settings, [settings["name"]], 1).minutes <= 24 * 60
+        jobs[settings["name"]] += 1
+    assert jobs == {name: 2 if size_of(name)[0] <= 5000 else 16 for name in jobs}
+    assert len(jobs) == 65

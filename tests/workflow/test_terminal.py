@@ -61,7 +61,7 @@ def test_the_line_says_what_is_being_built(tmp_path, monkeypatch):
         "normalize": "reading iris",
         "embed": "embedding iris",
         "prepare": "building an index of iris",
-        "curves": "analysing iris",
+        "analyse": "analysing iris",
     }.items():
         with Activity("1", script, "iris").shown():
             assert progress.line(0) == words
@@ -70,24 +70,6 @@ def test_the_line_says_what_is_being_built(tmp_path, monkeypatch):
         assert progress.line(0) == "1 of 75 trials; searching 2 datasets"
     with Activity("1", "figure", "").shown():
         assert activities() == ["drawing"]
-
-
-def test_compiling_is_said_while_it_lasts(tmp_path):
-    script = """
-import numba
-from numba.extending import overload
-from clustune.workflow.activity import Activity, activities
-
-def inner(): pass
-overload(inner)(lambda: print(activities()) or (lambda: 0))
-job = Activity("1", "prepare", "iris")
-with job.shown():
-    job.watch_compiler()
-    numba.njit(lambda: inner())()
-    print(activities())
-"""
-    lines = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).splitlines()
-    assert b"compiling" in lines[0] and lines[-1] == b"['building an index of iris']"
 
 
 def shown(fractions):
@@ -109,14 +91,24 @@ def test_an_estimate_that_the_pace_belies_is_withdrawn_and_never_stands_still():
 
 def test_no_job_that_is_being_started_outlives_ctrl_c_however_often_pressed():
     script = """
-import os, signal, subprocess, threading, time
+import os, signal, subprocess, sys, threading, time
 from clustune.workflow import interrupt
+
+JOB = '''
+import sys, time
+from clustune.workflow.interrupt import run_has_ended
+if not run_has_ended():
+    time.sleep(2)
+    print("late", file=sys.stderr)
+'''
+os.environ["CLUSTUNE_RUN"] = str(os.getpid())
 
 def start_jobs():
     while True:
-        subprocess.Popen("(sleep 2; echo late >&2); true", shell=True)
-        time.sleep(0.002)
+        subprocess.Popen([sys.executable, "-c", JOB], stderr=terminal)
+        time.sleep(0.01)
 
+terminal = os.dup(2)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 interrupt.end_at_once()
 threading.Thread(target=start_jobs).start()

@@ -85,8 +85,8 @@ def here(script, params, log):
 
 
 def launch_within_memory(script):
-    """On a cluster a job's limit is what it asked for: the rest of a submission's is others'."""
-    return f"CLUSTUNE_JOB_MB={{resources.mem_mb}} {launch(script)}"
+    """On a cluster a job's limit is what it asked for."""
+    return f"export CLUSTUNE_JOB_MB={{resources.mem_mb}}; {launch(script)}"
 
 
 IS_LIVE = workflow.is_main_process and not workflow.output_settings.dryrun

@@ -7,7 +7,7 @@ from clustune.storage.files import read_about, write_json
 from clustune.storage.tables import COLUMNS, FORMAT, combine, read_table, write_table
 from clustune.workflow.job import Job
 
-LIBRARIES = ["hdbscan", "numpy", "pandas", "scikit-learn", "scikit-optimize", "scipy"]
+LIBRARIES = ["hdbscan", "numba", "numpy", "pandas", "scikit-learn", "scikit-optimize", "scipy"]
 
 
 def portable(value: Any) -> Any:

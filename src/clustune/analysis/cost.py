@@ -31,7 +31,10 @@ class Searches:
         spent, length = self._seconds[orders], orders.shape[1]
         pieces = self._uses[:, orders].transpose(1, 2, 0)  # by order, try and use
         pieces = pieces + len(self._prices) * np.arange(len(orders))[:, None, None]
-        found, first = np.unique(pieces, return_index=True)
+        first = np.full(len(self._prices) * len(orders), pieces.size)
+        np.minimum.at(first, pieces.ravel(), np.arange(pieces.size))
+        found = np.flatnonzero(first < pieces.size)
+        first = first[found]
         paid = self._prices[found % len(self._prices)]
         spent += np.bincount(first // max(len(self._uses), 1), paid, spent.size).reshape(-1, length)
         return spent.cumsum(axis=1)

@@ -7,8 +7,8 @@ namespace {
 
 using Bits = std::uint64_t;  // a bit for each row
 
-// Half the F1 of each set of `selected` rows, narrowed by each of the `conditions`. The rule's other
-// clauses bring so many `hits`, and `total` counts their rows and the target's.
+// Half the F1 of each set of `selected` rows, narrowed by each of the `conditions`. The rule's
+// other clauses bring so many `hits`, and `total` counts their rows and the target's.
 void score_conditions(Matrix<const Bits> selected, Matrix<const Bits> conditions,
                       Vector<const Bits> target, double hits, double total, Matrix<double> scores) {
   for (Index set = 0; set < selected.rows; set++) {

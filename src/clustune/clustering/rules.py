@@ -158,7 +158,7 @@ def _clauses(bits: np.ndarray, target: np.ndarray, taken: np.ndarray) -> Iterabl
 
 def _best_distinct(scores: np.ndarray) -> list[int]:
     """Equal scores mostly come from equal rows, which would fill the beam with one clause."""
-    best, left = [], scores.copy()
+    best, left = list[int](), scores.copy()
     while len(best) < _BEAM and left[place := int(left.argmax())] >= 0:
         best.append(place)
         left[left == left[place]] = -1

@@ -14,6 +14,7 @@ from clustune.report.figures import STYLE, Styles
 
 ORACLE = "all labels (EoM)"
 _INDEX_COLORS = ["#CC6677", "#DDCC77", "#117733", "#AA4499", "#882255", "#999933", "#44AA99"]
+_MOST_TICKS = 4  # intervals on an axis of the marginals, which have twenty
 _MAIN_EFFECTS = 3
 
 
@@ -120,6 +121,7 @@ def _draw_main(axes: Axes, effect: dict[str, Any], color: str) -> None:
     else:
         axes.plot(values, mean, color=color)
         axes.fill_between(values, mean - spread, mean + spread, color=color, alpha=0.2, lw=0)
+        axes.locator_params(nbins=_MOST_TICKS)
         if effect["scale"] == "log":
             axes.set_xscale("log")
             # The default labels are TeX, which is off so that users' names stay as typed.
@@ -147,4 +149,4 @@ def _draw_pair(axes: Axes, pair: dict[str, Any] | None, metric: str) -> None:
     axes.tick_params("x", labelrotation=35 * (pair["x"]["scale"] == "category"))
     axes.set_title(f"Strongest pair ({pair['share']:.0%})")
     axes.grid(False)
-    axes.figure.colorbar(image, ax=axes, label=metric)
+    axes.figure.colorbar(image, ax=axes, label=metric, ticks=MaxNLocator(_MOST_TICKS))

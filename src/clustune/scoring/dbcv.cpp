@@ -23,7 +23,8 @@ double core_distance(const double* row, const Members& members, Index features) 
   for (const Index j : members) {
     if (row[j] > 0) nearest = std::min(nearest, row[j]);
   }
-  const double reach = nearest * std::pow(1e9, 1.0 / features);  // Farther points add next to nothing.
+  const double reach =
+      nearest * std::pow(1e9, 1.0 / features);  // Farther points add next to nothing.
   double total = 0;
   for (const Index j : members) {
     // Relative, or a high power would overflow.

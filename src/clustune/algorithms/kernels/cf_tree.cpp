@@ -93,7 +93,8 @@ class Features {
   void summarize(const Entries& below, Entries& above, std::size_t place) {
     above.resize(std::max(above.size(), place + 1));
     above[place] = {0, 0, std::vector<double>(features), 0};
-    for (const Entry& entry : below) add(above[place], entry.count, entry.squares, entry.total.data());
+    for (const Entry& entry : below)
+      add(above[place], entry.count, entry.squares, entry.total.data());
     recentre(above, place);
   }
 

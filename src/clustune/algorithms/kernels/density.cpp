@@ -7,8 +7,8 @@ namespace {
 using Rows = Matrix<const std::int32_t>;  // edges, or each point's neighbours
 constexpr Index NONE = -1;
 
-void dbscan(Rows edges, Vector<const bool> is_core, Rows neighbours,
-            Matrix<const double> distances, double eps, Vector<Index> labels) {
+void dbscan(Rows edges, Vector<const bool> is_core, Rows neighbours, Matrix<const double> distances,
+            double eps, Vector<Index> labels) {
   Sets sets(labels.size);
   for (Index edge = 0; edge < edges.rows; edge++) {
     const Index a = edges[edge][0];

@@ -21,7 +21,8 @@ void draw(const Real* closest, Vector<const Place> sample, Vector<const double> 
   }
   for (const double share : uniform) {
     const double target = share * total;
-    const Index run = std::lower_bound(before.begin() + 1, before.end(), target) - before.begin() - 1;
+    const Index run =
+        std::lower_bound(before.begin() + 1, before.end(), target) - before.begin() - 1;
     Index place = std::min(run * RUN, sample.size - 1);
     double reached = before[run] + closest[sample[place]];
     while (reached < target && place + 1 < sample.size) reached += closest[sample[++place]];

@@ -132,7 +132,8 @@ void of_condensed(Vector<const Real> condensed, Index rule, Matrix<Real> room,
   merge_all(from_condensed(condensed, merges.rows + 1), rule, room, merges);
 }
 
-void of_square(Matrix<const double> square, Index rule, Matrix<double> room, Matrix<double> merges) {
+void of_square(Matrix<const double> square, Index rule, Matrix<double> room,
+               Matrix<double> merges) {
   merge_all(from_square(square), rule, room, merges);
 }
 EXPORT(merge_distances, of_square, of_condensed<double>, of_condensed<float>);

@@ -84,7 +84,7 @@ class NarrowSample {
   Index size = 0;                      // of those, padded
   std::vector<float> weights;          // how often each was drawn
   std::vector<float> blocks;  // their values: block by block, and in each feature by feature
-  std::vector<float> norms, closest;  // both squared
+  std::vector<float> norms, closest;      // both squared
   std::vector<Flag> reached, everywhere;  // by block; the first for each candidate
 
   // From x to c, the squared distance is |x|² + |c|² plus the product of x with -2c.

@@ -17,7 +17,8 @@ class NearestCentres {
   NearestCentres(Matrix<const double> X, Matrix<const float> points, Vector<const double> origin,
                  double radius, Matrix<const double> centres)
       : X(X), points(points), origin(origin), radius(radius), centres(centres) {
-    const double offset = std::sqrt(sum_of(origin.size, [&](Index f) { return squared(origin[f]); }));
+    const double offset =
+        std::sqrt(sum_of(origin.size, [&](Index f) { return squared(origin[f]); }));
     tie = 1e-12 * squared(offset + radius);
   }
 

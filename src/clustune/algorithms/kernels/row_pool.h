@@ -43,7 +43,8 @@ inline void replay(const std::vector<Entry>& log, std::size_t first, Apply apply
   const std::size_t count = log.size();
   std::size_t step = first;
   for (; step + 4 <= count; step += 4) {
-    const Entry a = entries[step], b = entries[step + 1], c = entries[step + 2], d = entries[step + 3];
+    const Entry a = entries[step], b = entries[step + 1], c = entries[step + 2],
+                d = entries[step + 3];
     apply(step, a);
     apply(step + 1, b);
     apply(step + 2, c);

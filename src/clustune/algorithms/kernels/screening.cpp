@@ -41,7 +41,9 @@ void by_products(Search search) {
   constexpr Index QUERIES = 256, TARGETS = 512;  // in one product
   const Index features = search.targets.columns;
   const Index count = search.targets.rows;
-  auto norm = [&](const float* x) { return sum_of(features, [&](Index f) { return x[f] * x[f]; }); };
+  auto norm = [&](const float* x) {
+    return sum_of(features, [&](Index f) { return x[f] * x[f]; });
+  };
   std::vector<float> norms(round_up(count, LANES), infinite<float>), weights(norms.size());
   for (Index j = 0; j < count; j++) {
     norms[j] = norm(search.coarse_targets[j]);
@@ -49,7 +51,8 @@ void by_products(Search search) {
   }
   const double error = 4e-7 * (features + 8);
   const Index tiles = round_up(count, TARGETS) / TARGETS;
-  std::vector<float> tile(std::min(QUERIES, search.queries.rows) * std::min(TARGETS, count) + LANES);
+  std::vector<float> tile(std::min(QUERIES, search.queries.rows) * std::min(TARGETS, count) +
+                          LANES);
   for (Index first = 0; first < search.queries.rows; first += QUERIES) {
     const auto batch =
         search.coarse_queries.slice(first, std::min(QUERIES, search.queries.rows - first));
@@ -90,7 +93,8 @@ class BoxedTargets {
       place_of[order[place]] = place;
       weights[place] = float(search.theirs[order[place]]);
       float* column = &values[place / BLOCK * BLOCK * features + place % BLOCK];
-      for (Index f = 0; f < features; f++) column[f * BLOCK] = search.coarse_targets[order[place]][f];
+      for (Index f = 0; f < features; f++)
+        column[f * BLOCK] = search.coarse_targets[order[place]][f];
     }
   }
 

@@ -17,7 +17,8 @@ Index best_offer(const std::vector<const Real*>& offers, const Real* closest, co
     for (std::size_t slot = 0; slot < offers.size(); slot++) {
       const Real* row = offers[slot] + start;
       for (Index i = RUN; i < std::min(2 * RUN, n - start); i += LINE) prefetch(row + i);
-      gains[slot] += sum_of(count, [&](Index i) { return weight[i] * std::max(now[i] - row[i], Real{0}); });
+      gains[slot] +=
+          sum_of(count, [&](Index i) { return weight[i] * std::max(now[i] - row[i], Real{0}); });
     }
   }
   Index winner = 0;
@@ -47,7 +48,8 @@ void choose_centres(Matrix<const Real> rows, bool by_point, Index start, Index s
       const Index winner = centre ? best_offer(offers, now, weights[restart], n) : 0;
       centres[restart][centre] = candidates[restart][winner];
       const Real* row = offers[winner];
-      for (Index i = 0; i < n; i++) now[i] = std::max(std::min(Real{now[i]}, Real{row[i]}), Real{0});
+      for (Index i = 0; i < n; i++)
+        now[i] = std::max(std::min(Real{now[i]}, Real{row[i]}), Real{0});
       if (centre + 1 == centres.columns) break;
       draw<Real, Index>(now, {samples[restart], samples.columns},
                         {draws[restart] + centre * tries, tries}, candidates[restart]);
@@ -57,9 +59,9 @@ void choose_centres(Matrix<const Real> rows, bool by_point, Index start, Index s
 EXPORT(choose_centres, choose_centres<double>, choose_centres<float>);
 
 // `costs` gets each restart's inertia on the rows of `validation`.
-void seed_narrow(Matrix<const float> points, Matrix<const Index> samples, Matrix<const double> draws,
-                 Index tries, Vector<const Index> validation, Matrix<Index> centres,
-                 Vector<double> costs) {
+void seed_narrow(Matrix<const float> points, Matrix<const Index> samples,
+                 Matrix<const double> draws, Index tries, Vector<const Index> validation,
+                 Matrix<Index> centres, Vector<double> costs) {
   NarrowSample sample(points), checked(points);
   checked.take(validation);
   for (Index restart = 0; restart < samples.rows; restart++) {

@@ -87,7 +87,8 @@ class RowLists {
     std::vector<bool> stays(count);
     for (Index i = 0; i < count; i++) {
       auto exact_gap = [&] { return exact(second, i) - exact(first, i); };
-      stays[i] = i == first || (i != second && table.is_less(gap(first, i), gap(second, i), exact_gap));
+      stays[i] =
+          i == first || (i != second && table.is_less(gap(first, i), gap(second, i), exact_gap));
     }
     return stays;
   }
@@ -111,7 +112,7 @@ class RowLists {
  private:
   Table& table;
   const double limit;
-  std::vector<float> newest;  // its part of the table
+  std::vector<float> newest;                 // its part of the table
   std::vector<std::vector<double>> between;  // sums, for the entries of the node last split
 
   static double sum_over(const float* squares, const Entry& entry) {
@@ -128,7 +129,8 @@ class RowLists {
       for (const Entry& entry : entries) means.push_back(centroid(entry));
     } else {
       for (const Entry& a : entries) {
-        for (const Entry* b = entries.data(); b < &a; b++) prefetch(table.squares[a.rows[0]] + b->rows[0]);
+        for (const Entry* b = entries.data(); b < &a; b++)
+          prefetch(table.squares[a.rows[0]] + b->rows[0]);
       }
     }
     between.assign(entries.size(), std::vector<double>(entries.size()));

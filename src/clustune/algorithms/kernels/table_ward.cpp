@@ -155,7 +155,8 @@ class Ward {
       folds_seen[x] = 0;
     }
     float* row = pool[x];
-    replay(folds, folds_seen[x], [row](std::size_t, Fold fold) { row[fold.into] += row[fold.from]; });
+    replay(folds, folds_seen[x],
+           [row](std::size_t, Fold fold) { row[fold.into] += row[fold.from]; });
     folds_seen[x] = folds.size();
     return row;
   }
@@ -185,21 +186,21 @@ class Ward {
       return at_most(add_product(radius, shrink, load(means + at)), load(&nearer_below[at]));
     };
     for_passing(width, may_be_nearer, [&](Index point) {
-        const Rough distance = table.difference(means[point], subcluster.radius, ROUNDINGS);
-        auto exact = [&](const Cluster& to) {
-          return table.exact(table.points[point], centroid(to).data());
-        };
-        auto exact_gap = [&] {
-          const Cluster& rival = subclusters[nearest[point]];
-          return exact(rival) - exact(subcluster);
-        };
-        if (nearest[point] == subcluster.first ||
-            table.is_less(distance, to_nearest[point], exact_gap)) {
-          nearest[point] = subcluster.first;
-          to_nearest[point] = distance;
-          nearer_below[point] = float(distance.value + 2 * distance.slack);
-        }
-      });
+      const Rough distance = table.difference(means[point], subcluster.radius, ROUNDINGS);
+      auto exact = [&](const Cluster& to) {
+        return table.exact(table.points[point], centroid(to).data());
+      };
+      auto exact_gap = [&] {
+        const Cluster& rival = subclusters[nearest[point]];
+        return exact(rival) - exact(subcluster);
+      };
+      if (nearest[point] == subcluster.first ||
+          table.is_less(distance, to_nearest[point], exact_gap)) {
+        nearest[point] = subcluster.first;
+        to_nearest[point] = distance;
+        nearer_below[point] = float(distance.value + 2 * distance.slack);
+      }
+    });
   }
 
   // Of any that tie, it is `favourite`, so that a chain ends.
@@ -223,16 +224,16 @@ class Ward {
       return at_most(add_product(partial, by_size, load(&sizes[at])), bound);
     };
     for_passing(width, may_be_as_cheap, [&](Index rival) {
-        if (rival == x || rival == best) return;
-        const Rough offered = cost(own, clusters[rival], row[rival]);
-        auto exact_gap = [&] {
-          return exact_cost(own, clusters[best]) - exact_cost(own, clusters[rival]);
-        };
-        if (!table.is_less(offered, least, exact_gap)) return;
-        best = rival;
-        least = offered;
-        tighten();
-      });
+      if (rival == x || rival == best) return;
+      const Rough offered = cost(own, clusters[rival], row[rival]);
+      auto exact_gap = [&] {
+        return exact_cost(own, clusters[best]) - exact_cost(own, clusters[rival]);
+      };
+      if (!table.is_less(offered, least, exact_gap)) return;
+      best = rival;
+      least = offered;
+      tighten();
+    });
     return best;
   }
 

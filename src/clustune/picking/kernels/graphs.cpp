@@ -24,7 +24,8 @@ struct Gap {
 };
 
 // UMAP's descent with a Cauchy kernel: an edge pulls its ends, and three random rows push.
-void lay_out(Matrix<float> Y, Nodes heads, Nodes tails, Vector<const double> weights, Index epochs) {
+void lay_out(Matrix<float> Y, Nodes heads, Nodes tails, Vector<const double> weights,
+             Index epochs) {
   constexpr float SOFT = 0.05f;  // bounds the push between near rows
   std::uint64_t state = 1;       // of Knuth's linear congruential generator
   std::vector<Index> due(heads.size);
@@ -52,8 +53,8 @@ void lay_out(Matrix<float> Y, Nodes heads, Nodes tails, Vector<const double> wei
 EXPORT(lay_out, lay_out);
 
 // Louvain's first phase on a CSR graph: move nodes for as long as modularity rises.
-void move_nodes(Nodes starts, Nodes ends, Vector<const double> weights, Vector<const double> degrees,
-                double penalty, Vector<Index> labels) {
+void move_nodes(Nodes starts, Nodes ends, Vector<const double> weights,
+                Vector<const double> degrees, double penalty, Vector<Index> labels) {
   std::vector<double> volumes(labels.size), links(labels.size);  // by label
   for (Index i = 0; i < labels.size; i++) volumes[labels[i]] += degrees[i];
   for (bool moved = true; moved;) {
