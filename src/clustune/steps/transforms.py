@@ -1,6 +1,9 @@
 """The built-in steps. Each keeps a sparse matrix sparse, unless its result cannot be."""
 
 import warnings
+from contextlib import suppress
+from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -98,7 +101,19 @@ def umap(
     """Its defaults are for clustering, not for a picture."""
     with warnings.catch_warnings(action="ignore"):
         shape = {"n_neighbors": n_neighbors, "n_components": n_components, "min_dist": min_dist}
-        model = imported("umap").UMAP(
+        model = _umap_learn().UMAP(
             **shape, metric=metric, n_epochs=n_epochs, random_state=random_state
         )
         return as_floats(model.fit_transform(X))
+
+
+@cache
+def _umap_learn() -> Any:
+    """It keeps most of its compiled code on disk, but would compile its descent in every job."""
+    package = imported("umap")
+    for function in vars(package.layouts).values():
+        # numba would give a parallel twin of the same function the same place in its cache.
+        if hasattr(function, "enable_caching") and not function.targetoptions.get("parallel"):
+            with suppress(RuntimeError):  # There is nowhere to write.
+                function.enable_caching()
+    return package
