@@ -51,6 +51,9 @@ def _twice(programs, command):
                 _write_inputs(Path(folder), with_model="assign" in command)
                 program, *arguments = shlex.split(command)
                 empty = {"HOME": home, "XDG_CACHE_HOME": home}
+                empty |= {
+                    f"{pool}_NUM_THREADS": "2" for pool in ("OMP", "OPENBLAS")
+                }  # as by default
                 taken[call] = seconds(folder, programs / program, *arguments, **empty)
     return taken
 

@@ -258,6 +258,21 @@ def test_what_an_engine_does_not_cover_goes_to_the_library():
         prepare("dbscan", X).cluster(eps=-1)
 
 
+@pytest.mark.parametrize("algorithm", ["hac", "birch", "mbkm", "dbscan", "hdbscan"])
+def test_a_matrix_stored_by_columns_gives_the_same_clusters(algorithm):
+    X = make_blobs(150, 5, random_state=0)[0]
+    seed = {"random_state": 0} if algorithm == "mbkm" else {}
+    engines = (ALGORITHMS[algorithm].prepare(rows, "fast") for rows in (X, np.asfortranarray(X)))
+    assert np.array_equal(*(engine.cluster(**seed) for engine in engines))
+
+
+def test_distances_that_overflow_are_left_to_the_library():
+    engine = ALGORITHMS["hac"].prepare(1e200 * make_blobs(50, random_state=0)[0], "fast")
+    assert engine.build_index() == {}
+    with pytest.raises(ValueError, match="only finite values"):
+        engine.cluster()
+
+
 def test_the_memory_saving_paths_agree_where_nothing_ties(monkeypatch):
     X = make_blobs(600, 40, random_state=0)[0]
     monkeypatch.setattr(hac, "EXACT_ROWS", 0)

@@ -53,7 +53,7 @@ def test_its_numbers_on_todays_methods_and_on_speed_are_those_of_their_pages():
     assert len(named) >= 2
     assert named == [(method, scores[method][2]) for method, _ in named]
     speed = cells("speed.md", "<!-- study -->")
-    assert claim("Speed") == [speed[row][-1][:-1] for row in ("all", "birch", "hdbscan")]
+    assert claim("Speed") == [speed[row][-1].split("x")[0] for row in ("all", "mbkm", "hdbscan")]
 
 
 def test_the_pages_are_what_the_committed_tables_give(tmp_path):

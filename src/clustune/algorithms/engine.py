@@ -8,11 +8,12 @@ from typing import Any, ClassVar, Protocol
 import numpy as np
 
 from clustune.core.costs import Costs, charge, measured, metered
-from clustune.core.matrix import Matrix, dense
+from clustune.core.matrix import Matrix, as_floats, dense
 from clustune.storage.arrays import Arrays, Index
 from clustune.storage.shared import Shared
 
 Rule = Callable[[Any], bool]
+_LARGEST_VALUE = 1e100  # Far beyond it, sums of squares overflow.
 
 
 class Declared(Protocol):
@@ -42,7 +43,12 @@ class Engine:
     def X(self) -> Matrix:
         with metered():
             algorithm = self.algorithm
-            return self.given if algorithm.takes_sparse else dense(self.given, algorithm.name)
+            X = self.given if algorithm.takes_sparse else dense(self.given, algorithm.name)
+            return as_floats(X) if self.covers else X  # Compiled loops read row by row.
+
+    @cached_property
+    def _suits_fast(self) -> bool:
+        return self.X.shape[0] > 2 and max(self.X.max(), -self.X.min()) < _LARGEST_VALUE
 
     @cached_property
     def identity(self) -> dict[str, Any]:
@@ -50,7 +56,12 @@ class Engine:
 
     def build_index(self) -> Index:
         """Do ahead of the trials all the work that they share."""
-        return self.index
+        if self._suits_fast:
+            self.build_pieces()
+        return dict(sorted(self.index.items()))  # Threads finish in any order.
+
+    def build_pieces(self) -> None:
+        """Ask for every `piece` that a trial could."""
 
     def piece(self, name: str, build: Callable[[], Arrays]) -> Arrays:
         """A piece of the index, which other engines on this matrix may have built."""
@@ -74,7 +85,7 @@ class Engine:
         if any(isinstance(value, str) and value == "precomputed" for value in params.values()):
             return self.algorithm.library(self.given, **params)  # An absent distance is not 0.
         covered = all(name in self.covers and self.covers[name](v) for name, v in params.items())
-        labels = self.fast(**params) if covered and self.X.shape[0] > 2 else None
+        labels = self.fast(**params) if covered and self.covers and self._suits_fast else None
         return self.algorithm.library(self.X, **params) if labels is None else labels
 
 

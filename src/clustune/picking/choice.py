@@ -38,7 +38,7 @@ class Beliefs:
 
     @property
     def labels(self) -> np.ndarray:
-        return np.array([candidate.labels for candidate in self.candidates])
+        return np.array([candidate.labels for candidate in self.candidates], np.int16)
 
     def together(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The chance that each row shares a cluster with each of `rows`."""

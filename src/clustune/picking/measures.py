@@ -40,10 +40,10 @@ class Partitions:
     """Their clusters are numbered through, so that one array holds a value for each."""
 
     def __init__(self, labels: np.ndarray) -> None:
-        self.labels = labels
+        self.labels = np.ascontiguousarray(labels, np.int16)
         self.counts = labels.max(axis=1).astype(int) + 1
         self.starts = np.cumsum(self.counts) - self.counts
-        self.clusters = (labels + self.starts[:, None]).astype(np.int32)
+        self.clusters = (self.labels + self.starts[:, None]).astype(np.int32)
         self.sizes = np.bincount(self.clusters.ravel()).astype(np.float32)
         self.owner = np.repeat(np.arange(len(labels)), self.counts)
 

@@ -65,7 +65,7 @@ def _parts(labels: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
         parts[rows] = first
         if len(rows) < 2 * least:
             continue
-        opinions = np.ascontiguousarray(assigner.opinions[:, rows])
+        opinions = np.ascontiguousarray(assigner.opinions[:, rows], np.int16)
         together = np.zeros((len(rows), len(rows)), np.float32)
         shares = np.full(len(opinions), 1 / len(opinions), np.float32)
         compiled.weigh_pairs(opinions, opinions, shares, together)

@@ -14,7 +14,9 @@ class Tree:
     """Nodes are numbered as in scipy: the rows, and then the merges from the lowest."""
 
     def __init__(self, distances: np.ndarray, rule: int) -> None:
-        rows, table = len(distances), distances**2 if rule == WARD else distances.copy()
+        rows, table = len(distances), np.array(distances, np.float32, order="C")
+        if rule == WARD:
+            table *= table
         np.fill_diagonal(table, 1e30)
         merges = np.empty((rows - 1, 3))
         compiled.merge_table(table, rule, merges)

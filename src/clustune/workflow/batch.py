@@ -74,8 +74,8 @@ class Batch:
 
 def remembered(path: Path, make: Callable[[], Any], is_final: Callable[[Any], bool]) -> Any:
     """One member's part of a job's output, kept so that a change to another does not repeat it."""
-    if path.exists():
-        return read_json(path)
+    if path.exists() and is_final(kept := read_json(path)):
+        return kept
     if is_final(made := make()):
         write_json(path, made)
         seal(path)

@@ -8,7 +8,7 @@ from clustune.algorithms.engine import Engine, number, one_of, whole
 from clustune.algorithms.kernels.density import dbscan_labels
 from clustune.algorithms.kernels.nearest import K
 from clustune.algorithms.neighbours import shared_graph
-from clustune.storage.arrays import Arrays, Index
+from clustune.storage.arrays import Arrays
 
 _ROUNDING = 1e-13
 
@@ -18,9 +18,8 @@ class Fast(Engine):
 
     covers: ClassVar = {"eps": number(1e-12), "min_samples": whole(1), "metric": one_of("cosine")}
 
-    def build_index(self) -> Index:
+    def build_pieces(self) -> None:
         self.piece("graph", self._graph)
-        return self.index
 
     def _graph(self) -> Arrays:
         lengths = np.linalg.norm(self.X, axis=1)

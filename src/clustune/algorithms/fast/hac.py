@@ -16,7 +16,6 @@ from clustune.algorithms.kernels.distances import coarse_condensed, exact_conden
 from clustune.algorithms.kernels.linkage import merge_distances, merge_points, row_pool
 from clustune.algorithms.kernels.union_find import as_linkage
 from clustune.core.matrix import looks_like_distances
-from clustune.storage.arrays import Index
 
 
 class Fast(Engine):
@@ -28,11 +27,10 @@ class Fast(Engine):
         "metric": one_of("euclidean"),
     }
 
-    def build_index(self) -> Index:
+    def build_pieces(self) -> None:
         if self.threads > 1:
             self._distances()  # Once, and not by each thread.
         in_parallel(self._tree, LINKAGES, trees_at_once(len(self.X), self.threads))
-        return {linkage: self.index[linkage] for linkage in LINKAGES}
 
     def fast(self, linkage: str = "ward", n_clusters: int = 2, metric: str = "") -> np.ndarray:
         if self._suspect:

@@ -9,7 +9,7 @@ from clustune.algorithms.kernels.density import hdbscan_labels, reachability_mer
 from clustune.algorithms.kernels.nearest import K
 from clustune.algorithms.kernels.union_find import as_linkage
 from clustune.algorithms.neighbours import shared_graph
-from clustune.storage.arrays import Arrays, Index
+from clustune.storage.arrays import Arrays
 
 
 class Fast(Engine):
@@ -21,9 +21,8 @@ class Fast(Engine):
         "cluster_selection_epsilon": number(0),
     }
 
-    def build_index(self) -> Index:
+    def build_pieces(self) -> None:
         self._graph()
-        return self.index
 
     def _graph(self) -> Arrays:
         return self.piece("graph", lambda: shared_graph(self.shared, self.X, self.threads))

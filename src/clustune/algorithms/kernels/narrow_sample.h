@@ -89,7 +89,7 @@ class NarrowSample {
 
   // From x to c, the squared distance is |x|² + |c|² plus the product of x with -2c.
   struct Centres {
-    std::vector<float> factors;
+    std::vector<float> factors;  // feature by feature
     std::vector<float> norms;
   };
 
@@ -99,10 +99,9 @@ class NarrowSample {
 
   Centres as_factors(const std::vector<Index>& centres) const {
     Centres made;
-    for (const Index centre : centres) {
-      const float* values = points[centre];
-      for (Index f = 0; f < features; f++) made.factors.push_back(-2 * values[f]);
-      made.norms.push_back(norm(values));
+    for (const Index centre : centres) made.norms.push_back(norm(points[centre]));
+    for (Index f = 0; f < features; f++) {
+      for (const Index centre : centres) made.factors.push_back(-2 * points[centre][f]);
     }
     return made;
   }
@@ -110,18 +109,19 @@ class NarrowSample {
   // Call `use` with the squared distances from each centre to the two halves of a block.
   template <Index count = AT_ONCE, class Use>
   void multiply(Index start, const Centres& centres, Use use, Index first = 0) const {
-    for (; first + count <= Index(centres.norms.size()); first += count) {
+    const Index all = centres.norms.size();
+    for (; first + count <= all; first += count) {
       Lanes left[count], right[count];
       for (Index c = 0; c < count; c++) {
         left[c] = load(&norms[start]) + repeat(centres.norms[first + c]);
         right[c] = load(&norms[start + LANES]) + repeat(centres.norms[first + c]);
       }
-      const float* factors = &centres.factors[first * features];
+      const float* factors = &centres.factors[first];
       const float* column = &blocks[start * features];
-      for (Index f = 0; f < features; f++, column += BLOCK) {
+      for (Index f = 0; f < features; f++, column += BLOCK, factors += all) {
         const Lanes left_values = load(column), right_values = load(column + LANES);
         for (Index c = 0; c < count; c++) {
-          const Lanes factor = repeat(factors[c * features + f]);
+          const Lanes factor = repeat(factors[c]);
           left[c] = add_product(left[c], factor, left_values);
           right[c] = add_product(right[c], factor, right_values);
         }
