@@ -7,8 +7,10 @@ from pathlib import Path
 from snakemake.settings.types import DeploymentMethod
 
 import clustune
+from clustune.core.garbage import collect_seldom
 from clustune.workflow import interrupt
 
+collect_seldom()
 if workflow.is_main_process:  # Before the slower imports.
     interrupt.end_at_once()
 

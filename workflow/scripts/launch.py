@@ -32,6 +32,9 @@ def limit_threads(threads: str) -> None:
 def main(script: str, threads: str, log: str) -> int:
     limit_threads("1" if script in _OWN_THREADS else threads)
     import_clustune()
+    from clustune.core.garbage import collect_seldom
+
+    collect_seldom()
     from clustune.workflow.interrupt import run_has_ended
     from clustune.workflow.job import Job
 

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from clustune import __version__
 from clustune.cli.callers import CommandLine
+from clustune.core.garbage import collect_seldom
 from clustune.errors import STUDY, Caller, InputError, describe, spoken_to
 from clustune.storage import housekeeping
 from clustune.storage.folders import check_room_for_study
@@ -267,6 +268,7 @@ def _clean(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
+    collect_seldom()
     try:
         arguments = _parser().parse_args()
         with spoken_to(_caller(arguments)):

@@ -11,7 +11,7 @@ import numpy as np
 
 from clustune.core.dataset import sample_rows
 from clustune.core.digests import canonical
-from clustune.core.matrix import total_variance
+from clustune.core.matrix import Matrix, dense, total_variance
 from clustune.core.space import Choice, Params, Space, active, completed
 
 _RADII = ("eps", "cluster_selection_epsilon")
@@ -22,7 +22,7 @@ _DIGITS = 5  # Enough for any radius, and few enough to type.
 
 
 class Ruler:
-    """`metric` is the algorithm's distance, as scikit-learn names it."""
+    """`metric` is the algorithm's distance: cosine or euclidean."""
 
     def __init__(self, X: np.ndarray, metric: str) -> None:
         self._X, self._metric = X, metric
@@ -54,14 +54,25 @@ class Ruler:
 
     @cached_property
     def _nearest(self) -> np.ndarray:
-        from sklearn.metrics import pairwise_distances
-
         X, blocks = self._X, []
         probes, count = X[sample_rows(X.shape[0], _PROBES, 0)], min(_NEIGHBOURS, X.shape[0])
         for start in range(0, probes.shape[0], _BLOCK):
-            distances = pairwise_distances(probes[start : start + _BLOCK], X, metric=self._metric)
+            distances = self._distances_from(probes[start : start + _BLOCK])
             blocks.append(np.sort(np.partition(distances, count - 1)[:, :count]))
         return np.vstack(blocks)
+
+    def _distances_from(self, rows: Matrix) -> np.ndarray:
+        """Without scikit-learn, whose import would take longer than a small search does."""
+        products = dense(rows @ self._X.T, "a portfolio")
+        own = (rows * rows).sum(axis=1)[:, None]
+        if self._metric == "cosine":
+            lengths = np.sqrt(own * self._squares)
+            return (1 - products / np.where(lengths > 0, lengths, 1)).clip(0, 2)
+        return np.sqrt((own + self._squares - 2 * products).clip(0))
+
+    @cached_property
+    def _squares(self) -> np.ndarray:
+        return (self._X * self._X).sum(axis=1)
 
 
 def settle(
