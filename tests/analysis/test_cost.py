@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 import time
 from itertools import permutations
 
@@ -90,6 +92,31 @@ def test_importing_a_plugins_file_is_never_charged(tmp_path):
     with metered() as bill:
         assert load(f"{plugin}:cluster") is len
     assert bill.seconds < 0.25
+
+
+# Under this clock, only importing takes time: a second for each module.
+FIRST_TRIALS = """
+import sys
+from types import SimpleNamespace
+import numpy as np
+import clustune
+from clustune.core import costs
+
+costs.time = SimpleNamespace(perf_counter=lambda: len(sys.modules))
+X = np.random.default_rng(0).normal(size=(60, 4))
+for method in ["hac", "dbscan", "birch", "mbkm", "hdbscan", "kmeans", "gmm", "spectral", "leiden"]:
+    for engine in ("fast", "library"):
+        prepared = clustune.prepare(method, X, engine=engine, steps=["pca"])
+        with costs.metered() as bill:
+            prepared.cluster()
+        print(method, engine, bill.seconds + sum(bill.shared.values()))
+"""
+
+
+def test_importing_a_built_ins_library_is_never_charged():
+    bills = subprocess.check_output([sys.executable, "-c", FIRST_TRIALS], text=True).splitlines()
+    assert len(bills) == 18
+    assert [bill for bill in bills if not bill.endswith(" 0.0")] == []
 
 
 def test_compiling_is_never_charged():

@@ -30,9 +30,9 @@ def test_table2_keeps_names_as_text_and_tells_undefined_from_missing():
     datasets = [{"name": "d", "title": [name]}, {"name": "e", "title": ["e"]}]
     table = Table2.build(importance, {"datasets": datasets, "methods": [method], "metric": "ARI"})
     assert table.csv().splitlines() == [
-        f"Algorithm,Hyperparameter,'{name},e",
-        "M,eps,25.0,missing",
-        "M,minPts,undefined,missing",
+        f"Algorithm,Hyperparameter,'{name},e,Metric",
+        "M,eps,25.0,missing,ARI",
+        "M,minPts,undefined,missing,ARI",
     ]
     assert r"=a_b\|50% \<i\>" in table.md()
     assert r"=a\_b\textbar{}50\% \textless{}i\textgreater{}" in table.tex()

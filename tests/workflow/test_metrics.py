@@ -1,5 +1,6 @@
 """Several metrics in one study, tuned on the first."""
 
+import shutil
 from itertools import combinations
 
 import numpy as np
@@ -12,7 +13,9 @@ from sklearn.metrics import adjusted_mutual_info_score, davies_bouldin_score
 
 import clustune
 from clustune.config.loading import load_study
+from clustune.storage.seals import seal
 from clustune.workflow.plan import Plan
+from clustune.workflow.redraw import remove_other_metrics
 
 WARD = {"name": "hac", "space": {"linkage": {"choice": ["ward"]}}}
 BAYES = {"seeds": 2, "initial": 3, "steps": 2}
@@ -56,6 +59,18 @@ def test_a_metric_that_fails_costs_its_own_curve_only():
     assert "Some picky curves of 'hac' are left out" in result.verdict
 
 
+def test_a_persons_file_outlives_a_dropped_metric(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for metric in ("ami", "nmi"):
+        (tmp_path / metric).mkdir()
+        for name in ("curves.parquet", "figure1.pdf", "notes.txt"):
+            (tmp_path / metric / name).touch()
+        seal(tmp_path / metric / "curves.parquet")
+    remove_other_metrics(tmp_path, kept=["nmi"])
+    assert [path.name for path in (tmp_path / "ami").iterdir()] == ["notes.txt"]
+    assert len(list((tmp_path / "nmi").iterdir())) == 3
+
+
 def test_a_metric_is_added_without_new_trials_and_borrowed_from_a_baseline(tmp_path):
     first = Project(tmp_path / "first").write(methods=["hac", split()], bayes=BAYES)
     first.tables_only()
@@ -82,6 +97,12 @@ def test_a_metric_is_added_without_new_trials_and_borrowed_from_a_baseline(tmp_p
 
     with pytest.raises(clustune.InputError, match="was tuned on ari"):
         Plan(load_study([second.write(metric="ami", bayes=BAYES).study]))
+
+    # A dropped metric's folder goes, but not what a person put there or copied from it.
+    shutil.copytree(second.results / "ari", second.results / "copy")
+    second.write(metric="ami").tables_only()
+    assert not (second.results / "ari").exists()
+    assert (second.results / "copy/scores.csv").exists()
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from clustune.core.digests import version
 from clustune.storage.files import read_about, write_json
 from clustune.storage.tables import COLUMNS, FORMAT, combine, read_table, write_table
 from clustune.workflow.job import Job
+from clustune.workflow.redraw import remove_other_metrics
 
 LIBRARIES = ["hdbscan", "numba", "numpy", "pandas", "scikit-learn", "scikit-optimize", "scipy"]
 
@@ -19,7 +20,9 @@ def portable(value: Any) -> Any:
     return value.removeprefix(f"{Path.cwd()}/") if isinstance(value, str) else value
 
 
-def main(job: Job, provenance: dict, datasets: dict, relative_paths: bool) -> None:
+def main(
+    job: Job, provenance: dict, datasets: dict, relative_paths: bool, other_metrics: list[str]
+) -> None:
     provenance = {
         "format": FORMAT,
         **provenance,
@@ -34,3 +37,4 @@ def main(job: Job, provenance: dict, datasets: dict, relative_paths: bool) -> No
     write_json(job.output("provenance"), provenance, indent=2)
     for kind in COLUMNS.keys() & job.outputs.keys():
         write_table(job.output(kind), combine(kind, map(read_table, job.present(kind))), provenance)
+    remove_other_metrics(job.output("provenance").parent, kept=other_metrics)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
-from clustune.core.costs import Costs, charge, measured, metered
+from clustune.core.costs import Costs, charge, measured, unbilled
 from clustune.core.matrix import Matrix, as_floats, dense
 from clustune.storage.arrays import Arrays, Index
 from clustune.storage.shared import Shared
@@ -41,7 +41,7 @@ class Engine:
 
     @cached_property
     def X(self) -> Matrix:
-        with metered():
+        with unbilled():
             algorithm = self.algorithm
             X = self.given if algorithm.takes_sparse else dense(self.given, algorithm.name)
             return as_floats(X) if self.covers else X  # Compiled loops read row by row.

@@ -49,6 +49,15 @@ def metered() -> Iterator[Bill]:
         _open.pop()
 
 
+@contextmanager
+def unbilled() -> Iterator[None]:
+    """No try pays for this block, such as an import."""
+    with metered():
+        yield
+        if "numba" in sys.modules:  # The block may have imported it.
+            _exempt_numba()
+
+
 def measured(key: str, build: Callable[[], Any]) -> tuple[Any, Costs]:
     """Do a piece of shared work. Its costs include those of the pieces that it used."""
     with metered() as bill:
@@ -64,11 +73,8 @@ def charge(value: Any, costs: Costs) -> Any:
 
 
 def imported(module: str) -> Any:
-    with metered():
-        found = import_module(module)
-        if "numba" in sys.modules:
-            _exempt_numba()
-    return found
+    with unbilled():
+        return import_module(module)
 
 
 @cache

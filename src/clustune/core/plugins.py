@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from clustune.core.costs import imported, metered
+from clustune.core.costs import imported, unbilled
 from clustune.core.digests import digest
 from clustune.errors import InputError, describe, suggest
 
@@ -74,7 +74,7 @@ def import_root(path: Path) -> Path:
 
 
 def _import_file(path: Path) -> ModuleType:
-    with metered():  # No try pays for an import.
+    with unbilled():
         return _import_text(path, path.read_bytes())
 
 

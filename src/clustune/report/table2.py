@@ -32,7 +32,7 @@ _HEADS = ["Algorithm", "Hyperparameter"]
 class Table2:
     titles: list[list[str]]
     rows: list[list[str]]
-    note: str
+    metric: str
 
     @classmethod
     def build(cls, importance: pd.DataFrame, layout: dict[str, Any]) -> "Table2":
@@ -43,11 +43,11 @@ class Table2:
             for label, name in sorted((labels.get(p, p), p) for p in method["parameters"]):
                 cells = [shares.get((d["name"], method["name"], name)) for d in datasets]
                 rows.append([method["label"], label, *map(_percent, cells)])
-        return cls(
-            [dataset["title"] for dataset in datasets],
-            rows,
-            f"Percent of the variance of {layout['metric']}",
-        )
+        return cls([dataset["title"] for dataset in datasets], rows, layout["metric"])
+
+    @property
+    def note(self) -> str:
+        return f"Percent of the variance of {self.metric}"
 
     @property
     def _header(self) -> list[str]:
@@ -55,8 +55,9 @@ class Table2:
 
     def csv(self) -> str:
         text = io.StringIO()
-        rows = (map(escape.spreadsheet, row) for row in (self._header, *self.rows))
-        csv.writer(text, lineterminator="\n").writerows(rows)
+        rows = [[*self._header, "Metric"], *([*row, self.metric] for row in self.rows)]
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerows(map(escape.spreadsheet, row) for row in rows)
         return text.getvalue()
 
     def md(self) -> str:

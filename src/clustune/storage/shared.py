@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 
 from cachetools import LRUCache
 
-from clustune.core.costs import Costs, charge, measured, metered
+from clustune.core.costs import Costs, charge, measured, unbilled
 from clustune.core.digests import digest
 from clustune.storage.arrays import Arrays, read_arrays, write_arrays
 from clustune.storage.files import lock, read_about
@@ -42,7 +42,7 @@ class Shared:
         with _RECENT:
             held = self._recent.get(name := self.name(key))
         if held is None:
-            with metered():  # Waiting and reading are no part of the work.
+            with unbilled():  # Waiting and reading are no part of the work.
                 arrays, costs = self._stored(name, build) if self._folder else measured(name, build)
             with _RECENT:
                 held = self._recent[name] = arrays, costs, sum(a.nbytes for a in arrays.values())

@@ -1,6 +1,6 @@
 """Draw a study's figures again from its result tables alone: no data, no store, no trials."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from clustune.config.entries import MetricEntry
@@ -9,6 +9,7 @@ from clustune.config.study import Study
 from clustune.errors import InputError
 from clustune.storage.files import read_json
 from clustune.storage.places import RESULTS
+from clustune.storage.seals import seal_of
 from clustune.workflow.job import Job
 from clustune.workflow.names import Settings
 from clustune.workflow.published import drawing_settings, other_drawings
@@ -54,3 +55,16 @@ def draw_in(folder: Path, drawings: dict[str, Settings]) -> Iterator[Path]:
         if all(Path(path).exists() for (path,) in inputs.values()):
             Job(script, inputs, outputs, {}, settings).run()
             yield from written
+
+
+def remove_other_metrics(study_folder: Path, kept: Collection[str]) -> None:
+    """Delete what earlier runs wrote for metrics that are gone. A person's own files stay."""
+    drawn = [name for *_, files in _RULES.values() for name in files.split()]
+    for curves in list(study_folder.glob("*/curves.parquet")):
+        folder = curves.parent
+        if folder.name in kept or not seal_of(curves).exists():
+            continue
+        for name in (*drawn, curves.name):
+            (folder / name).unlink(missing_ok=True)
+        if not any(folder.iterdir()):
+            folder.rmdir()
