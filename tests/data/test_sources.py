@@ -246,3 +246,19 @@ def test_raw_news_text_becomes_figures(project, shared):
     assert "160 rows, 384 features, 4 classes" in output
     assert project.table("trials").score.max() > 0.15
     assert (project.results / "figure2.png").exists()
+
+
+def test_a_static_encoder_gives_the_mean_of_a_models_word_vectors(tmp_path):
+    transformers = pytest.importorskip("transformers")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "cat", "##s", "dog"]
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1}
+    model = transformers.BertModel(transformers.BertConfig(vocab_size=len(words), **sizes))
+    model.save_pretrained(tmp_path)
+    transformers.BertTokenizer({word: n for n, word in enumerate(words)}).save_pretrained(tmp_path)
+    table = model.embeddings.word_embeddings.weight.detach().numpy()
+
+    downloads.save_encoder(f"{tmp_path}:static", tmp_path / "saved", Network().model_dump())
+    found = embedding.load_encoder(str(tmp_path / "saved")).encode(
+        ["The cat, dog", "dog zebra", ""]
+    )
+    np.testing.assert_allclose(found, [(table[6] + table[8]) / 2, table[8], np.zeros(8)], atol=1e-7)

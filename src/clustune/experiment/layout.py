@@ -49,11 +49,13 @@ def method_styles(study: Study) -> dict[str, dict[str, Any]]:
 
 def dataset_titles(study: Study) -> dict[str, list[str]]:
     """A title has two parts where a corpus comes under several encoders."""
-    labels = study.figures.labels
-    return {
-        d.name: [labels[d.name]] if d.name in labels else d.listing.get("title", [d.name])
-        for d in study.datasets
-    }
+    titles = {}
+    for dataset in study.datasets:
+        if (label := study.figures.labels.get(dataset.name)) is None:
+            titles[dataset.name] = dataset.listing.get("title", [dataset.name])
+        else:
+            titles[dataset.name] = label.split(", ", 1) if dataset.is_text else [label]
+    return titles
 
 
 def tuned_methods(study: Study) -> list[str]:

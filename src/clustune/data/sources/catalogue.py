@@ -45,11 +45,15 @@ CORPORA: dict[str, dict[str, Any]] = {
         "shape": [60000, 1, 10],
     },
 }
-_ENCODERS = {
+_PAPERS_ENCODERS = {
     "mpnet": ("MPNet", "paraphrase-mpnet-base-v2"),
     "roberta": ("RoBERTa", "stsb-distilroberta-base-v2"),
     "glove": ("GloVe", "average_word_embeddings_glove.6B.300d"),
-    "minilm": ("MiniLM", "all-MiniLM-L6-v2"),  # Not one of the paper's: a quick stand-in.
+}
+_ENCODERS = _PAPERS_ENCODERS | {
+    "minilm": ("MiniLM", "all-MiniLM-L6-v2"),
+    "distilroberta": ("RoBERTa's stand-in", "all-distilroberta-v1"),
+    "static": ("GloVe's stand-in", "google-bert/bert-base-uncased:static"),
 }
 
 _TEXT_SETS = {
@@ -70,4 +74,7 @@ DATASETS: dict[str, dict[str, Any]] = {
     "wine": {"bundled": "wine"},
     "iris": {"bundled": "iris"},
 }
-SUITES = {"generic": list(_OPENML), "nlp": [n for n in _TEXT_SETS if not n.endswith("-minilm")]}
+SUITES = {
+    "generic": list(_OPENML),
+    "nlp": [f"{corpus}-{encoder}" for corpus in CORPORA for encoder in _PAPERS_ENCODERS],
+}
