@@ -1,4 +1,4 @@
-"""Measure how often the 95% bands hold the truth, into the tables of docs/bands.md.
+"""Measure how often the 95% bands hold the truth, into the tables of docs/statistics.md.
 
 Run `python benchmarks/bands.py`, or name some of `eom`, `selection` and `cost`.
 """
@@ -170,7 +170,7 @@ def main(names: list[str]) -> None:
         measure, cases, corner = TABLES[name]
         rows = {case: measure(draw, np.random.default_rng(0)) for case, draw in cases.items()}
         print(table := markdown.table(pd.DataFrame(rows).T, corner, ".0%"), flush=True)
-        markdown.fill(Path(__file__).parents[1] / "docs/bands.md", {name: table})
+        markdown.fill(Path(__file__).parents[1] / "docs/statistics.md", {name: table})
 
 
 if __name__ == "__main__":

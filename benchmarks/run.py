@@ -37,7 +37,7 @@ def main():
         budget = [arguments.budget] * (part == "peers")
         frames = getattr(import_module(module), name)(*budget)
         tables = {place: table(frame, form=",.1f") for place, frame in frames.items()}
-        fill(ROOT / "docs" / ("clustering.md" if part == "clustering" else "speed.md"), tables)
+        fill(ROOT / "docs/speed.md", tables)
         print(*tables.values(), sep="\n\n", flush=True)
 
 

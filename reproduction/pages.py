@@ -1,4 +1,4 @@
-"""Write the pages of the templates here, with every number taken from the committed tables."""
+"""Write docs/reproduction.md from its templates, with every number from the committed tables."""
 
 import sys
 from pathlib import Path
@@ -47,19 +47,15 @@ def main(folder: Path) -> None:
         keep_trailing_newline=True,
     )
     environment.filters |= {"table": markdown.table, "percent": "{:z.0%}".format}
-    pages = {
-        "reproduction": {
-            "means": means(),
-            "claims": claims.table(),
-            "table2": table2(),
-            "labels": labels.facts(),
-        },
-        "today": today.facts(),
-    }
-    for name, facts in pages.items():
-        template = environment.get_template(f"{name}.md.jinja")
-        facts |= {"trials": results("trials", name)}
-        write_text(folder / f"{name}.md", template.render(facts))
+    page = environment.get_template("reproduction.md.jinja").render(
+        trials=results("trials"),
+        means=means(),
+        claims=claims.table(),
+        table2=table2(),
+        labels=labels.facts(),
+        today=today.facts(),
+    )
+    write_text(folder / "reproduction.md", page)
     today.draw(folder / "today.png")
 
 

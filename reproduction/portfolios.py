@@ -37,7 +37,7 @@ def main(*held_out: Path) -> None:
     trials = pd.concat(map(read_table, held_out))
     studies = trials.method.map(STUDY_OF).unique()
     tables = {study: markdown.table(table(study, trials)) for study in studies}
-    markdown.fill(Path("docs/portfolios.md"), tables)
+    markdown.fill(Path("docs/methods.md"), tables)
 
 
 if __name__ == "__main__":

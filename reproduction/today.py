@@ -57,6 +57,7 @@ def facts() -> dict[str, Any]:
     )
     ahead = tests.index[(tests.effect < 0) & (tests.p_focal < ALPHA)]
     return {
+        "trials": results("trials", "today"),
         "scores": scores.loc[order],
         "ease": ease.loc[order],
         "champion": champion,

@@ -1,4 +1,4 @@
-# The profile behind `--profile slurm`. docs/running.md says what a site may have to change.
+# The profile behind `--profile slurm`. docs/commands.md says what a site may have to change.
 executor: slurm
 
 # Submissions at a time, and the most CPUs for one. Indexes and embeddings can use up to 8.

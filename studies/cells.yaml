@@ -1,4 +1,4 @@
-# Leiden's resolution and neighbours on single cells. docs/tutorial-cells.md says where the data is.
+# Leiden's resolution and neighbours on single cells. docs/comparing.md says where the data is.
 name: cells
 
 datasets:

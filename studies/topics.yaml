@@ -1,4 +1,4 @@
-# UMAP with HDBSCAN on short texts. docs/tutorial-topics.md says where the data is.
+# UMAP with HDBSCAN on short texts. docs/comparing.md says where the data is.
 name: topics
 
 datasets:

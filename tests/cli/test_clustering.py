@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import shlex
 import zipfile
 from pathlib import Path
 
@@ -126,20 +125,6 @@ def test_advice_is_in_the_commands_own_options(run, text, advice):
     Path("a.csv").write_text(text)
     with pytest.raises(SystemExit, match=advice):
         run("cluster", "a.csv")
-
-
-def test_the_manuals_commands_and_code_run(run):
-    text = (ROOT / "docs/clustering.md").read_text()
-    make, *others = re.findall(r"```python\n(.*?)```", text, re.S)
-    exec(make, names := {})
-    lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.S)).splitlines()
-    said = [run(*shlex.split(line, comments=True)[1:]) for line in lines]
-    for line in re.search(r"```text\n(.*?)```", text, re.S)[1].splitlines():
-        assert re.sub(r"[\d,]+ tries.", "", line) in said[0]
-    assert "Full-bodied" in said[-1] and "came again" in said[-1]
-    for code in others:
-        exec(code, names)
-    assert list(names["placed"].columns) == ["cluster", "name", "confidence", "novel"]
 
 
 def test_a_newer_model_and_a_damaged_one_are_refused(run):

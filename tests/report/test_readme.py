@@ -48,7 +48,7 @@ def test_its_numbers_on_the_paper_follow_from_the_committed_tables():
 
 
 def test_its_numbers_on_todays_methods_and_on_speed_are_those_of_their_pages():
-    scores = cells("today.md", "## Which scores best")
+    scores = cells("reproduction.md", "## Which scores best")
     named = re.findall(r"`([\w-]+)` \((0\.\d+)\)", (ROOT / "README.md").read_text())
     assert len(named) >= 2
     assert named == [(method, scores[method][2]) for method, _ in named]
@@ -56,7 +56,6 @@ def test_its_numbers_on_todays_methods_and_on_speed_are_those_of_their_pages():
     assert claim("Speed") == [speed[row][-1].split("x")[0] for row in ("all", "mbkm", "hdbscan")]
 
 
-def test_the_pages_are_what_the_committed_tables_give(tmp_path):
+def test_the_page_is_what_the_committed_tables_give(tmp_path):
     subprocess.run([sys.executable, "reproduction/pages.py", tmp_path], cwd=ROOT, check=True)
-    for name in ("reproduction.md", "today.md"):
-        assert (tmp_path / name).read_text() == (ROOT / "docs" / name).read_text()
+    assert (tmp_path / "reproduction.md").read_text() == (ROOT / "docs/reproduction.md").read_text()

@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Ease:
-    """How easy a method is to tune. docs/verdicts.md defines these, as columns of a table."""
+    """How easy a method is to tune. docs/statistics.md defines these, as columns of a table."""
 
     eom_1: float
     eom_max_t: float

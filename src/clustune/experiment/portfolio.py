@@ -1,4 +1,4 @@
-"""The settings to try first on unseen data. docs/portfolios.md says how they were learnt."""
+"""The settings to try first on unseen data. docs/methods.md says how they were learnt."""
 
 from functools import cache
 from pathlib import Path

@@ -1,39 +1,22 @@
-"""The tutorials, run as they are written, and the verdict in its other cases."""
+"""docs/comparing.md, followed as it is written, and the verdict in its other cases."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
-import sys
 import textwrap
 from math import comb
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
+from manual import Reader
 from sklearn.cluster import AgglomerativeClustering, SpectralClustering
 from sklearn.datasets import load_wine, make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize, scale
 
 
-def follow(page, folder):
-    """Save each block that the page says to save, run its commands, and return their output."""
-    text, output = (ROOT / "docs" / page).read_text(), ""
-    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    for name, language, code in re.findall(r"(?:as `(\S+)`:\n\n)?```(\w+)\n(.*?)```", text, re.S):
-        if language == "sh":
-            output += subprocess.check_output(["bash", "-ec", code], cwd=folder, env=env, text=True)
-        else:
-            (folder / name).write_text(code)
-    return output
-
-
 def expected_best(results, t):
-    """EoM by dataset and method, from the random trials and the formula in docs/method.md."""
+    """EoM by dataset and method, from the random trials and the formula in docs/statistics.md."""
 
     def eom(scores):
         tries = min(t, len(scores))
@@ -44,8 +27,15 @@ def expected_best(results, t):
     return trials.groupby(["dataset", "method"]).score.agg(eom).unstack()
 
 
-def test_from_a_csv_to_a_verdict_whose_snippet_gives_the_clusters(tmp_path):
-    output = follow("tutorial-file.md", tmp_path)
+def test_the_guide_gives_the_right_answers(run, tmp_path, shared):
+    (tmp_path / "data").symlink_to(shared / "data")
+    output = Reader(run).follow("docs/comparing.md")
+    check_the_verdict_on_a_file(output, tmp_path)
+    check_the_comparison_of_a_plugin(output[output.index("spectral: 5 of 5") :], tmp_path)
+    assert output.count("is ready to run") == 4
+
+
+def check_the_verdict_on_a_file(output, tmp_path):
     best = expected_best(tmp_path / "results/wines", 50).loc["wines"]
     assert f"Use {best.idxmax()}: expect ARI {best.max():.3f} from the best of 50 tries" in output
     assert best.max() > 0.85  # k-means alone reaches 0.9 on the standardized wines.
@@ -68,8 +58,7 @@ def test_from_a_csv_to_a_verdict_whose_snippet_gives_the_clusters(tmp_path):
     assert {"dbcv", "labels:50"} <= set(selection.selector)
 
 
-def test_from_a_plugin_to_a_comparison(tmp_path):
-    output = follow("tutorial-algorithm.md", tmp_path)
+def check_the_comparison_of_a_plugin(output, tmp_path):
     assert "too few to test" in output
     results = tmp_path / "results/spectral"
     trials = pd.read_parquet(results / "trials.parquet")
@@ -103,14 +92,6 @@ def test_from_a_plugin_to_a_comparison(tmp_path):
     assert defaults.default_score.notna().all()
     ward = AgglomerativeClustering().fit_predict(X)
     assert defaults.default_score["wine", "hac"] == pytest.approx(adjusted_rand_score(y, ward))
-
-
-@pytest.mark.parametrize("name", ["cells", "topics"])
-def test_a_worked_study_is_ready_to_run(name, project, shared):
-    (project.folder / "data").symlink_to(shared / "data")
-    shutil.copytree(ROOT / "studies", project.folder / "studies")
-    assert f"clustune run studies/{name}.yaml" in (ROOT / f"docs/tutorial-{name}.md").read_text()
-    assert "is ready to run" in project.call("check", f"studies/{name}.yaml")
 
 
 def test_verdicts_with_few_labels_none_and_meaningless_ones(project):
