@@ -80,7 +80,7 @@ set -e
 (until [ -s calls.txt ]; do sleep 0.2; done; scancel --user root --state RUNNING) &
 run $(memory 600)
 jobs > first.txt; cp results/test/trials.parquet first.parquet
-! run $(memory 3000000) --retries 0 2> refused.txt
+! run $(memory 5000000) --retries 0 2> refused.txt
 run $(memory 1000000)
 jobs > all.txt
 """

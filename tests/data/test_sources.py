@@ -195,7 +195,9 @@ def test_all_48_files_have_the_manifests_shapes(shared):
 def test_the_papers_study_builds_its_dag(project):
     output = project.call("run", ROOT / "studies/paper.yaml", "-n", "--quiet", "rules")
     counts = dict(re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE))
-    assert [counts[rule] for rule in ("normalize", "embed", "bayes_search")] == ["65", "9", "520"]
+    small = 41  # Those of up to 5,000 rows search all eight methods in one job.
+    expected = {"normalize": 65, "embed": 9, "bayes_search": small + 8 * (65 - small)}
+    assert {rule: int(counts[rule]) for rule in expected} == expected
 
 
 def test_a_corpus_comes_from_the_hubs_cache_at_its_pinned_revision(project):

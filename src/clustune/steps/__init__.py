@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from clustune.core.costs import unbilled
 from clustune.core.digests import revision_tag, version
 from clustune.core.plugin_source import plugin_identity
 from clustune.core.plugins import configured, is_estimator, load, parameters
@@ -38,8 +39,9 @@ class Step:
 
     def apply(self, X: Any, params: dict[str, Any], seed: int) -> Any:
         """`seed` is for a plugin that draws from the global generators."""
-        from clustune.core.matrix import as_floats, first_non_finite
-        from clustune.core.seeding import global_seed
+        with unbilled():
+            from clustune.core.matrix import as_floats, first_non_finite
+            from clustune.core.seeding import global_seed
 
         code, rows = load(self.code), X.shape[0]
         X = X.copy() if self.revision is None else X  # A plugin may write to its input.
