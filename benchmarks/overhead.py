@@ -10,35 +10,29 @@ import time
 from pathlib import Path
 
 import pandas as pd
-import yaml
 from commands import CLUSTUNE, ROOT, seconds
 
 FOLDER = ROOT / "results/benchmarks/overhead"
-_EVERY_TENTH = slice(4, 50, 10)  # of the reproduction's OpenML sets, which are listed by size
+STUDY = "reproduction/tenth.yaml"
 
 
 def overhead():
-    """It runs a tenth of the paper's OpenML sets at the paper's budgets, from nothing."""
+    """It runs a tenth of the reproduction's datasets at the paper's budgets, from nothing."""
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
-    study = yaml.safe_load((ROOT / "studies/reproduction.yaml").read_text())
-    study = {
-        "name": "tenth",
-        "datasets": study["datasets"][_EVERY_TENTH],
-        "metric": study["metric"],
-    }
-    study["mirror"] = str(Path(os.environ["CLUSTUNE_SHARED"], "data").resolve())
-    (FOLDER / "tenth.yaml").write_text(yaml.safe_dump(study))
+    (FOLDER / "data").symlink_to(Path(os.environ["CLUSTUNE_SHARED"], "data").resolve())
+    (FOLDER / STUDY).parent.mkdir()
+    shutil.copy(ROOT / STUDY, FOLDER / STUDY)
 
     before, start = _cpu_seconds(), time.perf_counter()
-    said = _run("tenth.yaml", PYTHONPROFILEIMPORTTIME="1")
+    said = _run(STUDY, PYTHONPROFILEIMPORTTIME="1")
     whole, clock = _cpu_seconds() - before, time.perf_counter() - start
     logs = [log.read_text() for log in (FOLDER / "results/.store/logs").iterdir()]
     importing = sum(map(int, re.findall(r"import time: +(\d+)", "".join([said, *logs])))) / 1e6
     starting = len(logs) * min(
         seconds(FOLDER, "bash", "-c", f"{sys.executable} -c pass") for _ in range(5)
     )
-    planning = seconds(FOLDER, CLUSTUNE, "run", "tenth.yaml")
+    planning = seconds(FOLDER, CLUSTUNE, "run", STUDY)
     own = importing + starting + planning
 
     paper = [ROOT / "studies/paper.yaml", "--dry-run"]

@@ -17,6 +17,7 @@ slurm-init-seconds-before-status-checks: 10
 default-resources:
   mem_mb: 2000
   runtime: 30
+  disk_mb: 1000  # Slurm is not told of it, but Snakemake's own default prints a warning.
   # slurm_partition: normal
   # slurm_account: my-project
 

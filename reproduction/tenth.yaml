@@ -1,0 +1,17 @@
+# Every tenth dataset of studies/reproduction.yaml, which `make tenth` runs from nothing.
+name: tenth
+mirror: ../data
+
+datasets:
+  - diabetes
+  - banknote-authentication
+  - mfeat-morphological
+  - spambase
+  - jungle_chess_2pcs_raw_endgame_complete
+  - name: yahoo-sample1000-mpnet
+    path: ../data/text/yahoo_test_sample1000_questions.json.gz
+    text: ori
+    label: label
+    encoder: paraphrase-mpnet-base-v2
+
+metric: [ari, ami, nmi]

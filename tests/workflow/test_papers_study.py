@@ -1,0 +1,79 @@
+"""A slice of studies/paper.yaml on a real Slurm, beside the same slice on this machine."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, Project
+
+GENERIC, TEXT = "kc2", "ag_news-mpnet"
+SLICE = {
+    "name": "test",
+    "datasets": [GENERIC, TEXT],
+    "preprocess": ["standardize", "unit_norm", {"subsample": 200}],
+    "random": {"trials": 10, "max_t": 5},
+    "bayes": {"seeds": 1, "initial": 3, "steps": 2},
+    "figures": {
+        "suites": {"Generic": GENERIC, "NLP": TEXT},
+        "panels": TEXT,
+        "gold": TEXT,
+        "table": TEXT,
+    },
+}
+CHANGE = f"bayes: {{seeds_on: {{{TEXT}: 2}}}}"
+RUN = [Path(sys.executable).with_name("snakemake"), "results/test/table2.csv"]
+RUN += [
+    "--snakefile",
+    ROOT / "Snakefile",
+    "--configfile",
+    ROOT / "studies/paper.yaml",
+    "study.yaml",
+]
+ON_SLURM = ["--profile", ROOT / "slurm", "--seconds-between-status-checks", 1]
+ON_SLURM += ["--slurm-init-seconds-before-status-checks", 1]
+JOBS = ["squeue", "--noheader", "--states", "all", "--format", "%i %k"]
+
+
+def project_in(folder, shared):
+    project = Project(folder)
+    project.defaults = SLICE
+    (folder / "change.yaml").write_text(CHANGE)
+    return project.write(mirror=str(shared / "data"))
+
+
+def line(*words):
+    return shlex.join(map(str, words))
+
+
+def test_slurm_gives_the_local_tables_and_then_runs_only_what_a_change_needs(tmp_path, shared):
+    if os.geteuid() or not shutil.which("slurmctld"):
+        pytest.skip("takes root and Slurm's daemons")
+    local, cluster = (project_in(tmp_path / name, shared) for name in ("local", "cluster"))
+    subprocess.run([*RUN, "change.yaml", "--cores", "2"], cwd=local.folder, check=True)
+
+    script = f"""
+        {line(*RUN, *ON_SLURM)} 2> said.txt
+        {line(*JOBS)} > first.txt
+        {line(*RUN, "change.yaml", *ON_SLURM)}
+        {line(*JOBS)} > all.txt
+    """
+    beside_slurm = [ROOT / "tests/with-slurm", "bash", "-ec", script]
+    subprocess.run(beside_slurm, cwd=cluster.folder, check=True, timeout=600)
+
+    cluster.assert_same_tables(local)
+    assert cluster.table("trials").groupby(["dataset", "method", "search"]).ngroups == 2 * 8 * 2
+    tables = [(project.results / "table2.csv").read_text() for project in (local, cluster)]
+    assert tables[0] == tables[1]
+    first, later = (
+        set((cluster.folder / f"{name}.txt").read_text().splitlines()) for name in ("first", "all")
+    )
+    again = [
+        re.search(r"rule_(\w+)_wildcards_(ag.news|kc2)", job).groups() for job in later - first
+    ]
+    assert sorted(again) == [("analyse", "ag-news"), ("bayes_search", "ag-news")]
+    assert "Warning" not in (cluster.folder / "said.txt").read_text()
