@@ -19,6 +19,7 @@ dependencies:
       - openml==0.15.1
       - openpyxl==3.1.5
       - pandas==2.3.3
+      - platformdirs==4.16.0
       - plotly==7.3.0
       - psutil==7.2.2
       - pyarrow==27.0.0

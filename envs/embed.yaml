@@ -10,6 +10,7 @@ dependencies:
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==2.3.3
+      - platformdirs==4.16.0
       - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
