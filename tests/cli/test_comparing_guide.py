@@ -31,7 +31,7 @@ def test_the_guide_gives_the_right_answers(run, tmp_path, shared):
     (tmp_path / "data").symlink_to(shared / "data")
     output = Reader(run).follow("docs/comparing.md")
     check_the_verdict_on_a_file(output, tmp_path)
-    check_the_comparison_of_a_plugin(output[output.index("spectral: 5 of 5") :], tmp_path)
+    check_the_comparison_of_a_plugin(output[output.index("rbf: 5 of 5") :], tmp_path)
     assert output.count("is ready to run") == 4
 
 
@@ -65,9 +65,9 @@ def check_the_comparison_of_a_plugin(output, tmp_path):
     wasted = (trials.query("method == 'dbscan'").n_clusters <= 1).mean()
     assert f"dbscan: {wasted:.0%} of its tries gave one cluster" in output
 
-    picks = pd.read_parquet(results / "selection.parquet").query("method == 'spectral' and t == 50")
+    picks = pd.read_parquet(results / "selection.parquet").query("method == 'rbf' and t == 50")
     picks = picks[~picks.selector.str.startswith("labels:")].groupby("selector").expected.mean()
-    advised = re.search(r"by (\w+) for [\w, ]*spectral", " ".join(output.split()))[1]
+    advised = re.search(r"by (\w+) for [\w, ]*rbf", " ".join(output.split()))[1]
     assert picks[advised] == picks.max()
 
     ranks = pd.read_parquet(results / "ranks.parquet").set_index("method")
@@ -77,12 +77,12 @@ def check_the_comparison_of_a_plugin(output, tmp_path):
         rank = best.round(12).rank(axis=1, ascending=False).mean()
         assert dict(rows["rank"]) == dict(rank)
         assert dict(rows.eom) == pytest.approx(dict(best.mean()))
-        line = f"spectral & {best.spectral.mean():.3f} & {rank.spectral:.2f}"
+        line = f"rbf & {best.rbf.mean():.3f} & {rank.rbf:.2f}"
         assert line in (results / "comparison.tex").read_text()
 
     X, y = load_wine(return_X_y=True)
     X = normalize(scale(X))
-    trial = trials.query("dataset == 'wine' and method == 'spectral'").iloc[0]
+    trial = trials.query("dataset == 'wine' and method == 'rbf'").iloc[0]
     model = SpectralClustering(
         **json.loads(trial.params), n_init=1, random_state=trial.random_state
     )
