@@ -1,4 +1,4 @@
-# Every tenth dataset of studies/reproduction.yaml, which `make tenth` runs from nothing.
+# About a tenth of the reproduction, which benchmarks/overhead.py runs from nothing.
 name: tenth
 mirror: ../data
 

@@ -24,7 +24,7 @@ class Reader:
     def __init__(self, run):
         self._run = run
         self.names = {}
-        self.output = ""
+        self.said = []  # by each command
 
     def follow(self, page):
         Path("clustune").symlink_to(ROOT)
@@ -35,7 +35,7 @@ class Reader:
                 Path(name).write_text(code)
             else:
                 getattr(self, f"_{language}")(code)
-        return self.output
+        return "".join(self.said)
 
     def _python(self, code):
         exec(code, self.names)
@@ -48,14 +48,14 @@ class Reader:
 
     def _text(self, shown):
         for line in shown.splitlines():
-            assert re.sub(r"[\d,]+ tries.", "", line) in self.output
+            assert re.sub(r"[\d,]+ tries.", "", line) in self.said[-1]
 
     def _mermaid(self, graph):
         """tests/workflow/test_workflow.py compares it with the rules."""
 
     def _sh(self, code):
         for line in code.splitlines():
-            self.output += self._command(shlex.split(line, comments=True))
+            self.said.append(self._command(shlex.split(line, comments=True)))
 
     def _command(self, words):
         """What would take hours, or change the environment, is only planned."""

@@ -42,10 +42,9 @@ WITH_EXAMPLES = [p for p in PAGES if "```" in p.read_text() and p.name != "compa
 def test_its_examples_run(page, run):
     bring_the_readers_files()
     reader = Reader(run)
-    output = reader.follow(page)
+    reader.follow(page)
     if page.name == "clustering.md":
-        assert "Full-bodied" in output.partition("came again")[0]
-        assert "came again" in output
+        assert "Full-bodied" in reader.said[-1] and "came again" in reader.said[-1]
     if page.name == "python.md":
         assert list(reader.names["placed"].columns) == ["cluster", "name", "confidence", "novel"]
 

@@ -116,7 +116,7 @@ def test_the_published_figures_are_drawn_again_without_data(project):
     assert (folder / "table2.md").read_text() == (published / "table2.md").read_text()
     for name in ("figure1", "figure2", "figure3", "comparison", "selection"):
         drawn, expected = (points(place / f"{name}.pdf") for place in (folder, published))
-        assert len(expected) >= 30  # The sparest has two lines for each of 5 methods at 3 budgets.
+        assert len(expected) >= 50
         np.testing.assert_allclose(drawn, expected, atol=0.5, err_msg=f"{name}; run `make figures`")
         drawn, expected = (imread(place / f"{name}.png") for place in (folder, published))
         assert (abs(drawn - expected) > 0.1).mean() < 1e-4, f"{name}; run `make figures`"
