@@ -10,6 +10,11 @@ import yaml
 from hypothesis import settings
 
 ROOT = Path(__file__).parents[1]
+QUICK_POLLING = ["--seconds-between-status-checks", 1]
+QUICK_POLLING += ["--slurm-init-seconds-before-status-checks", 1]
+needs_slurm = pytest.mark.skipif(
+    not shutil.which("slurmctld") or os.geteuid() != 0, reason="takes root and Slurm's daemons"
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -1,8 +1,6 @@
 """The built wheel, used from an empty folder: locally, and on a real Slurm."""
 
-import os
 import shlex
-import shutil
 import site
 import subprocess
 import sys
@@ -10,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from conftest import ROOT, Project, hog, split
+from conftest import QUICK_POLLING, ROOT, Project, hog, needs_slurm, split
 
 
 @pytest.fixture(scope="module")
@@ -86,11 +84,10 @@ jobs > all.txt
 """
 
 
+@needs_slurm
 def test_slurm_gives_the_local_tables_after_a_cancellation_refusals_and_too_little_memory(
     project, install
 ):
-    if os.geteuid() or not shutil.which("slurmctld"):
-        pytest.skip("takes root and Slurm's daemons")
     local = Project(project.folder / "local")
     hog(local)
     study = {"methods": [split(pause=0.1), hog(project)], "random": {"trials": 20}}
@@ -100,9 +97,8 @@ def test_slurm_gives_the_local_tables_after_a_cancellation_refusals_and_too_litt
     project.program = install()
     project.call("init")
     project.write(**study)
-    quick = ["--seconds-between-status-checks", 1, "--slurm-init-seconds-before-status-checks", 1]
     run = project.command("run", "study.yaml", "results/test/trials.parquet", "--profile", "slurm")
-    script = ON_SLURM.format(run=shlex.join([*run, *map(str, quick)]))
+    script = ON_SLURM.format(run=shlex.join([*run, *map(str, QUICK_POLLING)]))
     subprocess.run(
         [ROOT / "tests/with-slurm", "bash", "-c", script],
         cwd=project.folder,

@@ -1,15 +1,12 @@
 """A slice of studies/paper.yaml on a real Slurm, beside the same slice on this machine."""
 
-import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-from conftest import ROOT, Project
+from conftest import QUICK_POLLING, ROOT, Project, needs_slurm
 
 GENERIC, TEXT = "kc2", "ag_news-mpnet"
 SLICE = {
@@ -34,8 +31,7 @@ RUN += [
     ROOT / "studies/paper.yaml",
     "study.yaml",
 ]
-ON_SLURM = ["--profile", ROOT / "slurm", "--seconds-between-status-checks", 1]
-ON_SLURM += ["--slurm-init-seconds-before-status-checks", 1]
+ON_SLURM = ["--profile", ROOT / "slurm", *QUICK_POLLING]
 JOBS = ["squeue", "--noheader", "--states", "all", "--format", "%i %k"]
 
 
@@ -50,9 +46,8 @@ def line(*words):
     return shlex.join(map(str, words))
 
 
+@needs_slurm
 def test_slurm_gives_the_local_tables_and_then_runs_only_what_a_change_needs(tmp_path, shared):
-    if os.geteuid() or not shutil.which("slurmctld"):
-        pytest.skip("takes root and Slurm's daemons")
     local, cluster = (project_in(tmp_path / name, shared) for name in ("local", "cluster"))
     subprocess.run([*RUN, "change.yaml", "--cores", "2"], cwd=local.folder, check=True)
 
