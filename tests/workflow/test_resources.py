@@ -101,3 +101,9 @@ def test_the_papers_study_has_few_searches_and_each_fits_in_a_day(tmp_path, monk
         jobs[settings["name"]] += 1
     assert jobs == {name: 2 if size_of(name)[0] <= 5000 else 16 for name in jobs}
     assert len(jobs) == 65
+
+
+def test_jobs_are_chosen_only_when_one_has_ended(project):
+    project.write(datasets=["iris", "wine"])
+    said = project.tables_only("--cores", 1, "--verbose")
+    assert 0 < said.count("Resources before job selection") <= said.count("Finished jobid")

@@ -6,6 +6,8 @@ from clustune.workflow.resources import shape, verifying
 from clustune.workflow.shortfall import raised_to
 from clustune.workflow.slurm import partition_minutes
 
+DEFAULT_JOBS_PER_SECONDS = (100, 1)  # Snakemake's own, which no run of this workflow comes near
+
 
 def memory(needs):
     """Asking for `input` makes Snakemake wait until the data, and so its shape, exists."""
@@ -92,10 +94,19 @@ def refuse_long_jobs():
             )
 
 
+def drop_default_rate_limit(scheduling):
+    """Under a limit, every job leaves a timer that plans anew each second, until a core is full."""
+    limit = scheduling.max_jobs_per_timespan
+    if limit and (limit.max_jobs, limit.timespan) == DEFAULT_JOBS_PER_SECONDS:
+        scheduling.max_jobs_per_timespan = None
+
+
 @cache
 def fit_to_executor():
     """The executor is unknown while the Snakefile is read, and settled once jobs are asked for."""
     limits, scheduling = workflow.global_resources, workflow.scheduling_settings
+    if scheduling:
+        drop_default_rate_limit(scheduling)
     if IS_LIVE and scheduling and workflow.local_exec:
         if "mem_mb" not in limits:
             workflow.register_resource("mem_mb", int(0.9 * machine_mb()))
