@@ -38,6 +38,14 @@ def test_table2_keeps_names_as_text_and_tells_undefined_from_missing():
     assert r"=a\_b\textbar{}50\% \textless{}i\textgreater{}" in table.tex()
 
 
+def test_table2_stacks_the_words_of_an_encoder_under_its_corpus():
+    titles = [["AG News", "MPNet"], ["AG News", "my_own [v2]"], ["a whole name"]]
+    corpora, heads = Table2(titles, [], "ARI").tex().splitlines()[3:5]
+    assert r"\multicolumn{2}{c}{AG News}" in corpora
+    stacked = r"\shortstack[r]{my\_own\\{[}v2]}"
+    assert heads.split(" & ")[2:] == ["MPNet", stacked, r"a whole name \\"]
+
+
 def test_a_log_axis_is_labelled_with_plain_numbers():
     effect = {"name": "x", "scale": "log", "values": [1, 1024], "mean": [0, 1], "spread": [0, 0]}
     marginals = {"m": {"main": [effect | {"share": 1}], "pair": None}}

@@ -76,11 +76,19 @@ class Table2:
             groups = groupby(title[0] if len(title) > 1 else "" for title in self.titles)
             spans = [rf"\multicolumn{{{len([*g])}}}{{c}}{{{escape.latex(n)}}}" for n, g in groups]
             lines.append(" & ".join(["", "", *spans]) + r" \\")
-        lines.append(line([*_HEADS, *(title[-1] for title in self.titles)]))
+        lines.append(" & ".join([*_HEADS, *map(_column_head, self.titles)]) + r" \\")
         for _, (first, *rest) in groupby(self.rows, key=lambda row: row[0]):
             lines += [r"\midrule", line(first), *(line(["", *row[1:]]) for row in rest)]
         note = rf"\multicolumn{{{len(self._header)}}}{{l}}{{{escape.latex(self.note)}}}"
         return "\n".join([*lines, r"\bottomrule", note, r"\end{tabular}", ""])
+
+
+def _column_head(title: list[str]) -> str:
+    """An encoder's name has a word to a line, so that nine columns fit on a page."""
+    words = [escape.latex(word) for word in title[-1].split()]
+    if len(title) == 1 or len(words) == 1:
+        return escape.latex(title[-1])
+    return r"\shortstack[r]{" + r"\\".join(words) + "}"
 
 
 def _percent(share: float | None) -> str:
