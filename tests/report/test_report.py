@@ -13,7 +13,7 @@ from clustune.config.loading import load_study
 from clustune.core.metric import METRICS
 from clustune.experiment.layout import figure_layouts
 from clustune.report.comparison import draw_comparisons
-from clustune.report.diagnostics import draw_marginals
+from clustune.report.diagnostics import draw_marginals, draw_selection
 from clustune.report.figures import draw
 from clustune.report.fonts import fallbacks, font_lines, fonts_for
 from clustune.report.scores import Scores
@@ -52,6 +52,14 @@ def test_a_log_axis_is_labelled_with_plain_numbers():
     figure = draw_marginals(marginals, {"m": {"label": "M", "color": "red"}}, "ARI", "d")
     figure.draw_without_rendering()
     assert {"1", "10", "100"} <= {text.get_text() for text in figure.axes[0].get_xticklabels()}
+
+
+def test_selectors_and_all_labels_are_averaged_over_the_same_datasets():
+    common = {"method": "m", "t": 1}
+    curves = pd.DataFrame(common | {"dataset": ["run", "borrowed"], "eom": [0.8, 0.2]})
+    picks = pd.DataFrame([common | {"dataset": "run", "selector": "silhouette", "expected": 0.6}])
+    figure = draw_selection(picks, curves.assign(search="random"), {"m": {"label": "M"}}, "ARI")
+    assert [line.get_ydata()[0] for line in figure.axes[0].lines] == [0.8, 0.6]
 
 
 def test_bands_do_not_flatten_low_curves():

@@ -55,7 +55,9 @@ def draw_selection(
         coverage = selection.groupby("selector", sort=False).dataset.nunique()
         lines = selector_styles(list(coverage.index[coverage == coverage.max()]))
         oracle = curves[curves.search == "random"].assign(selector=ORACLE, expected=curves.eom)
-        rows = pd.concat([oracle, selection])
+        # Borrowed trials have an EoM but no selection curves, and must not enter its mean.
+        selected = selection[["dataset", "method"]].drop_duplicates()
+        rows = pd.concat([oracle.merge(selected), selection])
         across = min(len(methods) + 1, 3)
         down = -(-(len(methods) + 1) // across)
         figure = Figure(figsize=(2.9 * across, 2.6 * down + 0.3), layout="constrained")
