@@ -5,7 +5,7 @@ SNAKEMAKE = $(BIN)/snakemake --cores $(CORES)
 
 NATIVE := hatch_build.py $(shell find src -name "*.cpp" -o -name "*.h")
 
-.PHONY: run figures reproduce picker test lint wheel
+.PHONY: run figures reproduce tenth picker test lint wheel
 
 run: .venv/installed
 	$(SNAKEMAKE)
@@ -15,14 +15,23 @@ figures: .venv/installed
 	$(BIN)/python reproduction/ideas.py
 	$(BIN)/python reproduction/pages.py docs
 
-# Needs the text and leiden extras, conda, and the files that docs/reproduction.md lists under data/.
-reproduce: .venv/installed
+# docs/reproduction.md says what it needs. Stopped, it goes on where it was.
+reproduce:
+	@$(PYTHON) reproduction/inputs.py
+	$(MAKE) .venv/text
 	$(SNAKEMAKE) --configfile studies/reproduction.yaml
-	$(SNAKEMAKE) results/today/ami/curves.parquet results/today/curves.parquet --configfile studies/reproduction.yaml reproduction/today.yaml
 	$(SNAKEMAKE) results/reproduction-radii/curves.parquet --configfile studies/reproduction.yaml reproduction/radii.yaml
 	$(SNAKEMAKE) results/reproduction-authors/trials.parquet --configfile reproduction/authors.yaml
+	$(SNAKEMAKE) results/today/ami/curves.parquet results/today/curves.parquet --configfile reproduction/today.yaml
 	$(SNAKEMAKE) --snakefile reproduction/Snakefile --sdm conda
 	$(MAKE) figures
+	$(BIN)/python reproduction/record.py results/reproduction/record.json
+
+# In a folder of its own, so that it shares no work with any other run.
+tenth: .venv/text
+	mkdir -p results/tenth
+	cd results/tenth && ../../$(BIN)/clustune run ../../reproduction/tenth.yaml --cores $(CORES)
+	$(BIN)/python reproduction/same_tables.py results/tenth/results/tenth results/reproduction
 
 # Needs CLUSTUNE_SHARED, the h5ad and leiden extras, scanpy, evoc, kmodes and stepmix.
 picker: .venv/installed
@@ -49,4 +58,10 @@ wheel: .venv/installed
 .venv/installed: pyproject.toml constraints.txt $(NATIVE)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[test]'
+	touch $@
+
+# torch is pinned, and first: left to itself, sentence-transformers takes the newest, with GBs of CUDA.
+.venv/text: .venv/installed
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[text]'
 	touch $@

@@ -7,6 +7,7 @@ from pathlib import Path
 import markdown
 import numpy as np
 import pandas as pd
+from shared import TABLE_2, raw_data
 from sklearn.metrics import adjusted_rand_score
 
 import clustune
@@ -42,11 +43,10 @@ def _span(scores: pd.Series) -> str:
     return " to ".join(dict.fromkeys(f"{end:z.3f}" for end in (scores.min(), scores.max())))
 
 
-def main(embeddings: Path, reference: Path) -> None:
-    with np.load(embeddings) as arrays:
-        original, y = arrays["X"].astype(float), arrays["y"]
+def main(reference: Path) -> None:
+    original, y = raw_data(TABLE_2)
     found = list(_theirs(reference))
-    for change, X, rows in _variants(original):
+    for change, X, rows in _variants(original.astype(float)):
         engine = clustune.prepare("hac", X[rows], steps=["standardize"])
         cuts = (engine.cluster(linkage=linkage, n_clusters=k) for linkage, k in _CUTS)
         ward, *others, birch = (adjusted_rand_score(y[rows], labels) for labels in cuts)

@@ -8,7 +8,7 @@ from typing import Any
 import markdown
 import numpy as np
 import pandas as pd
-from shared import PAPERS_SHARES, TABLE_2, matrix, results
+from shared import TABLE_2, matrix, papers_shares, results
 
 from clustune.algorithms import BUILT_IN
 from clustune.analysis.importance import Effects, observations
@@ -98,7 +98,7 @@ def old_importance(trials: pd.DataFrame) -> pd.DataFrame:
     space = BUILT_IN["mbkm-gold"].resolve(Sizes(about["rows"], about["classes"]))[0]
     ((_, params, scores),) = observations(trials[trials.dataset == TABLE_2], "pooled")
     shares = Effects(params, scores, space).table()
-    theirs = pd.Series(PAPERS_SHARES["mbkm-gold"])
+    theirs = papers_shares()[TABLE_2]["mbkm-gold"]
     ours = 100 * shares.set_index("parameters").share[theirs.index]
     both = pd.DataFrame({"The paper": theirs, "Under the old scikit-learn": ours})
     return both.rename("`{}`".format)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import pandas as pd
-from curves import SUITES, TUNED, against, eom, order, p_value, suite_of
-from shared import T, results
+from curves import SUITES, TUNED, against, eom, is_in, order, p_value
+from shared import ENCODERS, T, results
 
 from clustune.algorithms import GOLD
 from clustune.core.comparison import ALPHA
@@ -26,9 +26,9 @@ def _orders_by_seed() -> str:
     trials = results("trials").query("search == 'bayes' and trial >= 10")
     trials = trials[trials.method.isin(TUNED)]
     best = trials.pivot_table("score", ["method", "dataset"], "seed", "max").dropna()
-    best = best[best.index.get_level_values("dataset").map(suite_of) == "generic"]
-    leaders = best.groupby("method").mean().idxmax().value_counts()
-    return ", ".join(f"{method} leads in {count}" for method, count in leaders.items())
+    best = best[[is_in("generic", dataset) for _, dataset in best.index]]
+    wins = best.groupby("method").mean().idxmax().value_counts()
+    return ", ".join(f"{method} leads in {count}" for method, count in wins.items())
 
 
 def _rankings() -> Iterator[Claim]:
@@ -96,18 +96,28 @@ def _gains() -> Iterator[Claim]:
 
 def shares(method: str, suite: str) -> pd.DataFrame:
     """A row per dataset whose scores vary, and a column per effect."""
-    rows = results("importance")
-    rows = rows[(rows.method == method) & (rows.dataset.map(suite_of) == suite)]
+    rows = results("importance").query("method == @method")
+    rows = rows[[is_in(suite, dataset) for dataset in rows.dataset]]
     return rows.pivot(index="dataset", columns="parameters", values="share").dropna()
 
 
-def _leaders(method: str, suite: str) -> pd.Series:
+def leaders(method: str, suite: str) -> pd.Series:
     return shares(method, suite).filter(regex="^[^:]*$").idxmax(axis=1)
+
+
+def start_against_steps(suite: str) -> tuple[float, float]:
+    """What two parameters of the start explain in mbkm-gold, and what two of its steps do."""
+    means = shares("mbkm-gold", suite).mean()
+    start, steps = (
+        means[[a, b, f"{a}:{b}"]].sum()
+        for a, b in (("init_size", "n_init"), ("batch_size", "reassignment_ratio"))
+    )
+    return start, steps
 
 
 def _importance() -> Iterator[Claim]:
     for method, knob in (("dbscan", "eps"), ("birch-gold", "threshold")):
-        led = {suite: _leaders(method, suite) == knob for suite in SUITES}
+        led = {suite: leaders(method, suite) == knob for suite in SUITES}
         counts = " and ".join(f"{won.sum()} of {len(won)} {suite}" for suite, won in led.items())
         yield (
             f"`{knob}` dominates {method}",
@@ -115,25 +125,20 @@ def _importance() -> Iterator[Claim]:
             f"The largest main effect on {counts} sets; on text, "
             f"{shares(method, 'text')[knob].mean():.0%} of the variance",
         )
-    means = shares("mbkm-gold", "text").mean()
-    start, steps = (
-        means[[a, b, f"{a}:{b}"]].sum()
-        for a, b in (("init_size", "n_init"), ("batch_size", "reassignment_ratio"))
-    )
+    start, steps = start_against_steps("text")
     yield (
         "`n_init` and `init_size` matter most to mbkm-gold, in combination",
         _if(start > steps),
-        f"On text they and their pair explain {start:.1%} (the pair alone "
-        f"{means['init_size:n_init']:.1%}); `batch_size`, `reassignment_ratio` and theirs "
-        f"{steps:.0%}. But see [the version](authors.md#mini-batch-k-means)",
+        f"On text they and their pair explain {start:.1%}; `batch_size`, `reassignment_ratio` "
+        f"and theirs {steps:.0%}. But see [the version](authors.md#mini-batch-k-means)",
     )
-    leaders = {suite: _leaders("hdbscan", suite).value_counts() for suite in SUITES}
+    leads = {suite: leaders("hdbscan", suite).value_counts() for suite in SUITES}
     yield (
         "No one parameter leads hdbscan on three sets in four",
-        _if(pd.concat(leaders).groupby(level=1).sum().max() < 0.75 * pd.concat(leaders).sum()),
+        _if(pd.concat(leads).groupby(level=1).sum().max() < 0.75 * pd.concat(leads).sum()),
         ". ".join(
             f"{suite.capitalize()}: " + ", ".join(f"`{k}` on {n}" for k, n in counts.items())
-            for suite, counts in leaders.items()
+            for suite, counts in leads.items()
         ),
     )
 
@@ -153,12 +158,12 @@ def _clusters_and_ease() -> Iterator[Claim]:
         _if(late.idxmin() == "hdbscan" and early.hdbscan >= 0.95 * late.hdbscan),
         f"{early.hdbscan:.3f} at t = 10 and {late.hdbscan:.3f} at 50",
     )
-    minilm, mpnet = (scores.loc[f"ag_news-{encoder}", TUNED] for encoder in ("minilm", "mpnet"))
+    means = {name: eom("random", T, name)[TUNED].mean(axis=None) for name in ENCODERS}
     yield (
         "GloVe embeddings are easier to cluster than BERT's",
-        "**Could not be tested**",
-        f"GloVe was not run. On AG News, MiniLM (a stand-in) and MPNet differ by up to "
-        f"{(minilm - mpnet).abs().max():.2f}",
+        _if(means["static"] == max(means.values())) + " for the stand-in",
+        "The mean of five methods on three corpora: "
+        + ", ".join(f"{title} {means[name]:.3f}" for name, title in ENCODERS.items()),
     )
 
 

@@ -1,7 +1,7 @@
 """Read the study's curves at one number of tries, and compare them over datasets."""
 
 import pandas as pd
-from shared import by_family, results
+from shared import ENCODERS, by_family, results
 
 from clustune.algorithms import PAPER
 from clustune.analysis.comparison import paired
@@ -11,8 +11,10 @@ TUNED = list(PAPER)
 SUITES = ("generic", "text")
 
 
-def suite_of(dataset: str) -> str:
-    return "text" if dataset.endswith(("-mpnet", "-minilm")) else "generic"
+def is_in(suite: str, dataset: str) -> bool:
+    """A suite is one of SUITES, or an encoder."""
+    encoder = dataset.rpartition("-")[2]
+    return suite in (("text", encoder) if encoder in ENCODERS else ("generic",))
 
 
 def eom(search: str, t: int, suite: str = "", study: str = "reproduction") -> pd.DataFrame:
@@ -20,7 +22,14 @@ def eom(search: str, t: int, suite: str = "", study: str = "reproduction") -> pd
     curves = results("curves", study)
     rows = curves[(curves.search == search) & (curves.t == t)]
     scores = rows.pivot(index="dataset", columns="method", values="eom")
-    return scores[scores.index.map(suite_of) == suite] if suite else scores
+    return scores[[is_in(suite, name) for name in scores.index]] if suite else scores
+
+
+def tries_to_reach(curves: pd.DataFrame, score: pd.Series | float) -> pd.Series:
+    """For each curve, which is a row with a column per number of tries."""
+    reached = curves.ge(score - 1e-9, axis=0)
+    first = reached.idxmax(axis=1).astype(str)
+    return first.where(reached.any(axis=1), f"over {curves.columns[-1]}")
 
 
 def order(means: pd.Series) -> str:

@@ -7,21 +7,13 @@ import claims
 import labels
 import markdown
 import pandas as pd
+import text
 import today
 from curves import SUITES, TUNED, eom
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from shared import PAPERS_SHARES, TABLE_2, results
+from shared import results
 
 from clustune.storage.files import write_text
-
-
-def table2() -> pd.DataFrame:
-    rows = {
-        f"{method}: `{name}`": (share, 100 * claims.shares(method, "text").loc[TABLE_2, name])
-        for method, column in PAPERS_SHARES.items()
-        for name, share in column.items()
-    }
-    return pd.DataFrame.from_dict(rows, orient="index", columns=["The paper", "Here"])
 
 
 def means() -> pd.DataFrame:
@@ -51,7 +43,7 @@ def main(folder: Path) -> None:
         trials=results("trials"),
         means=means(),
         claims=claims.table(),
-        table2=table2(),
+        text=text.facts(),
         labels=labels.facts(),
         today=today.facts(),
     )

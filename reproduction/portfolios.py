@@ -5,7 +5,7 @@ from pathlib import Path
 
 import markdown
 import pandas as pd
-from curves import eom, p_value, worded
+from curves import eom, p_value, tries_to_reach, worded
 from shared import STUDY_OF, T, by_family
 
 from clustune.storage.tables import read_table
@@ -27,10 +27,9 @@ def table(study: str, trials: pd.DataFrame) -> pd.DataFrame:
     }
     means = pd.DataFrame({name: by_family(scores).mean() for name, scores in columns.items()})
     curves = pd.DataFrame({t: by_family(scores).mean() for t, scores in random.items()})
-    matched = curves.ge(means["List, 5"] - 1e-9, axis=0)
-    worth = matched.idxmax(axis=1).where(matched.any(axis=1), f"over {T}")
+    worth = tries_to_reach(curves, means["List, 5"])
     p = (best(1, 5) - random[5]).apply(p_value)
-    return means.assign(**{"5 are worth": worth.astype(str), "p": p.map(worded)})
+    return means.assign(**{"5 are worth": worth, "p": p.map(worded)})
 
 
 def main(*held_out: Path) -> None:

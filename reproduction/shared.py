@@ -3,55 +3,45 @@
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clustune.algorithms import DEFAULT_METHODS
 from clustune.config.loading import load_study
 from clustune.config.study import Study
 from clustune.experiment.experiment import Experiment
-from clustune.storage.places import DATASETS, RESULTS
+from clustune.storage.places import DATASETS, RESULTS, STORE
 from clustune.storage.tables import read_table
 from clustune.workflow.batch import Batch
 from clustune.workflow.job import Job
 from clustune.workflow.plan import Plan
 
-_BASE = Path("studies/reproduction.yaml")
 _FILES = {
-    "reproduction": [_BASE],
-    "today": [_BASE, Path("reproduction/today.yaml")],
+    "reproduction": [Path("studies/reproduction.yaml")],
+    "today": [Path("reproduction/today.yaml")],
     "reproduction-authors": [Path("reproduction/authors.yaml")],
 }
 NEWER = ["kmeans", "gmm", "spectral", "leiden", "umap-hdbscan"]
 # The study from which each method's portfolio is learnt.
-STUDY_OF = dict.fromkeys(DEFAULT_METHODS, "reproduction") | dict.fromkeys(NEWER, "today")
+STUDY_OF = dict.fromkeys(DEFAULT_METHODS, "reproduction")
+STUDY_OF |= dict.fromkeys(NEWER, "today")
 T = 50  # the tries at which methods are compared
-TABLE_2 = "ag_news-mpnet"  # the one column of the paper's table whose data is here
-# The AG News, MPNet column of the paper's Table 2, in percent.
-PAPERS_SHARES = {
-    "mbkm-gold": {
-        "batch_size": 2.226,
-        "init_size": 4.647,
-        "max_iter": 4.326,
-        "max_no_improvement": 1.533,
-        "n_init": 21.323,
-        "reassignment_ratio": 2.265,
-        "tol": 1.501,
-    },
-    "birch-gold": {"branching_factor": 5.721, "threshold": 76.903},
-    "dbscan": {"eps": 37.569, "min_samples": 6.478},
-    "hdbscan": {
-        "cluster_selection_epsilon": 0.263,
-        "min_cluster_size": 4.928,
-        "min_samples": 79.091,
-    },
+TABLE_2 = "ag_news-mpnet"  # the one column of the paper's table whose very data is here
+# A text set's name is a corpus's and an encoder's. Both are in the order of the paper's Table 2.
+CORPORA = {
+    "ag_news": "AG News",
+    "dbpedia-sample5000": "DBpedia sample",
+    "yahoo-sample1000": "Yahoo sample",
 }
+ENCODERS = {"mpnet": "MPNet", "distilroberta": "RoBERTa's stand-in", "static": "GloVe's stand-in"}
 # Datasets from one source. dna is splice with its letters coded as bits.
 _FAMILIES = {
     "mfeat": r"mfeat-.*",
     "kc/pc": r"[kp]c\d",
     "splice": "splice|dna",
-    "ag_news": "ag_news-.*",
+    **{corpus: f"{corpus}-.*" for corpus in CORPORA},
 }
 
 
@@ -69,6 +59,12 @@ def results(table: str, study: str = "reproduction") -> pd.DataFrame:
     return read_table(RESULTS / study / f"{table}.parquet")
 
 
+def papers_shares() -> pd.DataFrame:
+    """The paper's Table 2, in percent. Each column has the name of our dataset in its place."""
+    table = pd.read_csv(Path(__file__).with_name("papers_table2.csv"), index_col=[0, 1])
+    return table.set_axis([f"{c}-{encoder}" for c in CORPORA for encoder in ENCODERS], axis=1)
+
+
 def study_named(name: str, inputs_needed: bool = False) -> Study:
     return load_study(_FILES[name], inputs_needed=inputs_needed)
 
@@ -82,6 +78,18 @@ def matrix(dataset: str, study: str = "reproduction") -> Path:
     return DATASETS / _plan(study).analysis_of(dataset)["dataset"] / "matrix.npz"
 
 
+def raw_data(dataset: str) -> tuple[Any, Any]:
+    """The features and the classes as they were fetched or embedded, before any preprocessing."""
+    plan = _plan("reproduction")
+    settings = plan.names[plan.analysis_of(dataset)["dataset"]]
+    if settings["sources"]:
+        table = pd.read_parquet(STORE / "fetch" / f"{settings['sources'][0]}.parquet")
+        return table.iloc[:, :-1], table.iloc[:, -1]
+    embedded = [STORE / "embed" / f"{name}.npz" for name in settings["texts"]]
+    with np.load(embedded[0] if embedded else settings["entry"]["path"]) as arrays:
+        return arrays["X"], arrays["y"]
+
+
 def experiment(dataset: str, method: str) -> Experiment:
     """It shares the study's journals, so a trial made once is not made again."""
     plan, path = _plan(STUDY_OF[method]), matrix(dataset, STUDY_OF[method])
@@ -89,5 +97,7 @@ def experiment(dataset: str, method: str) -> Experiment:
     member = {"key": key, **plan.names[key]}
     settings = plan.names[dataset_key] | {"members": [member], "fresh": plan.study.fresh}
     wildcards = {"dataset": dataset_key, "batch": key}
-    batch = Batch(Job("held_out", {"matrix": [str(path)]}, {}, wildcards, settings))
+    indexes = (path.parent / name / "index.npz" for name in member["indexes"])
+    inputs = {"matrix": [str(path)], "index": [str(index) for index in indexes if index.exists()]}
+    batch = Batch(Job("held_out", inputs, {}, wildcards, settings))
     return batch.experiment(*batch)

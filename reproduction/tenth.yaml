@@ -1,4 +1,4 @@
-# About a tenth of the reproduction, which benchmarks/overhead.py runs from nothing.
+# About a tenth of the reproduction, which `make tenth` and benchmarks/overhead.py run from nothing.
 name: tenth
 mirror: ../data
 

@@ -6,9 +6,9 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
-from curves import TUNED, eom, suite_of, worded
+from curves import TUNED, eom, worded
 from matplotlib.figure import Figure
-from shared import NEWER, T, by_family, family, results, study_named
+from shared import CORPORA, NEWER, T, by_family, family, results, study_named
 
 from clustune.analysis.comparison import compare
 from clustune.analysis.tuning import near_best
@@ -40,8 +40,9 @@ def facts() -> dict[str, Any]:
     champion, last = tries[T][TUNED].idxmax(), eom("random", T, study="today")
     compared = compare(curves, {name: family(name) for name in last.index}, T, 1, champion)
     tests = compared.against_each().set_index("other")
-    order, whole = tries[T].sort_values(ascending=False).index, eom("random", T)[TUNED]
-    text = last.index.map(suite_of) == "text"
+    order = tries[T].sort_values(ascending=False).index
+    text = last.index.map(family).isin(CORPORA)
+    moved_by_sampling = (last - eom("random", T))[TUNED].dropna()
     scores = tries[[1, 10, T]].set_axis(["1 try", "10 tries", f"{T} tries"], axis=1)
     scores = scores.assign(
         Text=last[text].mean(),
@@ -65,7 +66,7 @@ def facts() -> dict[str, Any]:
         "families": compared.units,
         "easiest": list(needed.index[needed == needed.min()]),
         "hardest": list(needed.index[needed == needed.max()]),
-        "sampling": (by_family(last[TUNED]).mean() - by_family(whole).mean()).abs().max(),
+        "sampling": by_family(moved_by_sampling).mean().abs().max(),
     }
 
 

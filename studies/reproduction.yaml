@@ -55,29 +55,40 @@ datasets:
   - bank-marketing
   - electricity
   - connect-4
+  # Three corpora under MPNet and stand-ins for the other two encoders. Two are only samples.
   - ag_news-mpnet
-  # MiniLM stands in for the paper's encoders, and two samples for its two large corpora.
-  - ag_news-minilm
-  - name: dbpedia-sample5000-minilm
+  - ag_news-distilroberta
+  - ag_news-static
+  - &dbpedia
+    name: dbpedia-sample5000-mpnet
     path: ../data/text/dbpedia14_mixed_dhim_test5000.csv.gz
     header: [class, content]
     text: content
     label: class
-    encoder: all-MiniLM-L6-v2
-  - name: yahoo-sample1000-minilm
+    encoder: paraphrase-mpnet-base-v2
+  - {<<: *dbpedia, name: dbpedia-sample5000-distilroberta, encoder: all-distilroberta-v1}
+  - {<<: *dbpedia, name: dbpedia-sample5000-static, encoder: "google-bert/bert-base-uncased:static"}
+  - &yahoo
+    name: yahoo-sample1000-mpnet
     path: ../data/text/yahoo_test_sample1000_questions.json.gz
     text: ori
     label: label
-    encoder: all-MiniLM-L6-v2
+    encoder: paraphrase-mpnet-base-v2
+  - {<<: *yahoo, name: yahoo-sample1000-distilroberta, encoder: all-distilroberta-v1}
+  - {<<: *yahoo, name: yahoo-sample1000-static, encoder: "google-bert/bert-base-uncased:static"}
 
 methods: [mbkm, hac, birch, dbscan, hdbscan, mbkm-gold, hac-gold, birch-gold]
 metric: [ari, ami, nmi]
 
 figures:
-  panels: [wdbc, first-order-theorem-proving, ag_news-minilm, ag_news-mpnet]
-  gold: ag_news-mpnet
+  panels: [wdbc, first-order-theorem-proving, ag_news-static, ag_news-mpnet]
+  gold: ag_news-static
   marginals: ag_news-mpnet
-  table: [ag_news-mpnet, ag_news-minilm, dbpedia-sample5000-minilm, yahoo-sample1000-minilm]
+  table: &text [
+    ag_news-mpnet, ag_news-distilroberta, ag_news-static,
+    dbpedia-sample5000-mpnet, dbpedia-sample5000-distilroberta, dbpedia-sample5000-static,
+    yahoo-sample1000-mpnet, yahoo-sample1000-distilroberta, yahoo-sample1000-static,
+  ]
   suites:
     Generic: [
       kc2, climate-model-simulation-crashes, wdbc, ilpd, balance-scale,
@@ -90,10 +101,11 @@ figures:
       GesturePhaseSegmentationProcessed, PhishingWebsites, letter,
       jungle_chess_2pcs_raw_endgame_complete, bank-marketing, electricity, connect-4,
     ]
-    "Text, with samples and a stand-in encoder":
-      [ag_news-mpnet, ag_news-minilm, dbpedia-sample5000-minilm, yahoo-sample1000-minilm]
+    "Text, with samples and stand-in encoders": *text
   labels:
-    ag_news-mpnet: AG News, MPNet
-    ag_news-minilm: AG News, MiniLM (stand-in)
-    dbpedia-sample5000-minilm: DBpedia 5,000-row sample, MiniLM (stand-in)
-    yahoo-sample1000-minilm: Yahoo 1,000-row sample, MiniLM (stand-in)
+    dbpedia-sample5000-mpnet: DBpedia (5,000-row sample), MPNet
+    dbpedia-sample5000-distilroberta: DBpedia (5,000-row sample), RoBERTa's stand-in
+    dbpedia-sample5000-static: DBpedia (5,000-row sample), GloVe's stand-in
+    yahoo-sample1000-mpnet: Yahoo (1,000-row sample), MPNet
+    yahoo-sample1000-distilroberta: Yahoo (1,000-row sample), RoBERTa's stand-in
+    yahoo-sample1000-static: Yahoo (1,000-row sample), GloVe's stand-in

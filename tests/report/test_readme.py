@@ -34,7 +34,7 @@ def test_its_numbers_on_picking_are_the_means_of_the_committed_scores():
 def test_its_numbers_on_the_paper_follow_from_the_committed_tables():
     folder = ROOT / "results/reproduction"
     curves = pd.read_parquet(folder / "curves.parquet").query("search == 'random' and t == 50")
-    generic = curves[~curves.dataset.str.contains("-mpnet|-minilm")]
+    generic = curves[~curves.dataset.str.contains("-mpnet|-distilroberta|-static")]
     means = generic.groupby("method").eom.mean()
     spans = means[["hac", "birch", "mbkm"]], means[["dbscan", "hdbscan"]]
     ends = [f"{end:.2f}" for span in spans for end in (span.min(), span.max())]

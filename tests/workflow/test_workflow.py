@@ -93,7 +93,7 @@ print(*{"numpy", "pandas", "scipy", "sklearn", "numba"} & sys.modules.keys())
 
 def test_the_docs_show_the_rule_graph(project):
     project.write(
-        datasets=["wdbc", "ag_news-minilm"],
+        datasets=["wdbc", "ag_news-static"],
         methods=["hac", split()],
         metric=["ari", "ami"],
         bayes={},

@@ -1,0 +1,87 @@
+"""The checks around `make reproduce`: its list of data, its record, and the tenth."""
+
+import csv
+import gzip
+import hashlib
+import json
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from conftest import ROOT
+
+from clustune.storage.tables import read_table, write_table
+
+PUBLISHED = ROOT / "results/reproduction"
+with (ROOT / "reproduction/inputs.csv").open(newline="") as file:
+    INPUTS = list(csv.DictReader(file))
+NEEDED = [entry for entry in INPUTS if entry["downloadable"] == "no"]
+
+
+def script(name, *arguments, **options):
+    command = [sys.executable, ROOT / "reproduction" / name, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def touch(path, mode=0o644):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(mode)
+
+
+def test_every_absent_input_is_named_with_its_source_and_only_needed_ones_stop_the_run(tmp_path):
+    def check():
+        return script("inputs.py", cwd=tmp_path, env=os.environ | {"PATH": str(tmp_path / "bin")})
+
+    empty = check()
+    assert empty.returncode == 1
+    assert all(
+        entry["file"] in empty.stdout and entry["source"] in empty.stdout for entry in INPUTS
+    )
+
+    for entry in NEEDED:
+        touch(tmp_path / "data" / entry["file"])
+    without_conda = check()
+    assert without_conda.returncode == 1
+    assert "conda is not on the PATH" in without_conda.stdout
+
+    touch(tmp_path / "bin/conda", 0o755)
+    touch(tmp_path / "data/any/depth/6_letter.arff.gz")
+    ready = check()
+    assert ready.returncode == 0
+    assert "kr-vs-kp" in ready.stdout
+    assert "6_letter" not in ready.stdout
+
+
+def test_the_tenth_fails_on_one_changed_score_or_absent_row_but_not_on_other_times(tmp_path):
+    for name in (
+        "trials",
+        "curves",
+        "importance",
+        "selection",
+        "tuning",
+        "ami/curves",
+        "nmi/curves",
+    ):
+        table = read_table(PUBLISHED / f"{name}.parquet").query("dataset == 'diabetes'")
+        write_table(tmp_path / f"{name}.parquet", table)
+    trials = read_table(tmp_path / "trials.parquet")
+
+    def compared(table):
+        write_table(tmp_path / "trials.parquet", table)
+        done = script("same_tables.py", tmp_path, PUBLISHED)
+        return done.returncode, done.stdout.split()[1]
+
+    assert compared(trials.assign(seconds=1.0)) == (0, "0")
+    assert compared(trials.iloc[1:]) == (1, "1")
+    nudged = trials.score + pd.Series({trials.index[0]: 1e-12}).reindex(trials.index, fill_value=0)
+    assert compared(trials.assign(score=nudged)) == (1, "1")
+
+
+@pytest.mark.parametrize("entry", NEEDED, ids=lambda entry: entry["file"])
+def test_the_record_has_the_checksum_of_the_data(entry, shared):
+    recorded = json.loads((PUBLISHED / "record.json").read_text())["sha256"]
+    content = gzip.decompress(next(shared.rglob(entry["file"])).read_bytes())
+    assert recorded[entry["file"]] == hashlib.sha256(content).hexdigest()
+    assert set(recorded) >= {entry["file"] for entry in INPUTS}
