@@ -116,7 +116,11 @@ def test_the_published_figures_are_drawn_again_without_data(project):
     assert (folder / "table2.md").read_text() == (published / "table2.md").read_text()
     for name in ("figure1", "figure2", "figure3", "comparison", "selection"):
         drawn, expected = (points(place / f"{name}.pdf") for place in (folder, published))
-        assert len(expected) >= 50
+        if name == "comparison":
+            frames, leads, bars = 15, 3 * 5 * 2, 4  # Three panels of five methods.
+            assert len(expected) == frames + leads + bars
+        else:
+            assert len(expected) > 50
         np.testing.assert_allclose(drawn, expected, atol=0.5, err_msg=f"{name}; run `make figures`")
         drawn, expected = (imread(place / f"{name}.png") for place in (folder, published))
         assert (abs(drawn - expected) > 0.1).mean() < 1e-4, f"{name}; run `make figures`"
