@@ -13,6 +13,7 @@ from clustune.config.loading import load_study
 from clustune.core.metric import METRICS
 from clustune.experiment.layout import figure_layouts
 from clustune.report.comparison import draw_comparisons
+from clustune.report.cost import draw_costs
 from clustune.report.diagnostics import draw_marginals, draw_selection
 from clustune.report.figures import draw
 from clustune.report.fonts import fallbacks, font_lines, fonts_for
@@ -52,6 +53,14 @@ def test_a_log_axis_is_labelled_with_plain_numbers():
     figure = draw_marginals(marginals, {"m": {"label": "M", "color": "red"}}, "ARI", "d")
     figure.draw_without_rendering()
     assert {"1", "10", "100"} <= {text.get_text() for text in figure.axes[0].get_xticklabels()}
+
+
+def test_a_short_axis_of_seconds_has_several_labels():
+    common = {"dataset": "d", "method": "m", "eom": 0.5, "low": 0.4, "high": 0.6}
+    style = {"name": "m", "label": "M", "color": "red", "dashed": False}
+    layout = {"panels": [{"title": "d", "datasets": ["d"]}], "methods": [style], "metric": "ARI"}
+    axes = draw_costs(layout, pd.DataFrame(common | {"seconds": [1.5, 11]})).axes[0]
+    assert {"2", "5", "10"} <= {text.get_text() for text in axes.get_xticklabels()}
 
 
 def test_selectors_and_all_labels_are_averaged_over_the_same_datasets():
