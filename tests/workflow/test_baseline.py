@@ -29,6 +29,16 @@ def with_wines(folder):
     return project
 
 
+def test_published_paths_are_relative_for_a_file_linked_from_elsewhere(tmp_path):
+    project = with_wines(tmp_path / "project")
+    (project.folder / "wines.csv").rename(tmp_path / "wines.csv")
+    (project.folder / "wines.csv").symlink_to(tmp_path / "wines.csv")
+    project.write(**STUDY, methods=["hac", split()], relative_paths=True).tables_only()
+    provenance = (project.results / "provenance.json").read_text()
+    assert '"../wines.csv"' in provenance
+    assert str(tmp_path) not in provenance
+
+
 def test_a_new_method_joins_published_trials_of_the_same_data_only(tmp_path):
     first = with_wines(tmp_path / "first").write(
         **STUDY, methods=["dbscan", "hac"], relative_paths=True

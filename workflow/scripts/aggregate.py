@@ -1,3 +1,4 @@
+import os
 import platform
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,21 @@ from clustune.workflow.redraw import remove_other_metrics
 LIBRARIES = ["hdbscan", "numba", "numpy", "pandas", "scikit-learn", "scikit-optimize", "scipy"]
 
 
+def _is_full_path(value: Any) -> bool:
+    """A column's name or a missing label may start with a slash too, but lies in no folder."""
+    if not isinstance(value, str) or not value.startswith("/"):
+        return False
+    folder = Path(value).parent
+    return folder.name != "" and folder.is_dir()
+
+
 def portable(value: Any) -> Any:
     """With paths relative to the working folder, so that results can be shared."""
     if isinstance(value, dict):
         return {portable(key): portable(item) for key, item in value.items()}
     if isinstance(value, list):
         return [portable(item) for item in value]
-    return value.removeprefix(f"{Path.cwd()}/") if isinstance(value, str) else value
+    return os.path.relpath(value) if _is_full_path(value) else value
 
 
 def main(
