@@ -26,6 +26,7 @@ from clustune.algorithms.kernels.seeding import NarrowSeeding
 from clustune.algorithms.kernels.table_birch import TableBirch
 from clustune.algorithms.neighbours import shared_graph
 from clustune.core.dataset import Dataset
+from clustune.core.method import Method
 from clustune.core.partition import noise_as_singletons
 from clustune.core.space import parse_space
 from clustune.experiment.agreement import check_agreement
@@ -359,6 +360,15 @@ def test_hdbscan_is_held_to_the_exact_tree_where_the_packages_approximation_stra
     data = preprocess(data, ["standardize", "unit_norm"], 0)
     found = check_agreement("pc3", data, BUILT_IN["hdbscan"], 0)
     assert found["lowest_ari"] < 0.97
+    assert found["agrees"]
+
+
+def test_hdbscan_is_excused_where_the_rows_order_decides_the_librarys_answer(shared):
+    data = read_dataset(shared / "data/cc18/16_mfeat-karhunen.arff.gz", label="class")
+    data = preprocess(data, ["standardize", "unit_norm"], 0)
+    tied = {"cluster_selection_epsilon": 0.1687, "min_cluster_size": 35, "min_samples": 23}
+    found = check_agreement("karhunen", data, Method("tied", "hdbscan", fixed=tied), 0)
+    assert found["lowest_ari"] < 0.5
     assert found["agrees"]
 
 

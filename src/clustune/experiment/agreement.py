@@ -20,7 +20,7 @@ from clustune.storage.shared import Shared
 
 ROWS, TRIALS, SECONDS = 1500, 5, 2.0  # per method; the library may not fit the whole dataset
 CLOSE = 0.95  # the ARI from which two answers count as alike
-_JITTER, _ATTEMPTS = 1e-4, 3
+_JITTER, _ATTEMPTS, _ORDERS = 1e-4, 3, 10
 
 
 def _agrees_without_ties(algorithm: Algorithm, X: np.ndarray, params: Params) -> bool:
@@ -30,6 +30,19 @@ def _agrees_without_ties(algorithm: Algorithm, X: np.ndarray, params: Params) ->
         with warnings.catch_warnings(action="ignore"):
             expected = algorithm.library(moved, **params | dict(algorithm.no_shortcuts))
         if similarity(expected, algorithm.prepare(moved, "fast").cluster(**params)) >= CLOSE:
+            return True
+    return False
+
+
+def _agrees_in_another_order(
+    algorithm: Algorithm, X: np.ndarray, params: Params, labels: np.ndarray
+) -> bool:
+    """HDBSCAN's edges tie at a row's core distance, noise or not, and the rows' order decides."""
+    for seed in range(_ORDERS):
+        order = np.random.default_rng(seed).permutation(len(X))
+        with warnings.catch_warnings(action="ignore"):
+            expected = algorithm.library(X[order], **params | dict(algorithm.no_shortcuts))
+        if similarity(expected, labels[order]) >= CLOSE:
             return True
     return False
 
@@ -64,8 +77,12 @@ def check_agreement(
         labels = fast.cluster(**params)
         found.append(similarity(expected, labels))
         if found[-1] < 1 and not algorithm.exact:
-            alike += found[-1] >= CLOSE
-            explained += found[-1] < CLOSE and _agrees_without_ties(algorithm, X, params)
+            if found[-1] >= CLOSE:
+                alike += 1
+            elif _agrees_without_ties(algorithm, X, params) or _agrees_in_another_order(
+                algorithm, X, params, labels
+            ):
+                explained += 1
         if spent > SECONDS:
             break
     return {
