@@ -4,22 +4,9 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator
 
-from clustune.report.figures import STYLE, draw_legend, line_style
-
-_TWO_DECADES = 100  # A shorter axis may hold only one power of ten.
-
-
-def _scale_seconds(axes: Axes) -> None:
-    axes.set_xscale("log")
-    low, high = axes.get_xlim()
-    if high < _TWO_DECADES * low:
-        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.xaxis.set_major_formatter("{x:g}")
-    axes.xaxis.set_minor_formatter("")
+from clustune.report.figures import STYLE, draw_legend, line_style, log_x_axis
 
 
 def draw_costs(layout: dict[str, Any], curves: pd.DataFrame) -> Figure:
@@ -43,7 +30,7 @@ def draw_costs(layout: dict[str, Any], curves: pd.DataFrame) -> Figure:
             axes.set_title(panel["title"], fontweight="bold")
             axes.set(xlabel="Seconds on one core", ylabel=f"Expected best {layout['metric']}")
             if len(rows):
-                _scale_seconds(axes)
+                log_x_axis(axes)
         for axes in cells[len(layout["panels"]) :]:
             axes.set_axis_off()
         note = "Random search, paying once for shared work. A dot marks the last try. Bands: 95%."

@@ -10,7 +10,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from clustune.report.figures import STYLE, Styles
+from clustune.report.figures import STYLE, Styles, log_x_axis
 
 ORACLE = "all labels (EoM)"
 _INDEX_COLORS = ["#CC6677", "#DDCC77", "#117733", "#AA4499", "#882255", "#999933", "#44AA99"]
@@ -125,10 +125,7 @@ def _draw_main(axes: Axes, effect: dict[str, Any], color: str) -> None:
         axes.fill_between(values, mean - spread, mean + spread, color=color, alpha=0.2, lw=0)
         axes.locator_params(nbins=_MOST_TICKS)
         if effect["scale"] == "log":
-            axes.set_xscale("log")
-            # The default labels are TeX, which is off so that users' names stay as typed.
-            axes.xaxis.set_major_formatter("{x:g}")
-            axes.xaxis.set_minor_formatter("{x:g}" if values[-1] <= 10 * values[0] else "")
+            log_x_axis(axes)
     axes.set_xlabel(f"{effect['name']} ({effect['share']:.0%})")
 
 

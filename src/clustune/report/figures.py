@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from clustune.report.fonts import fonts_for
 from clustune.storage.files import atomic
@@ -36,6 +36,7 @@ STYLE: dict[Any, Any] = {
     "text.usetex": False,
 }
 _DOTS_PER_INCH = 200
+_TWO_DECADES = 100  # A shorter log axis may hold only one power of ten.
 _SEARCHES = {"random": r"$\mathrm{EoM_R}$, random", "bayes": r"$\mathrm{EoM_B}$, Bayesian"}
 
 
@@ -81,6 +82,16 @@ def _frame_curves(axes: Axes, curves: pd.DataFrame) -> bool:
     if cut := bool(span > 0 and curves.high.max() > top + span):
         axes.set_ylim(min(curves.eom.min(), curves.low.min()) - span / 20, top + span / 2)
     return cut
+
+
+def log_x_axis(axes: Axes) -> None:
+    axes.set_xscale("log")
+    low, high = axes.get_xlim()
+    if high < _TWO_DECADES * low:
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    # The default labels are TeX, which is off so that users' names stay as typed.
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter("")
 
 
 def line_style(style: dict[str, Any]) -> dict[str, Any]:
