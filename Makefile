@@ -27,8 +27,9 @@ reproduce:
 	$(MAKE) figures
 	$(BIN)/python reproduction/record.py results/reproduction/record.json
 
-# In a folder of its own, so that it shares no work with any other run.
+# In an empty folder of its own, so that it shares no work with any other run.
 tenth: .venv/text
+	rm -rf results/tenth
 	mkdir -p results/tenth
 	cd results/tenth && ../../$(BIN)/clustune run ../../reproduction/tenth.yaml --cores $(CORES)
 	$(BIN)/python reproduction/same_tables.py results/tenth/results/tenth results/reproduction
