@@ -23,12 +23,16 @@ CLOSE = 0.95  # the ARI from which two answers count as alike
 _JITTER, _ATTEMPTS, _ORDERS = 1e-4, 3, 10
 
 
+def _without_shortcuts(algorithm: Algorithm, X: np.ndarray, params: Params) -> np.ndarray:
+    with warnings.catch_warnings(action="ignore"):
+        return algorithm.library(X, **params | dict(algorithm.no_shortcuts))
+
+
 def _agrees_without_ties(algorithm: Algorithm, X: np.ndarray, params: Params) -> bool:
     """Rows moved a little have no tied distances, whose order is anyone's choice."""
     for seed in range(_ATTEMPTS):
         moved = X + _JITTER * X.std() * np.random.default_rng(seed).standard_normal(X.shape)
-        with warnings.catch_warnings(action="ignore"):
-            expected = algorithm.library(moved, **params | dict(algorithm.no_shortcuts))
+        expected = _without_shortcuts(algorithm, moved, params)
         if similarity(expected, algorithm.prepare(moved, "fast").cluster(**params)) >= CLOSE:
             return True
     return False
@@ -40,8 +44,7 @@ def _agrees_in_another_order(
     """HDBSCAN's edges tie at a row's core distance, noise or not, and the rows' order decides."""
     for seed in range(_ORDERS):
         order = np.random.default_rng(seed).permutation(len(X))
-        with warnings.catch_warnings(action="ignore"):
-            expected = algorithm.library(X[order], **params | dict(algorithm.no_shortcuts))
+        expected = _without_shortcuts(algorithm, X[order], params)
         if similarity(expected, labels[order]) >= CLOSE:
             return True
     return False
