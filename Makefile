@@ -22,7 +22,7 @@ reproduce:
 	$(SNAKEMAKE) --configfile studies/reproduction.yaml
 	$(SNAKEMAKE) results/reproduction-radii/curves.parquet --configfile studies/reproduction.yaml reproduction/radii.yaml
 	$(SNAKEMAKE) results/reproduction-authors/trials.parquet --configfile reproduction/authors.yaml
-	$(SNAKEMAKE) results/today/ami/curves.parquet results/today/curves.parquet --configfile reproduction/today.yaml
+	$(SNAKEMAKE) results/today/ami/curves.parquet results/today/curves.parquet --configfile studies/reproduction.yaml reproduction/today.yaml
 	$(SNAKEMAKE) --snakefile reproduction/Snakefile --sdm conda
 	$(MAKE) figures
 	$(BIN)/python reproduction/record.py results/reproduction/record.json

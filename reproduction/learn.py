@@ -15,7 +15,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 
 from clustune.algorithms import BUILT_IN
 from clustune.core.space import Params
-from clustune.experiment.portfolio import distance_of, shipped_lists
+from clustune.experiment.portfolio import distance_of
 from clustune.search.relative import Ruler
 from clustune.storage.arrays import load_dataset
 from clustune.storage.files import write_json, write_text
@@ -82,8 +82,7 @@ def main(shipped: Path, folds: Path) -> None:
     def lists(without: str = "") -> dict[str, list[Params]]:
         return {method: greedy(*learnt[method], without) for method in learnt}
 
-    kept = lists() | shipped_lists()  # A released list stays, as users' studies have run it.
-    blocks = (f'"{m}": [\n' + ",\n".join(map(json.dumps, s)) + "\n]" for m, s in kept.items())
+    blocks = (f'"{m}": [\n' + ",\n".join(map(json.dumps, s)) + "\n]" for m, s in lists().items())
     write_text(shipped, '{"lists": {\n' + ",\n".join(blocks) + "\n}}\n")  # a setting to a line
     write_json(folds, {name: lists(name) for name in set(results("trials").dataset.map(family))})
 

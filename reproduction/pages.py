@@ -9,6 +9,7 @@ import markdown
 import pandas as pd
 import text
 import today
+import worth
 from curves import SUITES, TUNED, eom
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from shared import results
@@ -46,9 +47,11 @@ def main(folder: Path) -> None:
         text=text.facts(),
         labels=labels.facts(),
         today=today.facts(),
+        worth=worth.facts(),
     )
     write_text(folder / "reproduction.md", page)
     today.draw(folder / "today.png")
+    worth.draw_on_figure1(folder / "one_call.png")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clustune.algorithms import DEFAULT_METHODS
+from clustune.algorithms import DEFAULT_METHODS, GOLD
 from clustune.config.loading import load_study
 from clustune.config.study import Study
 from clustune.experiment.experiment import Experiment
@@ -18,15 +18,17 @@ from clustune.workflow.batch import Batch
 from clustune.workflow.job import Job
 from clustune.workflow.plan import Plan
 
+_BASE = Path("studies/reproduction.yaml")
 _FILES = {
-    "reproduction": [Path("studies/reproduction.yaml")],
-    "today": [Path("reproduction/today.yaml")],
+    "reproduction": [_BASE],
+    "today": [_BASE, Path("reproduction/today.yaml")],
     "reproduction-authors": [Path("reproduction/authors.yaml")],
 }
 NEWER = ["kmeans", "gmm", "spectral", "leiden", "umap-hdbscan"]
+_NEWER_TWINS = [gold for gold, tuned in GOLD.items() if tuned in NEWER]
 # The study from which each method's portfolio is learnt.
 STUDY_OF = dict.fromkeys(DEFAULT_METHODS, "reproduction")
-STUDY_OF |= dict.fromkeys(NEWER, "today")
+STUDY_OF |= dict.fromkeys([*NEWER, *_NEWER_TWINS], "today")
 T = 50  # the tries at which methods are compared
 TABLE_2 = "ag_news-mpnet"  # the one column of the paper's table whose very data is here
 # A text set's name is a corpus's and an encoder's. Both are in the order of the paper's Table 2.

@@ -8,21 +8,25 @@ import numpy as np
 import pandas as pd
 from curves import TUNED, eom, worded
 from matplotlib.figure import Figure
-from shared import CORPORA, NEWER, T, by_family, family, results, study_named
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from shared import NEWER, T, by_family, family, results, study_named
 
 from clustune.analysis.comparison import compare
 from clustune.analysis.tuning import near_best
-from clustune.core.comparison import ALPHA
+from clustune.core.comparison import ALPHA, Comparison
 from clustune.experiment.layout import method_styles
-from clustune.report.figures import STYLE, draw_legend, line_style, save
+from clustune.report.figures import STYLE, draw_legend, line_style, log_x_axis, save
+from clustune.storage.files import read_json
+from clustune.storage.places import RESULTS
 
-_SECONDS = 10 ** (np.arange(-16, 13) / 8)  # the cost curves' own grid
+_METHODS = [*TUNED, *NEWER]
+_SECONDS = 10 ** (np.arange(-16, 21) / 8)  # the cost curves' own grid
 
 
-def by_tries() -> pd.DataFrame:
+def by_tries(search: str = "random") -> pd.DataFrame:
     """The mean over families: a row per method, and a column per number of tries."""
-    tries = range(1, T + 1)
-    return pd.DataFrame({t: by_family(eom("random", t, study="today")).mean() for t in tries})
+    means = {t: by_family(eom(search, t, study="today")).mean() for t in range(1, T + 1)}
+    return pd.DataFrame(means).loc[_METHODS]
 
 
 def by_seconds() -> pd.DataFrame:
@@ -35,48 +39,86 @@ def by_seconds() -> pd.DataFrame:
     return frame.groupby("method").apply(lambda rows: by_family(rows.droplevel("method")).mean())
 
 
+def _scores(compared: Comparison) -> pd.DataFrame:
+    tries, last = by_tries(), eom("random", T, study="today")[_METHODS]
+    columns = {
+        "1 try": tries[1],
+        "10 tries": tries[10],
+        f"{T} tries": tries[T],
+        f"{T} Bayesian": by_tries("bayes_total")[T],
+        "Text": eom("random", T, "text", "today").mean(),
+        "AMI": by_family(eom("random", T, study="today/ami")).mean(),
+        "Rank": compared.ranks.map("{:.1f}".format),
+        "Best on": last.idxmax(axis=1).value_counts().reindex(_METHODS, fill_value=0),
+        "p": compared.against_each().set_index("other").p_focal.map(worded),
+    }
+    return pd.DataFrame(columns, _METHODS).fillna({"p": ""})
+
+
+def _ease() -> pd.DataFrame:
+    tries, seconds = by_tries(), by_seconds()
+    columns = {f"{budget:g} s": seconds[budget] for budget in (0.1, 1.0, 10.0, 100.0)}
+    columns["First try keeps"] = (tries[1] / tries[T]).map("{:.0%}".format)
+    columns["Tries to 95%"] = tries.apply(
+        lambda row: near_best(row.to_numpy()).argmax() + 1, axis=1
+    )
+    return pd.DataFrame(columns, _METHODS)
+
+
+def _importance() -> pd.DataFrame:
+    """Each newer method's main effects, the largest first."""
+    rows = {}
+    for method in NEWER:
+        effects = results("importance", "today").query("method == @method")
+        shares = effects.pivot(index="dataset", columns="parameters", values="share")
+        shares = shares.filter(regex="^[^:]*$").dropna()
+        leaders = shares.idxmax(axis=1)
+        for name, share in by_family(shares).mean().sort_values(ascending=False).items():
+            leads = f"{(leaders == name).sum()} of {len(leaders)}"
+            rows[f"{method}: `{name}`"] = {"Share": f"{share:.0%}", "The largest on": leads}
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def _sampled() -> dict[str, Any]:
+    whole, used = (
+        read_json(RESULTS / study / "provenance.json")["datasets"]
+        for study in ("reproduction", "today")
+    )
+    names = [name for name in used if used[name]["rows"] < whole[name]["rows"]]
+    moved = (eom("random", T, study="today") - eom("random", T)).loc[names, TUNED].mean()
+    return {"names": names, "rows": used[names[0]]["rows"], "moved": moved.abs().max()}
+
+
 def facts() -> dict[str, Any]:
-    curves, tries, seconds = results("curves", "today"), by_tries(), by_seconds()
-    champion, last = tries[T][TUNED].idxmax(), eom("random", T, study="today")
-    compared = compare(curves, {name: family(name) for name in last.index}, T, 1, champion)
+    curves = results("curves", "today").query("method in @_METHODS")
+    means = by_tries()[T].sort_values(ascending=False)
+    champion = means[TUNED].idxmax()
+    compared = compare(curves, {name: family(name) for name in curves.dataset}, T, 1, champion)
     tests = compared.against_each().set_index("other")
-    order = tries[T].sort_values(ascending=False).index
-    text = last.index.map(family).isin(CORPORA)
-    moved_by_sampling = (last - eom("random", T))[TUNED].dropna()
-    scores = tries[[1, 10, T]].set_axis(["1 try", "10 tries", f"{T} tries"], axis=1)
-    scores = scores.assign(
-        Text=last[text].mean(),
-        AMI=by_family(eom("random", T, study="today/ami")).mean(),
-        Rank=compared.ranks.map("{:.1f}".format),
-        **{"Best on": last.idxmax(axis=1).value_counts().reindex(order, fill_value=0)},
-        p=tests.p_focal.map(worded).reindex(order, fill_value=""),
-    )
-    needed = tries.apply(lambda curve: near_best(curve.to_numpy()).argmax() + 1, axis=1)
-    ease = seconds[[0.1, 1.0, 10.0]].set_axis(["0.1 s", "1 s", "10 s"], axis=1)
-    ease = ease.assign(
-        **{"First try keeps": (tries[1] / tries[T]).map("{:.0%}".format), "Tries to 95%": needed}
-    )
     ahead = tests.index[(tests.effect < 0) & (tests.p_focal < ALPHA)]
     return {
         "trials": results("trials", "today"),
-        "scores": scores.loc[order],
-        "ease": ease.loc[order],
+        "sampled": _sampled(),
+        "scores": _scores(compared).loc[means.index],
+        "ease": _ease().loc[means.index],
+        "importance": _importance(),
         "champion": champion,
         "ahead": [method for method in NEWER if method in ahead],
         "families": compared.units,
-        "easiest": list(needed.index[needed == needed.min()]),
-        "hardest": list(needed.index[needed == needed.max()]),
-        "sampling": by_family(moved_by_sampling).mean().abs().max(),
     }
 
 
 def draw(path: Path) -> None:
-    styles = list(method_styles(study_named("today")).values())
-    panels = {"Tries t": by_tries(), "Seconds on one core": by_seconds()}
+    styles = [method_styles(study_named("today"))[name] for name in _METHODS]
+    panels = {
+        "Random tries": by_tries(),
+        "Bayesian tries, with the first 10": by_tries("bayes_total"),
+        "Seconds of random search": by_seconds(),
+    }
     with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(8, 4.2), layout="constrained")
+        figure = Figure(figsize=(10, 4.2), layout=ConstrainedLayoutEngine(wspace=0.06))
         body, footer = figure.subfigures(2, 1, False, height_ratios=[3.4, 0.8]).flat
-        row = body.subplots(1, 2, sharey=True)
+        row = body.subplots(1, 3, sharey=True)
         for axes, (name, curves) in zip(row, panels.items(), strict=True):
             for style in styles:
                 style["dashed"] = style["name"] in TUNED
@@ -84,7 +126,6 @@ def draw(path: Path) -> None:
             axes.set_xlabel(name)
             axes.margins(x=0)
         row[0].set_ylabel("Expected best ARI")
-        row[1].set_xscale("log")
-        row[1].xaxis.set_major_formatter("{x:g}")
+        log_x_axis(row[-1])
         draw_legend(footer, styles, "Means over families of datasets. The paper's five are dashed.")
     save(figure, [path])

@@ -80,6 +80,10 @@ class Source:
         found = (name for name, form in _FAMILIES.items() if re.fullmatch(form, self.name))
         return "shapes" if self.kind == "shape" else next(found, self.name)
 
+    @property
+    def is_in_reproduction(self) -> bool:
+        return self.kind == "openml" or self.name in ("ag_news", "dbpedia", "yahoo")
+
     def load(self) -> tuple[Any, np.ndarray]:
         X, classes = self._as_stored()
         return X, np.unique(np.asarray(classes, str), return_inverse=True)[1]

@@ -1,4 +1,7 @@
-"""`train.py FILE [FOLD]`: learn the picker from the lessons, less those of one fold of families."""
+"""`train.py FILE [WITHOUT]`: learn the picker from the lessons.
+
+WITHOUT is the number of a fold of families to leave out, or `reproduction` for that study's.
+"""
 
 import json
 import sys
@@ -118,8 +121,12 @@ def as_json(picker: Picker) -> str:
     )
 
 
-def main(path: str, fold: str | None = None) -> None:
-    kept = [source for source in everything() if str(fold_of(source)) != fold]
+def main(path: str, without: str | None = None) -> None:
+    if without == "reproduction":
+        unseen = {source.family for source in everything() if source.is_in_reproduction}
+    else:
+        unseen = {source.family for source in everything() if str(fold_of(source)) == without}
+    kept = [source for source in everything() if source.family not in unseen]
     picker = learn([lesson for source in kept for lesson in lessons_of(source)])
     Path(path).write_text(as_json(picker))
 

@@ -10,7 +10,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.datasets import load_wine
 
 from clustune import evaluate
-from clustune.algorithms import BUILT_IN, DEFAULT_METHODS, GOLD
+from clustune.algorithms import BUILT_IN
 from clustune.experiment.portfolio import portfolio_of
 from clustune.search.relative import Ruler
 
@@ -31,8 +31,8 @@ def test_a_relative_threshold_follows_the_scale_of_the_data():
     assert large["threshold"] == pytest.approx(7 * small["threshold"])
 
 
-def test_every_method_but_the_newer_twins_has_a_list_that_sets_its_whole_space():
-    for method in map(BUILT_IN.get, {*DEFAULT_METHODS, *BUILT_IN.keys() - GOLD.keys()}):
+def test_every_method_has_a_list_that_sets_its_whole_space():
+    for method in BUILT_IN.values():
         listed = portfolio_of(method)
         assert len(listed) >= 7
         assert all(setting.keys() == method.space.keys() for setting in listed)

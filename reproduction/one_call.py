@@ -1,0 +1,43 @@
+"""`one_call.py DATASET FILE`: the ARI of `clustune cluster`, which is told nothing, on one dataset.
+
+It gets what a user would bring: the table with its categories, or the embeddings, not preprocessed.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+from shared import raw_data
+from sklearn.metrics import adjusted_rand_score
+
+from clustune.clustering.fitting import find_clustering
+from clustune.clustering.request import Request
+from clustune.data.columns.table import to_table
+from clustune.data.formats.objects import as_sheet
+from clustune.data.options import Options
+from clustune.errors import STUDY
+from clustune.picking.picker import load_picker
+from clustune.storage.tables import write_table
+
+# `make picker` learns it without the families of the reproduction's datasets.
+_PICKER = Path(__file__).with_name("picker") / "unseen.json"
+
+
+def main(dataset: str, output: Path) -> None:
+    X, classes = raw_data(dataset)
+    start, sheet = time.perf_counter(), as_sheet(X)[0]
+    table = to_table(sheet, Options(ids="certain"))
+    result = find_clustering(table, sheet, Request(), STUDY, picker=load_picker(_PICKER)).result
+    labels = result.labels(result.current)
+    row = {
+        "dataset": dataset,
+        "score": adjusted_rand_score(classes, labels),
+        "n_clusters": len(set(labels)),
+        "seconds": time.perf_counter() - start,
+    }
+    write_table(output, pd.DataFrame([row]))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))
