@@ -11,6 +11,7 @@ import json
 import sys
 from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,8 @@ import pandas as pd
 import clustune
 
 FILE = Path(__file__).with_name("pins.json")
+# The shipped lists may be learnt anew, but a listed setting must go on giving the same trial.
+LISTS = json.loads(FILE.with_name("pinned_portfolios.json").read_text())["lists"]
 METHODS = ["mbkm", "hac", "birch", "dbscan", "hdbscan", "mbkm-gold", "hac-gold", "birch-gold"]
 PINNED = [*METHODS, "kmeans", "gmm", "spectral", "leiden"]
 CLASSES, OPENING = 4, 3
@@ -62,6 +65,7 @@ def depends_on_cpu(params):
     return params.get("batch_size", np.inf) < 2 * params.get("n_clusters", CLASSES)
 
 
+@patch("clustune.experiment.portfolio.shipped_lists", lambda: LISTS)
 def searched(method):
     """Guided tries are left out, as they follow the Gaussian process's rounding."""
     trials = clustune.evaluate(
