@@ -8,9 +8,14 @@ from tempfile import mkdtemp
 from conftest import Project
 
 from released.formats import read_provenance
+from released.pins import LISTS
 
 RELEASE = Path(__file__).with_name("457c496")
 IN_KEYS = ("hdbscan", "numpy", "scikit-learn", "scikit-optimize", "scipy")
+WITH_PINNED_LISTS = f"""
+from clustune.experiment import portfolio
+portfolio.shipped_lists = lambda: {LISTS!r}
+"""
 
 
 def unpack(kind, folder):
@@ -34,7 +39,10 @@ def as_archived(project, **upgraded):
     """The environment of a user who has upgraded clustune, and no library but those named.
 
     Trials are keyed by their libraries' versions, so others would rightly make them again.
+    Other portfolios would rightly add trials, so it has the lists of the archive's release.
     """
     archived = read_provenance(project.results)["versions"]
     versions = {name: archived[name] for name in IN_KEYS} | upgraded
-    return claiming(versions, Path(mkdtemp(dir=project.folder, prefix="libraries-")))
+    folder = Path(mkdtemp(dir=project.folder, prefix="libraries-"))
+    (folder / "sitecustomize.py").write_text(WITH_PINNED_LISTS)
+    return claiming(versions, folder)
