@@ -1,5 +1,6 @@
 """The methods in use today beside the paper's five, by tries and by seconds."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +24,14 @@ _METHODS = [*TUNED, *NEWER]
 _SECONDS = 10 ** (np.arange(-16, 21) / 8)  # the cost curves' own grid
 
 
+@cache
 def by_tries(search: str = "random") -> pd.DataFrame:
     """The mean over families: a row per method, and a column per number of tries."""
     means = {t: by_family(eom(search, t, study="today")).mean() for t in range(1, T + 1)}
     return pd.DataFrame(means).loc[_METHODS]
 
 
+@cache
 def by_seconds() -> pd.DataFrame:
     """Likewise per budget. A curve keeps its last value, that of about T tries."""
     curves = {
