@@ -35,14 +35,15 @@ def claiming(versions, folder):
     return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
 
 
-def as_archived(project, **upgraded):
+def as_archived(project, old_portfolios=True, **upgraded):
     """The environment of a user who has upgraded clustune, and no library but those named.
 
     Trials are keyed by their libraries' versions, so others would rightly make them again.
-    Other portfolios would rightly add trials, so it has the lists of the archive's release.
+    Today's portfolios rightly add trials, so by default it has those of the archive's release.
     """
     archived = read_provenance(project.results)["versions"]
     versions = {name: archived[name] for name in IN_KEYS} | upgraded
     folder = Path(mkdtemp(dir=project.folder, prefix="libraries-"))
-    (folder / "sitecustomize.py").write_text(WITH_PINNED_LISTS)
+    if old_portfolios:
+        (folder / "sitecustomize.py").write_text(WITH_PINNED_LISTS)
     return claiming(versions, folder)

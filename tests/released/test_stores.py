@@ -135,6 +135,22 @@ def test_running_again_after_cleaning_repeats_no_trial(kind, stored, run_again, 
     assert_nothing_repeated(project, stored)
 
 
+@pytest.mark.parametrize("kind", ["clone"])
+def test_todays_portfolios_add_their_tries_and_repeat_no_trial(stored, tmp_path):
+    project = unpack("clone", tmp_path / "upgraded")
+    project.tables_only("--forceall", env=as_archived(project, old_portfolios=False))
+    assert clusterings(project) > clusterings(stored)
+    added = clusterings(project) - clusterings(stored)
+    assert not dict(added).keys() & dict(clusterings(stored)).keys()
+    assert len(added) <= len(project.table("trials").query("search == 'portfolio'"))
+    columns = ["dataset", "method", "search", "seed", "trial", "params", "partition"]
+    ours, theirs = (
+        set(p.table("trials").query("search != 'portfolio'")[columns].itertuples(index=False))
+        for p in (project, stored)
+    )
+    assert ours == theirs
+
+
 @pytest.mark.parametrize("kind", ["install"])
 def test_a_library_upgrade_repeats_only_the_trials_that_rest_on_it(stored, tmp_path):
     project = unpack("install", tmp_path / "upgraded")
