@@ -56,6 +56,11 @@ def test_its_numbers_on_todays_methods_and_on_speed_are_those_of_their_pages():
     assert claim("Speed") == [speed[row][-1].split("x")[0] for row in ("all", "mbkm", "hdbscan")]
 
 
+def test_its_worth_of_one_call_is_that_of_the_page():
+    tries = cells("reproduction.md", "## One call without labels")
+    assert claim("One call against tuning") == [tries["hac"][0], tries["leiden"][0]]
+
+
 def test_the_page_is_what_the_committed_tables_give(tmp_path):
     subprocess.run([sys.executable, "reproduction/pages.py", tmp_path], cwd=ROOT, check=True)
     assert (tmp_path / "reproduction.md").read_text() == (ROOT / "docs/reproduction.md").read_text()
