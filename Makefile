@@ -3,6 +3,9 @@ CORES ?= all
 BIN := .venv/bin
 SNAKEMAKE = $(BIN)/snakemake --cores $(CORES)
 
+TODAYS_TABLES := results/today/ami/curves.parquet results/today/curves.parquet
+TENTH = cd results/tenth && ../../$(SNAKEMAKE) --snakefile ../../Snakefile
+
 NATIVE := hatch_build.py $(shell find src -name "*.cpp" -o -name "*.h")
 
 .PHONY: run figures reproduce tenth picker test lint wheel
@@ -22,7 +25,7 @@ reproduce:
 	$(SNAKEMAKE) --configfile studies/reproduction.yaml
 	$(SNAKEMAKE) results/reproduction-radii/curves.parquet --configfile studies/reproduction.yaml reproduction/radii.yaml
 	$(SNAKEMAKE) results/reproduction-authors/trials.parquet --configfile reproduction/authors.yaml
-	$(SNAKEMAKE) results/today/ami/curves.parquet results/today/curves.parquet --configfile studies/reproduction.yaml reproduction/today.yaml
+	$(SNAKEMAKE) $(TODAYS_TABLES) --configfile studies/reproduction.yaml reproduction/today.yaml
 	$(SNAKEMAKE) --snakefile reproduction/Snakefile --sdm conda
 	$(MAKE) figures
 	$(BIN)/python reproduction/record.py results/reproduction/record.json
@@ -31,8 +34,10 @@ reproduce:
 tenth: .venv/text
 	rm -rf results/tenth
 	mkdir -p results/tenth
-	cd results/tenth && ../../$(BIN)/clustune run ../../reproduction/tenth.yaml --cores $(CORES)
+	$(TENTH) --configfile ../../reproduction/tenth.yaml
 	$(BIN)/python reproduction/same_tables.py results/tenth/results/tenth results/reproduction
+	$(TENTH) $(TODAYS_TABLES) --configfile ../../reproduction/tenth.yaml ../../reproduction/today.yaml
+	$(BIN)/python reproduction/same_tables.py results/tenth/results/today results/today
 
 # Needs CLUSTUNE_SHARED, the h5ad and leiden extras, scanpy, evoc, kmodes and stepmix.
 picker: .venv/installed

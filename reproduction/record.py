@@ -13,7 +13,7 @@ from inputs import found, listed
 from clustune.storage.files import write_json
 
 FORMAT = 1
-_CODE = ["Snakefile", "workflow", "src", "studies", "reproduction", "constraints.txt"]
+_CODE = ["Makefile", "Snakefile", "workflow", "src", "studies", "reproduction", "constraints.txt"]
 _WRITTEN_BY_THE_RUN = "src/clustune/experiment/portfolio.json"
 _EMBEDDINGS = "ag_news_test_mpnet.npz"  # The mirror may hold these, which saves making them.
 

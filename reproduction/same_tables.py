@@ -7,7 +7,7 @@ import pandas as pd
 
 from clustune.storage.tables import read_table
 
-# All that hold a dataset's results and no times.
+# All that hold a dataset's results and no times. Today's methods publish only some of them.
 _TABLES = ["trials", "curves", "importance", "selection", "tuning", "ami/curves", "nmi/curves"]
 
 
@@ -20,8 +20,11 @@ def differences(ours: pd.DataFrame, published: pd.DataFrame) -> int:
 
 
 def main(ours: Path, published: Path) -> int:
+    names = [name for name in _TABLES if (published / f"{name}.parquet").exists()]
+    if not names:
+        sys.exit(f"{published} holds no table to compare with")
     faults = 0
-    for name in _TABLES:
+    for name in names:
         table, theirs = (read_table(folder / f"{name}.parquet") for folder in (ours, published))
         found = differences(table, theirs)
         print(f"{name}: {found:,} of {len(table):,} rows differ")

@@ -79,6 +79,19 @@ def test_the_tenth_fails_on_one_changed_score_or_absent_row_but_not_on_other_tim
     assert compared(trials.assign(score=nudged)) == (1, "1")
 
 
+def test_the_tenth_needs_every_table_that_is_published_and_no_other(tmp_path):
+    today = PUBLISHED.with_name("today")
+    for name in ("trials", "curves", "importance", "ami/curves"):
+        table = read_table(today / f"{name}.parquet").query("dataset == 'diabetes'")
+        write_table(tmp_path / f"{name}.parquet", table)
+    whole = script("same_tables.py", tmp_path, today)
+    assert (whole.returncode, whole.stdout.count(": 0 of ")) == (0, 4)
+
+    (tmp_path / "importance.parquet").unlink()
+    assert script("same_tables.py", tmp_path, today).returncode != 0
+    assert "no table" in script("same_tables.py", tmp_path, tmp_path / "mistyped").stderr
+
+
 @pytest.mark.parametrize("entry", NEEDED, ids=lambda entry: entry["file"])
 def test_the_record_has_the_checksum_of_the_data(entry, shared):
     recorded = json.loads((PUBLISHED / "record.json").read_text())["sha256"]
