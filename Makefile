@@ -3,7 +3,6 @@ CORES ?= all
 BIN := .venv/bin
 SNAKEMAKE = $(BIN)/snakemake --cores $(CORES)
 
-TODAYS_TABLES := results/today/ami/curves.parquet results/today/curves.parquet
 TENTH = cd results/tenth && ../../$(SNAKEMAKE) --snakefile ../../Snakefile
 
 NATIVE := hatch_build.py $(shell find src -name "*.cpp" -o -name "*.h")
@@ -23,9 +22,9 @@ reproduce:
 	@$(PYTHON) reproduction/inputs.py
 	$(MAKE) .venv/text
 	$(SNAKEMAKE) --configfile studies/reproduction.yaml
-	$(SNAKEMAKE) results/reproduction-radii/curves.parquet --configfile studies/reproduction.yaml reproduction/radii.yaml
-	$(SNAKEMAKE) results/reproduction-authors/trials.parquet --configfile reproduction/authors.yaml
-	$(SNAKEMAKE) $(TODAYS_TABLES) --configfile studies/reproduction.yaml reproduction/today.yaml
+	$(SNAKEMAKE) tables --configfile studies/reproduction.yaml reproduction/radii.yaml
+	$(SNAKEMAKE) tables --configfile reproduction/authors.yaml
+	$(SNAKEMAKE) tables --configfile studies/reproduction.yaml reproduction/today.yaml
 	$(SNAKEMAKE) --snakefile reproduction/Snakefile --sdm conda
 	$(MAKE) figures
 	$(BIN)/python reproduction/record.py results/reproduction/record.json
@@ -36,7 +35,7 @@ tenth: .venv/text
 	mkdir -p results/tenth
 	$(TENTH) --configfile ../../reproduction/tenth.yaml
 	$(BIN)/python reproduction/same_tables.py results/tenth/results/tenth results/reproduction
-	$(TENTH) $(TODAYS_TABLES) --configfile ../../reproduction/tenth.yaml ../../reproduction/today.yaml
+	$(TENTH) tables --configfile ../../reproduction/tenth.yaml ../../reproduction/today.yaml
 	$(BIN)/python reproduction/same_tables.py results/tenth/results/today results/today
 
 # Needs CLUSTUNE_SHARED, the h5ad and leiden extras, scanpy, evoc, kmodes and stepmix.

@@ -22,19 +22,31 @@ include: "workflow/rules/analysis.smk"
 include: "workflow/rules/report.smk"
 
 
+TABLES = [
+    *rules.aggregate.output,
+    *expand(rules.other_metric.output, metric=[metric.slug for metric in study.other_metrics]),
+    # So that a missing dataset is tried again, and tables that came with a clone do not stand in for a run.
+    *each("<store>/datasets/{dataset}/{analysis}/trials.parquet", plan.analyses),
+]
+
+
 rule all:
     default_target: True
     input:
+        TABLES,
         expand("<study>/{name}.pdf", name=[rule for rule in PUBLISHED if rule.startswith("figure")]),
         expand("<study>/{name}.pdf", name=["comparison", "cost", "selection", "marginals"]),
         "<study>/table2.csv",
         "<study>/scores.csv",
-        expand(rules.other_metric.output, metric=[metric.slug for metric in study.other_metrics]),
         "<study>/selection.parquet",
         "<study>/summary.txt",
         "<study>/report.html",
-        # So that a dataset which was missing is tried again.
-        each("<store>/datasets/{dataset}/{analysis}/trials.parquet", plan.analyses),
+
+
+rule tables:
+    """The trials, curves and importance, without the selection curves or the report."""
+    input:
+        TABLES,
 
 
 onstart:
