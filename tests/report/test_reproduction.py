@@ -98,3 +98,17 @@ def test_the_record_has_the_checksum_of_the_data(entry, shared):
     content = gzip.decompress(next(shared.rglob(entry["file"])).read_bytes())
     assert recorded[entry["file"]] == hashlib.sha256(content).hexdigest()
     assert set(recorded) >= {entry["file"] for entry in INPUTS}
+
+
+def test_a_clone_makes_every_call_although_it_has_their_table(tmp_path):
+    for name in ("studies", "reproduction"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    touch(tmp_path / "data/reference/authors_trials.csv.gz")
+    for study in ("reproduction", "today", "reproduction-authors"):
+        touch(tmp_path / "results" / study / "trials.parquet")
+    touch(tmp_path / "results/reproduction/one_call.parquet")
+    command = [sys.executable, "-m", "snakemake", "-n", "--snakefile", "reproduction/Snakefile"]
+    planned = subprocess.check_output(command, cwd=tmp_path, text=True, stderr=subprocess.STDOUT)
+    datasets = read_table(PUBLISHED / "one_call.parquet").dataset.nunique()
+    assert planned.count("rule one_call:") == datasets
+    assert "rule all_calls:" in planned

@@ -110,3 +110,17 @@ def test_a_change_to_one_method_of_a_batch_repeats_no_work_on_the_others(project
     for method, same in (("dbscan", True), ("hac", False)):
         old, new = (t[t.method == method] for t in (trials, project.table("trials")))
         assert old.equals(new) == same
+
+
+def test_tables_that_came_without_their_store_do_not_stand_in_for_a_run(project):
+    project.write(methods=[split()]).run("tables")
+    calls, trials = project.take_calls(), project.table("trials")
+    assert len(calls) == 8
+    assert not (project.results / "report.html").exists()
+
+    # As in a clone, which has the tables alone.
+    for folder in ("results/.store", ".snakemake"):
+        shutil.rmtree(project.folder / folder)
+    project.run("tables")
+    assert sorted(project.take_calls()) == sorted(calls)
+    assert list(project.table("trials").score) == list(trials.score)
