@@ -25,7 +25,7 @@ include: "workflow/rules/report.smk"
 TABLES = [
     *rules.aggregate.output,
     *expand(rules.other_metric.output, metric=[metric.slug for metric in study.other_metrics]),
-    # So that a missing dataset is tried again, and tables that came with a clone do not stand in for a run.
+    # So that a missing dataset is tried again, and a clone's tables do not stand in for a run.
     *each("<store>/datasets/{dataset}/{analysis}/trials.parquet", plan.analyses),
 ]
 

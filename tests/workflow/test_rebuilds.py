@@ -1,6 +1,7 @@
 """What runs after each kind of change, counted in real calls of the algorithm."""
 
 import json
+import shutil
 
 import pandas as pd
 import pytest
