@@ -81,11 +81,11 @@ def test_the_tenth_fails_on_one_changed_score_or_absent_row_but_not_on_other_tim
 
 def test_the_tenth_needs_every_table_that_is_published_and_no_other(tmp_path):
     today = PUBLISHED.with_name("today")
-    for name in ("trials", "curves", "importance", "ami/curves"):
+    for name in ("trials", "curves", "importance", "ami/curves", "nmi/curves"):
         table = read_table(today / f"{name}.parquet").query("dataset == 'diabetes'")
         write_table(tmp_path / f"{name}.parquet", table)
     whole = script("same_tables.py", tmp_path, today)
-    assert (whole.returncode, whole.stdout.count(": 0 of ")) == (0, 4)
+    assert (whole.returncode, whole.stdout.count(": 0 of ")) == (0, 5)
 
     (tmp_path / "importance.parquet").unlink()
     assert script("same_tables.py", tmp_path, today).returncode != 0
