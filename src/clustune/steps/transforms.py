@@ -1,8 +1,9 @@
 """The built-in steps. Each keeps a sparse matrix sparse, unless its result cannot be."""
 
+import inspect
 import warnings
-from contextlib import suppress
-from functools import cache
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -104,7 +105,16 @@ def umap(
         model = _umap_learn().UMAP(
             **shape, metric=metric, n_epochs=n_epochs, random_state=random_state
         )
-        return as_floats(model.fit_transform(X))
+        with _seeded_eigensolver(random_state):
+            return as_floats(model.fit_transform(X))
+
+
+def _seeded_eigensolver(seed: int) -> AbstractContextManager[Any]:
+    """From scipy 1.17 `eigsh` may restart at random, and umap-learn does not pass it a seed."""
+    solvers, mock = imported("scipy.sparse.linalg"), imported("unittest.mock")
+    if "rng" not in inspect.signature(solvers.eigsh).parameters:
+        return nullcontext()
+    return mock.patch.object(solvers, "eigsh", partial(solvers.eigsh, rng=seed))
 
 
 @cache
