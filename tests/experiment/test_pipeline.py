@@ -210,3 +210,16 @@ def test_repeated_entries_of_a_sparse_matrix_add_up():
         prepare("kmeans", form).cluster(random_state=0) for form in (sparse.csr_array(twice), X)
     ]
     assert adjusted_rand_score(*labels) == 1
+
+
+def test_umap_repeats_its_layout_on_a_graph_in_pieces():
+    """Each piece is one row many times over, which makes the eigensolver restart."""
+    code = """
+import numpy as np
+from clustune.steps.transforms import umap
+rows = np.repeat(100 * np.eye(3), 12, axis=0)
+first, *later = (umap(rows, n_neighbors=5, n_components=2, n_epochs=11) for _ in range(3))
+assert all(np.array_equal(first, layout) for layout in later)
+"""
+    env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    subprocess.run([sys.executable, "-c", code], env=env, check=True)
