@@ -109,8 +109,13 @@ def test_a_step_runs_once_across_trials_methods_and_restarts_and_is_paid_once(pr
     assert len(project.take_calls()) == 2
 
 
+def run_interpreted(code):
+    """Compiling UMAP takes two minutes."""
+    env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    subprocess.run([sys.executable, "-c", code], env=env, check=True)
+
+
 def test_umap_then_hdbscan_is_the_plain_call():
-    """Interpreted, since compiling UMAP takes two minutes."""
     code = """
 import clustune, hdbscan, umap
 from sklearn.datasets import make_blobs
@@ -123,8 +128,7 @@ labels = clustune.prepare("umap-hdbscan", rows).cluster(
 )
 assert adjusted_rand_score(expected, labels) == 1 and labels.max() >= 3
 """
-    env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    subprocess.run([sys.executable, "-c", code], env=env, check=True)
+    run_interpreted(code)
 
 
 def test_memory_holds_only_the_latest_pieces_and_the_disk_the_rest(tmp_path, monkeypatch):
@@ -221,5 +225,4 @@ rows = np.repeat(100 * np.eye(3), 12, axis=0)
 first, *later = (umap(rows, n_neighbors=5, n_components=2, n_epochs=11) for _ in range(3))
 assert all(np.array_equal(first, layout) for layout in later)
 """
-    env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    subprocess.run([sys.executable, "-c", code], env=env, check=True)
+    run_interpreted(code)
