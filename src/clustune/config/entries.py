@@ -12,6 +12,7 @@ from clustune.config.fields import (
     Name,
     Names,
     Section,
+    as_list,
     existing,
     known,
     study_folder,
@@ -23,6 +24,20 @@ from clustune.core.space import check_space
 from clustune.data.sources import catalogue
 from clustune.errors import InputError, suggest
 from clustune.steps import STEPS, step_named
+
+Codes = list[int | float | str]
+
+
+def _is_unset(value: Any) -> bool:
+    return not value
+
+
+def _as_codes(given: Any) -> Codes:
+    codes = as_list(given)
+    for code in codes:
+        if type(code) not in (int, float, str):
+            raise InputError(f"{code!r} is no number or word; write [98], or {{'Q*': [98, none]}}")
+    return codes
 
 
 class DatasetEntry(Section):
@@ -47,6 +62,9 @@ class DatasetEntry(Section):
     transpose: bool = False
     totals: Literal["refuse", "drop", "keep"] = "refuse"
     missing_labels: Names = []
+    # Left out where they are not set: the store's paths end in a digest of the entry.
+    dates: Literal["day-first", "month-first"] | None = Field(None, exclude_if=_is_unset)
+    missing_codes: Codes | dict[str, Codes] = Field([], exclude_if=_is_unset)
 
     @property
     def listing(self) -> dict[str, Any]:
@@ -69,6 +87,13 @@ class DatasetEntry(Section):
         for mark in decimal.values() if isinstance(decimal, dict) else [decimal]:
             known(mark, [".", ","], "value")
         return decimal
+
+    @field_validator("missing_codes", mode="before")
+    @classmethod
+    def _lists_of_codes(cls, given: Any) -> Codes | dict[str, Codes]:
+        if isinstance(given, dict):
+            return {str(column): _as_codes(codes) for column, codes in given.items()}
+        return _as_codes(given)
 
     @field_validator("encoder")
     @classmethod
@@ -108,7 +133,7 @@ class MethodEntry(Section):
     space: dict[str, JsonValue] = {}
     fixed: dict[str, JsonValue] = {}
     # Left out where there are none: baselines match on a method as provenance has it.
-    steps: Names = Field([], exclude_if=lambda steps: not steps)
+    steps: Names = Field([], exclude_if=_is_unset)
 
     @field_validator("steps")
     @classmethod
