@@ -8,10 +8,13 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from clustune.analysis.comparison import compare, holm
+from clustune.report.comparison import comparison_tex, draw_comparisons
+from clustune.report.summary import evidence_lines, rank_lines
 
 
 def compared(scores, units=None, sign=1):
     curves = scores.rename_axis("dataset").reset_index().melt("dataset", None, "method", "eom")
+    curves = curves.dropna()
     units = units or {name: name for name in scores.index}
     return compare(curves.assign(search="random", t=5), units, 5, sign)
 
@@ -32,6 +35,35 @@ def test_p_values_are_scipys():
         assert abs(pair.effect) == pytest.approx(1 - 2 * test.statistic / 78)
     assert (result.ranks["a"], result.cliques()) == (1, [(1, 2)])
     assert compared(SCORES, sign=-1).ranks["a"] == 3
+
+
+def test_a_dataset_that_a_method_fails_on_is_named_beside_the_ranks():
+    scores = SCORES[:7].rename(index={"C": "C_1"})
+    scores.loc["C_1", "a"] = np.nan
+    result, styles = compared(scores), {m: {"label": m.upper(), "color": "red"} for m in "abc"}
+    assert rank_lines(result, 7, gold=["b"]) == [
+        "a ranks first at 5 tries, with a mean rank of 1.00, but on only 6 of the 7 datasets.",
+        "This leaves out C_1, where a has no result.",
+        "b is told the number of classes.",
+    ]
+    assert r"leaves out C\_1, where A has no result" in comparison_tex([result], styles, "ARI")
+    assert "leaves out C_1, where A" in draw_comparisons([result], styles, "ARI").get_supxlabel()
+
+
+def test_with_no_dataset_in_common_there_are_no_ranks():
+    result = compared(pd.DataFrame({"a": [1, np.nan], "b": [np.nan, 1]}, ["X", "Y"]))
+    none, *left_out = [*rank_lines(result, 2, []), *evidence_lines(result)]
+    assert (none.startswith("There are no ranks"), len(left_out)) == (True, 2)
+
+
+def test_a_tie_is_called_one():
+    result = compared(SCORES.assign(b=SCORES.a, d=SCORES.a))
+    assert rank_lines(result, 12, []) == [
+        "a, b and d tie for first at 5 tries, with a mean rank of 2.00."
+    ]
+    assert next(evidence_lines(result)).startswith("Each is significantly ahead of 'c' (")
+    assert compared(SCORES.assign(b=SCORES.a - 1e-7)).leaders == ["a", "b"]
+    assert compared(SCORES.assign(b=SCORES.a - 0.002)).leaders == ["a"]
 
 
 def test_holm_by_hand():

@@ -3,6 +3,8 @@ import pytest
 
 from clustune.analysis.verdict import decide
 from clustune.core.findings import Assessment, Chance, Ease, Pick, Soundness
+from clustune.report.summary import recommendation_lines
+from clustune.report.verdict import verdict_lines
 
 SHARES = pd.DataFrame({"method": "b", "parameters": ["x", "y", "x:y"], "share": [0.1, 0.3, 0.6]})
 
@@ -23,6 +25,18 @@ def test_a_lead_is_clear_beyond_two_errors_over_trials_and_rows(lead, clear):
     assert (verdict.leader.method, verdict.clear_lead, verdict.beats_chance) == ("b", clear, True)
     assert (verdict.knob, verdict.knob_share) == ("y", 0.3)
     assert decide(rivals, SHARES, -1).leader.method == "a"
+
+
+def test_methods_that_score_alike_tie():
+    rivals = [assessed("a", 0.9), assessed("b", 1 - 1e-7), assessed("c", 1.0), assessed("d", 1.0)]
+    verdict = decide(rivals, SHARES, 1)
+    assert ([found.method for found in verdict.tied], verdict.clear_lead) == (list("cdb"), False)
+    headline = verdict_lines(verdict, "ARI", 50, {"c": (1, 1)})[0]
+    assert headline.startswith("Use c, d or b, which tie: expect ARI 1.000")
+    assert list(recommendation_lines([verdict, decide(rivals[:2], SHARES, 1)])) == [
+        "The recommended method is b on 1 dataset.",
+        "The best methods tie on 1 dataset.",
+    ]
 
 
 def test_any_methods_luck_on_shuffled_classes_counts_against_the_leader():

@@ -10,9 +10,11 @@ from conftest import Project, split
 from sklearn.datasets import load_wine
 from sklearn.metrics import adjusted_rand_score
 
+from clustune.report.page import _compact
+
 NAME = '</script><img src=x onerror="window.hacked=1"><b>$x$ & 50%'
 TRIALS = 30
-SHOWN = {"hac": "hac", "dbscan": "Density", "mbkm": "mbkm", NAME: NAME}
+SHOWN = {"hac": "hac", "dbscan": "Density", "mbkm": "mbkm", NAME: NAME, "hac-gold": "hac-gold"}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
 
@@ -22,7 +24,7 @@ def study(browser, tmp_path_factory):
     two_settings = {"space": {"at": {"choice": [0.0, 0.2]}}}
     project.write(
         datasets=["iris", "wine"],
-        methods=["hac", "dbscan", "mbkm", split(NAME) | two_settings],
+        methods=["hac", "dbscan", "mbkm", split(NAME) | two_settings, "hac-gold"],
         random={"trials": TRIALS},
         bayes={"seeds": 1, "initial": 3, "steps": 2},
         figures={"labels": {"iris": NAME, "dbscan": SHOWN["dbscan"]}},
@@ -74,8 +76,19 @@ def random_curves(study):
 
 
 def winner(study):
-    ends = random_curves(study).query(f"t == {TRIALS}")
+    ends = random_curves(study).query(f"t == {TRIALS} and method != 'hac-gold'")
     return ends.loc[ends.eom.idxmax()]
+
+
+def final_scores(study):
+    ends = study.table("curves").query(f"search == 'random' and t == {TRIALS}")
+    return ends.pivot(index="dataset", columns="method", values="eom").drop(columns="hac-gold")
+
+
+def hover_over_curves(page):
+    page.locator("#curves .nsewdrag").evaluate("area => area.scrollIntoView({block: 'center'})")
+    box = page.locator("#curves .nsewdrag").bounding_box()
+    page.mouse.move(box["x"] + box["width"] - 3, box["y"] + box["height"] / 2, steps=3)
 
 
 def traces(page, chart, name):
@@ -92,8 +105,7 @@ def cells(table):
 def test_it_works_offline_and_keeps_names_as_text(page, study):
     from playwright.sync_api import expect
 
-    ends = study.table("curves").query(f"search == 'random' and t == {TRIALS}")
-    scores = ends.pivot(index="dataset", columns="method", values="eom")
+    scores = final_scores(study)
     ranks = scores.rank(axis=1, ascending=False).mean()
     leads = f"{ranks.idxmin()} ranks first at 30 tries, with a mean rank of {ranks.min():.2f}."
     assert leads in page.locator(".verdict").first.inner_text()
@@ -101,9 +113,7 @@ def test_it_works_offline_and_keeps_names_as_text(page, study):
     page.select_option("#dataset", label=NAME)
     page.select_option("#method", label=NAME)
     assert NAME in page.locator("#curves .legend label").all_text_contents()
-    page.locator("#curves .nsewdrag").scroll_into_view_if_needed()
-    box = page.locator("#curves .nsewdrag").bounding_box()
-    page.mouse.move(box["x"] + box["width"] - 3, box["y"] + box["height"] / 2, steps=3)
+    hover_over_curves(page)
     hovered = [f"{name}: {scores.loc['iris', name]:.3f}" for name in ("hac", NAME)]
     expect(page.locator("#curves .hoverlayer .legendtext")).to_contain_text(hovered)
     assert page.locator("#importance .js-plotly-plot").count() == 2
@@ -211,6 +221,61 @@ def test_on_a_phone_a_swipe_over_a_chart_scrolls_the_page(visit):
         area = page.locator(f"#{chart} .nsewdrag").bounding_box()
         assert area["width"] > 270
         assert page.locator(f"#{chart} .legend").bounding_box()["y"] > area["y"] + area["height"]
+
+
+def test_on_a_phone_a_long_name_hides_no_numbers(visit):
+    page = visit(**PHONE)
+    hover_over_curves(page)
+    page.wait_for_selector("#curves .hoverlayer .legendtext")
+    page.locator("#curves details").evaluate("details => details.open = true")
+    for numbers in (
+        "#curves .hoverlayer .legendtext",
+        "#curves td:nth-child(3)",
+        "#tuning td:nth-child(2)",
+        "#ranks td:nth-child(2)",
+    ):
+        boxes = page.locator(numbers).evaluate_all("all => all.map(e => e.getBoundingClientRect())")
+        assert boxes and all(box["left"] >= 0 and box["right"] <= 390 for box in boxes)
+
+
+def test_focusing_a_menu_moves_nothing_and_the_menus_cover_no_focus(page):
+    page.evaluate("scrollTo(0, 1500)")
+    for menu in ("#dataset", "#method"):
+        page.focus(menu)
+        assert page.evaluate("scrollY") == 1500
+    page.locator("#search").evaluate("menu => scrollBy(0, menu.getBoundingClientRect().top - 5)")
+    page.focus("#search")
+    assert (
+        page.locator("#search").bounding_box()["y"] > page.locator("nav").bounding_box()["height"]
+    )
+
+
+def test_every_printed_score_is_rounded_once(page, study):
+    values = [row[2] for row in cells(page.locator("#curves table"))[1:]]
+    curves = random_curves(study).set_index("method")
+    assert values == [f"{eom:.3f}" for method in SHOWN for eom in curves.eom[method]]
+    close_calls = [0.91951, 0.91949, 0.0625, 0.00049996, -0.12351, 1234.56749, 0.99951]
+    sent = _compact({"eom": close_calls})["eom"]
+    assert page.evaluate("sent => sent.map(score)", sent) == [f"{v:.3f}" for v in close_calls]
+
+
+def test_a_gold_curve_above_the_winners_is_explained(page, study):
+    page.select_option("#dataset", "iris")
+    gold = study.table("curves").query("dataset == 'iris' and method == 'hac-gold'").eom.max()
+    assert gold > final_scores(study).loc["iris"].max()
+    assert f"hac-gold does better ({gold:.3f}), but it is told" in page.inner_text("#verdict")
+    assert page.is_visible("#gold")
+
+
+def test_a_table_shows_where_each_method_loses(page, study):
+    header, *rows = cells(page.locator("#scores"))
+    methods = [method for method in SHOWN if method != "hac-gold"]
+    assert header == ["Dataset", *(SHOWN[method] for method in methods)]
+    assert [row[0] for row in rows] == [NAME, "wine"]
+    for row, scores in zip(rows, final_scores(study)[methods].round(3).to_numpy(), strict=True):
+        behind = [f" {s - scores.max():.3f}" * bool(s < scores.max()) for s in scores]
+        assert row[1:] == [f"{s:.3f}{gap}" for s, gap in zip(scores, behind, strict=True)]
+    assert page.inner_text("#scores th.chosen") == "mbkm"
 
 
 def test_the_keyboard_reaches_the_legend_and_the_values(page, study):

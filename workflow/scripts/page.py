@@ -4,8 +4,10 @@ from clustune.experiment.results import Results
 from clustune.report.comparison import draw_comparisons
 from clustune.report.diagnostics import selector_styles
 from clustune.report.page import as_image, render, series
+from clustune.report.scores import Scores
 from clustune.report.snippet import best_try_line, snippet
 from clustune.report.tuning_table import tuning_table
+from clustune.report.words import left_out_lines
 from clustune.storage.files import read_json, write_text
 from clustune.workflow.job import Job
 from clustune.workflow.stored import results_of
@@ -48,6 +50,8 @@ def main(
         alarms=results.alarms(),
         overview=results.overview(),
         comparisons=results.comparisons,
+        left_out=left_out_lines(results.comparisons[-1].left_out),
+        scores=scores_part(results),
         rankings=results.rankings(),
         diagram=as_image(draw_comparisons(results.comparisons, styles, outline.metric.label)),
         checks=results.checks() or ["No trial failed."],
@@ -73,6 +77,16 @@ def verdict_part(results: Results, dataset: str, methods: dict, source: dict) ->
         "bestTries": None if verdict.beats_chance is False else best_tries,
         "tuning": tuning_table(assessments, outline.metric.label, outline.max_t),
     }
+
+
+def scores_part(results: Results) -> dict:
+    """Datasets and methods have their shown names already."""
+    outline, plan = results.outline, results.outline.comparison
+    datasets, methods = ({n: n for n in names} for names in (outline.datasets, plan["methods"]))
+    metric = outline.metric
+    return Scores(
+        results.curves, metric.label, metric.sign, plan["budgets"], datasets, methods
+    ).for_page()
 
 
 def marginals(job: Job, titles: Names, names: Names) -> dict:

@@ -18,7 +18,7 @@ def recommended(verdict: Verdict) -> list[Assessment]:
     if verdict.beats_chance is False:
         return []
     either_will_do = verdict.clear_lead is False
-    return verdict.ranked[:2] if either_will_do else [verdict.leader]
+    return verdict.ranked[: max(len(verdict.tied), 2 if either_will_do else 1)]
 
 
 def main(job: Job, outline: Outline, methods: dict, sources: dict) -> None:

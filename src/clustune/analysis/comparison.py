@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from clustune.analysis.curves import gaps
 from clustune.core.comparison import ALPHA, LEAST_UNITS, Comparison
 
 
@@ -37,7 +38,7 @@ def compare(
     pairs = pairs.assign(
         friedman_p=friedman, p_focal=pd.Series(holm(own.p.to_numpy(float)), own.index)
     )
-    return Comparison(t, len(scores), ranks, scores.mean(), friedman, pairs, focal)
+    return Comparison(t, scores, ranks, gaps(rows, units), friedman, pairs, focal)
 
 
 def paired(leads: pd.Series, test: bool) -> tuple[float, float, float]:

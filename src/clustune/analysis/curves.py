@@ -1,6 +1,7 @@
 """EoM curves of the methods on one dataset, and their means over a suite."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from clustune.analysis.eom import expected_max
 from clustune.analysis.intervals import Curve, mean_band, random_band, suite_band
+from clustune.core.comparison import Gaps
 from clustune.core.metric import Metric
 from clustune.core.space import Space, space_size
 from clustune.storage.tables import combine
@@ -103,6 +105,13 @@ def _running_max(run: np.ndarray, skipped: int, total: int, settings: float) -> 
         # With the last setting tried, the search knows the best one and stays there.
         run = np.r_[run[:-1], np.full(total - len(run) + 1, run.max())]
     return np.maximum.accumulate(run[skipped:])
+
+
+def gaps(curves: pd.DataFrame, datasets: Iterable[str]) -> Gaps:
+    """The datasets that means and ranks leave out, since some methods have no curve there."""
+    methods, found = curves.method.unique(), set(zip(curves.dataset, curves.method, strict=True))
+    lacking = {name: [m for m in methods if (name, m) not in found] for name in datasets}
+    return {name: absent for name, absent in lacking.items() if absent}
 
 
 def suite_curves(curves: pd.DataFrame, level: float) -> tuple[pd.DataFrame, set[str]]:

@@ -1,12 +1,21 @@
 """How methods compare over datasets, at one number of tries."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 ALPHA = 0.05
 LEAST_UNITS = 6  # With fewer, no Wilcoxon test can reach ALPHA.
+_TIE = 5e-4  # as a share of the score: about what three printed digits hide
+
+Gaps = dict[str, list[str]]  # by dataset, the methods that have no result on it
+
+
+def is_tie(first: Any, second: Any) -> bool:
+    """Whether two methods score alike, on one dataset or on each of several."""
+    return bool(np.allclose(first, second, rtol=_TIE, atol=1e-12))
 
 
 def units_needed(methods: int) -> int:
@@ -17,12 +26,30 @@ def units_needed(methods: int) -> int:
 @dataclass(frozen=True)
 class Comparison:
     t: int
-    units: int
+    scores: pd.DataFrame  # by independent unit and method
     ranks: pd.Series  # by method, best first
-    means: pd.Series
+    left_out: Gaps
     friedman_p: float  # NaN with too few units or methods
     pairs: pd.DataFrame
     focal: str | None = None  # the method that is also tested against each other one
+
+    @property
+    def units(self) -> int:
+        return len(self.scores)
+
+    @property
+    def means(self) -> pd.Series:
+        return self.scores.mean()
+
+    @property
+    def leaders(self) -> list[str]:
+        """The first method, and those that share its mean rank or all its scores."""
+        first = self.ranks.index[0]
+        return [
+            method
+            for method, rank in self.ranks.items()
+            if rank == self.ranks[first] or is_tie(self.scores[method], self.scores[first])
+        ]
 
     @property
     def tested(self) -> bool:

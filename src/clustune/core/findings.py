@@ -93,6 +93,7 @@ class Assessment:
 @dataclass(frozen=True)
 class Verdict:
     ranked: list[Assessment]  # best first
+    tied: list[Assessment]  # those that do as well as the first, with it
     mean_ranks: list[float]  # without labels, under the indices and stability
     clear_lead: bool | None  # None where it cannot be told
     beats_chance: bool | None

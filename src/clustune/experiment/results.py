@@ -1,6 +1,5 @@
 """A study's tables and assessments, and all that is concluded from them."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -10,23 +9,26 @@ import numpy as np
 import pandas as pd
 
 from clustune.analysis.comparison import compare
-from clustune.analysis.curves import suite_curves
+from clustune.analysis.curves import gaps, suite_curves
 from clustune.analysis.verdict import decide
-from clustune.core.comparison import ALPHA, Comparison, units_needed
+from clustune.core.comparison import Comparison
 from clustune.core.findings import Assessment, Verdict
 from clustune.errors import listed
 from clustune.experiment.design import Outline
 from clustune.report.summary import (
     agreement_lines,
     alarm_lines,
+    evidence_lines,
     failure_lines,
     fairness_lines,
+    rank_lines,
     ranking_lines,
+    recommendation_lines,
     trusted_lines,
     unscored_lines,
 )
-from clustune.report.verdict import Intervals, cost_lines, verdict_lines
-from clustune.report.words import counted, joined, tries
+from clustune.report.verdict import Intervals, cost_lines, gold_lines, verdict_lines
+from clustune.report.words import left_out_lines, tries
 from clustune.storage.tables import combine, table
 
 
@@ -34,19 +36,6 @@ def comparisons_of(curves: pd.DataFrame, outline: Outline) -> list[Comparison]:
     plan, sign = outline.comparison, outline.metric.sign
     curves = curves[curves.method.isin(plan["methods"])]
     return [compare(curves, plan["units"], t, sign, plan["focal"]) for t in plan["budgets"]]
-
-
-def _evidence(comparison: Comparison) -> str:
-    """Whether the first rank is more than luck."""
-    datasets = counted(comparison.units, "independent dataset")
-    if len(comparison.ranks) < 2:
-        return f"It is the only method compared, on {datasets}."
-    needed = units_needed(len(comparison.ranks))
-    if not comparison.tested:
-        return f"The study has {datasets}, too few to test differences, which takes {needed}."
-    rivals = comparison.pairs[comparison.pairs.method == comparison.ranks.index[0]]
-    beaten = listed(rivals.other[rivals.significant]) or "no other method"
-    return f"It is significantly ahead of {beaten} ({comparison.statement})."
 
 
 @dataclass(frozen=True)
@@ -122,6 +111,8 @@ class Results:
         lines[1:1] = self._too_few_trials(self.curves[self.curves.dataset == dataset])
         if verdict.beats_chance is False:
             return lines
+        others = [f for f in self.assessments if f.dataset == dataset and f not in verdict.ranked]
+        lines += gold_lines(others, verdict.leader, metric.sign)
         # Without labels the ranking is not by the metric, so another method's score says nothing.
         ranked = verdict.ranked[: 1 if verdict.leader.soundness else None]
         rivals = (costs.dataset == dataset) & costs.method.isin([f.method for f in ranked])
@@ -138,34 +129,22 @@ class Results:
         for metric in (tuned, *self.outline.others):
             curves = self.curves if metric is tuned else self.other_curves[metric.slug]
             means, used = suite_curves(curves[curves.search == "random"], 0.5)
-            tables.append("\n".join(ranking_lines(means, len(used), metric, tuned)))
+            left_out = left_out_lines(gaps(curves, self.outline.datasets)) if used else []
+            tables.append("\n".join([*ranking_lines(means, len(used), metric, tuned), *left_out]))
         return tables
 
     def overview(self) -> list[str]:
         """The verdict over several datasets."""
-        last = self.comparisons[-1]
-        if len(self.outline.datasets) < 2 or last.ranks.empty:
+        last, datasets = self.comparisons[-1], len(self.outline.datasets)
+        if datasets < 2 or self.curves.empty:
             return []
-        first, rank = last.ranks.index[0], last.ranks.iloc[0]
-        lines = [
-            f"{first} ranks first at {tries(last.t)}, with a mean rank of {rank:.2f}.",
+        return [
+            *rank_lines(last, datasets, self.outline.gold),
             *self._too_few_trials(self.curves),
-            _evidence(last),
+            *evidence_lines(last),
+            *recommendation_lines(list(self.verdicts.values())),
+            *trusted_lines(self.assessments, self.outline.metric.sign),
         ]
-        if last.tested and len(own := last.against_each()):
-            told = own[own.p_focal < ALPHA]
-            ahead, behind = (listed(told.other[told.effect * s > 0]) or "none" for s in (1, -1))
-            lines.append(
-                f"Tested against each other method alone, {last.focal} is significantly ahead of "
-                f"{ahead} and behind {behind}."
-            )
-        wins = Counter(
-            v.leader.method for v in self.verdicts.values() if v.beats_chance is not False
-        )
-        if wins:
-            counts = (f"{method} on {counted(n, 'dataset')}" for method, n in wins.most_common())
-            lines.append(f"The recommended method is {joined(counts)}.")
-        return [*lines, *trusted_lines(self.assessments, self.outline.metric.sign)]
 
     def alarms(self) -> list[str]:
         """To be said first."""

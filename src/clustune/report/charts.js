@@ -1,11 +1,18 @@
 // Charts that a finger scrolls past, and whose values a keyboard reaches.
 const MOST_TICKS = 6;
+const LONGEST_NAME = 15;
 const UNSURE = "A dotted line is unsure: there are too few trials or Bayesian seeds to draw a band around it.";
 
 const make = (tag, text = "", more = {}) => Object.assign(document.createElement(tag), { textContent: text, ...more });
 // Plotly reads tags in its labels.
 const asText = (text) => String(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const plain = (value) => (typeof value === "number" ? value.toLocaleString("en", { maximumSignificantDigits: 6 }) : String(value));
+// A chart cuts off a tooltip or a label that is wider than itself.
+function shortened(name) {
+  const letters = [...name];
+  const kept = Math.floor((innerWidth > 700 ? 4 : 1) * LONGEST_NAME / 2);
+  return letters.length > 2 * kept + 1 ? `${letters.slice(0, kept).join("")}…${letters.slice(-kept).join("")}` : name;
+}
 const score = (value) => value?.toFixed(3) ?? "none";
 
 function tableRows(header, rows) {
@@ -51,7 +58,7 @@ function axis(title, type, values = []) {
   const high = values.reduce((a, b) => Math.max(a, b));
   if (type === "log") {
     const tickvals = logTicks(low, high);
-    return { ...look, tickvals, ticktext: tickvals.map(plain), hoverformat: ".3~r" };
+    return { ...look, tickvals, ticktext: tickvals.map(plain), hoverformat: ",~r" };
   }
   return values.every(Number.isInteger) ? { ...look, tick0: 0, dtick: wholeStep(high - low) } : look;
 }
@@ -96,7 +103,7 @@ function interval({ low, high }, i) {
 function curveTraces(curve, bandOpacity) {
   const { name, style, x, y, low, high } = curve;
   const sure = surePoints(curve);
-  const text = y.map((value, i) => `${asText(name)}: ${score(value)} (${low[i] === null ? "no interval" : interval(curve, i)})`);
+  const text = y.map((value, i) => `${asText(shortened(name))}: ${score(value)} (${low[i] === null ? "no interval" : interval(curve, i)})`);
   const whole = { ...line(name, style, x, y), text, hovertemplate: "%{text}<extra></extra>" };
   const start = { ...line(name, style, x.slice(0, sure), y.slice(0, sure)), hoverinfo: "skip" };
   const shade = band(start, low.slice(0, sure), high.slice(0, sure), bandOpacity);

@@ -28,6 +28,7 @@ function showCurves() {
     return curve ? [{ ...curve, name: style.label, style, x: triesOf(curve.eom), y: curve.eom, banded }] : [];
   });
   plotCurves(byId("curves"), curves, { title: `Expected best ${data.metric}` });
+  byId("gold").hidden = !curves.some((curve) => curve.style.dashed);
 }
 
 function showCosts() {
@@ -69,7 +70,7 @@ function addShares({ parameters, share }, style) {
   const order = share.map((_, i) => i).sort((a, b) => share[b] - share[a]);
   const top = order.slice(0, MOST_SHARES).reverse();
   const bars = { x: top.map((i) => share[i]), y: top.map((i) => asText(parameters[i])), marker: { color: style.color } };
-  const layout = { xaxis: { ...axis("Share"), tickformat: ".0%", nticks: 3, tickangle: 0 }, yaxis: axis("", "category") };
+  const layout = { xaxis: { ...axis("Share"), tickformat: ".0%", hoverformat: ".1%", nticks: 3, tickangle: 0 }, yaxis: axis("", "category") };
   const rows = order.map((i) => [parameters[i], `${(100 * share[i]).toFixed(1)}%`]);
   addCell([{ type: "bar", orientation: "h", ...bars }], layout, valuesTable("Share of each knob", ["Knob", "Share"], rows));
 }
@@ -77,7 +78,7 @@ function addShares({ parameters, share }, style) {
 function addEffect(effect, style) {
   const trace = line(effect.name, style, knobTicks(effect), effect.mean);
   const edge = (sign) => effect.mean.map((mean, i) => mean + sign * effect.spread[i]);
-  const points = { ...trace, mode: "markers", marker: { color: style.color }, error_y: { array: effect.spread } };
+  const points = { ...trace, mode: "markers", marker: { color: style.color }, error_y: { array: effect.spread }, hovertemplate: "%{x}: %{y:.3f}<extra></extra>" };
   const traces = effect.scale === "category" ? [points] : [trace, band(trace, edge(-1), edge(1))];
   const rows = effect.values.map((value, i) => [plain(value), score(effect.mean[i]), score(effect.spread[i])]);
   const values = valuesTable(`${data.metric} by ${effect.name}`, [effect.name, data.metric, "Standard deviation"], rows);
@@ -85,7 +86,7 @@ function addEffect(effect, style) {
 }
 
 function addPair({ x, y, mean }) {
-  const heat = { type: "heatmap", x: knobTicks(x), y: knobTicks(y), z: mean, colorscale: "Viridis", colorbar: { thickness: 10 } };
+  const heat = { type: "heatmap", x: knobTicks(x), y: knobTicks(y), z: mean, zhoverformat: ".3f", colorscale: "Viridis", colorbar: { thickness: 10 } };
   const header = [`${y.name} (rows) and ${x.name} (columns)`, ...x.values.map(plain)];
   const rows = y.values.map((value, i) => [plain(value), ...mean[i].map(score)]);
   addCell([heat], { xaxis: knobAxis(x), yaxis: knobAxis(y) }, valuesTable(`${data.metric} by ${x.name} and ${y.name}`, header, rows));
@@ -113,6 +114,7 @@ function showBestTry() {
 
 function showMethod() {
   for (const span of document.querySelectorAll(".method")) span.textContent = shown("method");
+  for (const cell of byId("scores").querySelectorAll("[data-method]")) cell.classList.toggle("chosen", cell.dataset.method === shown("method"));
   showBestTry();
   showSelection();
   showImportance();

@@ -16,6 +16,9 @@ from plotly.offline import get_plotlyjs
 from clustune.report.figures import STYLE
 from clustune.report.fonts import fonts_for
 
+_SCORES = {"eom", "expected", "low", "high", "share", "mean", "spread"}
+_UNDER_HALF = 0.0004
+
 
 def series(rows: pd.DataFrame, by: list[str], columns: list[str]) -> dict[str, Any]:
     """Nested mappings by the `by` columns, down to a list for each of `columns`."""
@@ -28,15 +31,24 @@ def series(rows: pd.DataFrame, by: list[str], columns: list[str]) -> dict[str, A
     return nested
 
 
-def _compact(value: Any) -> Any:
-    """Plain JSON with four significant digits, which keeps 65 datasets to a few megabytes."""
+def _compact(value: Any, is_score: bool = False) -> Any:
+    """Plain JSON with about four digits, which keeps 65 datasets to a few megabytes."""
     if isinstance(value, dict):
-        return {key: _compact(item) for key, item in value.items()}
+        return {key: _compact(item, key in _SCORES) for key, item in value.items()}
     if isinstance(value, list | np.ndarray):
-        return [_compact(item) for item in value]
+        return [_compact(item, is_score) for item in value]
     if isinstance(value, float):
-        return float(f"{value:.4g}") if math.isfinite(value) else None
+        if not math.isfinite(value):
+            return None
+        return _short_score(float(value)) if is_score else float(f"{value:.4g}")
     return value.item() if isinstance(value, np.generic) else value
+
+
+def _short_score(score: float) -> float:
+    """The page rounds it to three decimals, so it must not end on a half."""
+    shown = round(score, 3)
+    rest = min(max(score - shown, -_UNDER_HALF), _UNDER_HALF)
+    return round(shown + rest, 4) if abs(score) >= 1 else float(f"{shown + rest:.4g}")
 
 
 def as_image(figure: Figure) -> str:

@@ -1,6 +1,7 @@
 """The table of a paper: each method's expected best score on each dataset, with its interval."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
@@ -43,6 +44,28 @@ class Scores:
                 rows.append([spreadsheet(self.metric), t, spreadsheet(name), *numbers, winners])
         table = pd.DataFrame(rows, columns=[*map(spreadsheet, header)])
         return table.to_csv(index=False, float_format="%.6g")
+
+    def for_page(self) -> dict[str, Any]:
+        """At the largest budget, with how far each score is behind the best on its dataset."""
+        parts, best = self._at(t := self.budgets[-1])
+        scores = parts["eom"].astype(float)
+        gains = self.sign * scores.map(lambda score: round(score, _DIGITS))
+        behind = gains.rsub(gains.max(axis=1), axis=0)
+        shades = (behind / behind.max(axis=None)).fillna(0)
+
+        def cell(dataset: str, method: str) -> dict[str, Any] | None:
+            if pd.isna(score := scores.at[dataset, method]):
+                return None
+            return {
+                "score": f"{score:z.{_DIGITS}f}",
+                "behind": None
+                if best.at[dataset, method]
+                else f"{-self.sign * behind.at[dataset, method]:+.{_DIGITS}f}",
+                "shade": f"{shades.at[dataset, method]:.2f}",
+            }
+
+        rows = {title: [cell(d, m) for m in self.labels] for d, title in self.titles.items()}
+        return {"t": t, "methods": list(self.labels.values()), "rows": rows}
 
     def tex(self) -> str:
         """At the largest budget."""

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from clustune.core.findings import Assessment
+from clustune.core.comparison import ALPHA, Comparison, units_needed
+from clustune.core.findings import Assessment, Verdict
 from clustune.core.metric import Metric
 from clustune.errors import listed
-from clustune.report.words import joined
+from clustune.report.words import counted, joined, left_out_lines, tries
 
 
 def ranking_lines(
@@ -27,6 +28,66 @@ def ranking_lines(
     ranked = by_t[shown].sort_values(shown[::-1], ascending=not metric.maximize)
     for method, scores in ranked.iterrows():
         yield f"  {method:<{width}}" + "".join(f" {score:8.3f}" for score in scores)
+
+
+def rank_lines(comparison: Comparison, datasets: int, gold: list[str]) -> list[str]:
+    """Who ranks first, on how many of the study's `datasets`, and who had help."""
+    left_out = left_out_lines(comparison.left_out)
+    if comparison.ranks.empty:
+        return ["There are no ranks, as no dataset has a result of every method.", *left_out]
+    leaders, at = comparison.leaders, tries(comparison.t)
+    ranks = dict.fromkeys(f"{comparison.ranks[method]:.2f}" for method in leaders)
+    place = "ranks first" if len(leaders) == 1 else "tie for first"
+    rank = "a mean rank" if len(ranks) == 1 else "mean ranks"
+    used = datasets - len(comparison.left_out)
+    only = f", but on only {used} of the {datasets} datasets" if left_out else ""
+    return [
+        f"{joined(leaders)} {place} at {at}, with {rank} of {joined(ranks)}{only}.",
+        *left_out,
+        *(
+            f"{method} is told the number of classes."
+            for method in gold
+            if method in comparison.ranks
+        ),
+    ]
+
+
+def evidence_lines(comparison: Comparison) -> Iterator[str]:
+    """Whether the first rank is more than luck."""
+    if comparison.ranks.empty:
+        return
+    datasets, leaders = counted(comparison.units, "independent dataset"), comparison.leaders
+    if len(comparison.ranks) < 2:
+        yield f"It is the only method compared, on {datasets}."
+        return
+    if not comparison.tested:
+        needed = units_needed(len(comparison.ranks))
+        yield f"The ranks rest on {datasets}, too few to test differences, which takes {needed}."
+        return
+    wins = comparison.pairs[comparison.pairs.method.isin(leaders) & comparison.pairs.significant]
+    beaten = [other for other, count in Counter(wins.other).items() if count == len(leaders)]
+    yield (
+        f"{'It' if len(leaders) == 1 else 'Each'} is significantly ahead of "
+        f"{listed(beaten) or 'no other method'} ({comparison.statement})."
+    )
+    if len(own := comparison.against_each()):
+        told = own[own.p_focal < ALPHA]
+        ahead, behind = (listed(told.other[told.effect * s > 0]) or "none" for s in (1, -1))
+        yield (
+            f"Tested against each other method alone, {comparison.focal} is significantly ahead "
+            f"of {ahead} and behind {behind}."
+        )
+
+
+def recommendation_lines(verdicts: list[Verdict]) -> Iterator[str]:
+    """How often each method is the one to use. A tie counts for none of them."""
+    useful = [verdict for verdict in verdicts if verdict.beats_chance is not False]
+    wins = Counter(verdict.leader.method for verdict in useful if len(verdict.tied) == 1)
+    if wins:
+        counts = (f"{method} on {counted(n, 'dataset')}" for method, n in wins.most_common())
+        yield f"The recommended method is {joined(counts)}."
+    if ties := len(useful) - wins.total():
+        yield f"The best methods tie on {counted(ties, 'dataset')}."
 
 
 def alarm_lines(trials: pd.DataFrame) -> Iterator[str]:

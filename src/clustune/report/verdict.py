@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from clustune.core.findings import Ease, Selecting, Soundness, Verdict
+from clustune.core.findings import Assessment, Ease, Selecting, Soundness, Verdict
 from clustune.core.metric import Metric
 from clustune.report.words import counted, joined, tries
 
@@ -65,11 +65,14 @@ def _scored(verdict: Verdict, metric: str, max_t: int, intervals: Intervals) -> 
             "the same search does as well against shuffled labels.",
         ]
     score = leader.ease.eom_max_t
+    tied = [found.method for found in verdict.tied]
     lines = [
-        f"Use {leader.method}: expect {metric} {score:.3f} from the best of {tries(max_t)} "
-        f"({_interval(*intervals[leader.method])})."
+        f"Use {joined(tied, 'or')}{', which tie' * (len(tied) > 1)}: expect {metric} {score:.3f} "
+        f"from the best of {tries(max_t)} ({_interval(*intervals[leader.method])})."
     ]
-    if others:
+    if len(tied) > 1:
+        lines.append(f"What follows is of {leader.method}.")
+    elif others:
         second = others[0]
         lead = "is more than noise" if verdict.clear_lead else "is within noise, so either will do"
         lines.append(
@@ -79,6 +82,16 @@ def _scored(verdict: Verdict, metric: str, max_t: int, intervals: Intervals) -> 
     if metric in ("ARI", "AMI") and score < 0.1:
         lines.append("That is little above chance: the clusters hardly follow the classes.")
     return lines
+
+
+def gold_lines(gold: list[Assessment], leader: Assessment, sign: int) -> list[str]:
+    """Why a method whose curve ends above the winner's did not win."""
+    return [
+        f"{found.method} does better ({found.ease.eom_max_t:.3f}), but it is told the number of "
+        "classes, which you would not know, so it does not compete."
+        for found in gold
+        if sign * round(found.ease.eom_max_t, 3) > sign * round(leader.ease.eom_max_t, 3)
+    ]
 
 
 def _unlabelled(verdict: Verdict, sound: Soundness) -> list[str]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from clustune.core.comparison import Gaps
+
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
@@ -12,6 +14,18 @@ def tries(count: int, kind: str = "") -> str:
     return counted(count, f"{kind} try".strip(), f"{kind} tries".strip())
 
 
-def joined(parts: Iterable[str]) -> str:
+def joined(parts: Iterable[str], word: str = "and") -> str:
     *others, last = parts
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def left_out_lines(gaps: Gaps) -> list[str]:
+    """To stand beside every rank and mean, since leaving out its failures flatters a method."""
+    datasets: dict[tuple[str, ...], list[str]] = {}
+    for dataset, methods in gaps.items():
+        datasets.setdefault(tuple(methods), []).append(dataset)
+    return [
+        f"This leaves out {joined(names)}, where {joined(methods)} "
+        f"{'has' if len(methods) == 1 else 'have'} no result."
+        for methods, names in datasets.items()
+    ]
