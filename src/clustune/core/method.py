@@ -17,7 +17,10 @@ class Method:
 
     @property
     def needs_classes(self) -> bool:
-        """Whether it cannot run without k. A lower bound of k falls back to 2."""
+        """Whether it is told k, which makes it a gold method whatever its name.
+
+        A lower bound of k does not count: without labels it falls back to 2.
+        """
         ranges = [spec.get("int") or spec.get("float") for spec in self.space.values()]
         uses = [*self.fixed.values(), *(bounds[1] for bounds in ranges if bounds)]
         return any(isinstance(use, str) and use == "k" for use in uses)

@@ -5,6 +5,7 @@ from typing import Any
 
 from clustune.algorithms import ALGORITHMS, GOLD, PAPER, is_built_in
 from clustune.config.study import Study, expand
+from clustune.core.method import Method
 
 # Colours are from Okabe and Ito's colour-blind-safe palette, and from Paul Tol's muted one.
 _COLORS = {name: algorithm.color for name, algorithm in ALGORITHMS.items() if algorithm.color}
@@ -20,28 +21,38 @@ def _running(study: Study) -> list[str]:
     return [method.name for method in study.methods if method.name in names]
 
 
-def gold_twins(study: Study) -> dict[str, str]:
-    """The study's gold-k variants, each with the method that tunes the number of clusters."""
-    names = {entry.name for entry in study.methods if is_built_in(entry.method())}
-    return {gold: tuned for gold, tuned in GOLD.items() if gold in names}
+def gold_twins(study: Study) -> dict[str, str | None]:
+    """Each method that is told the number of classes, and the study's twin of it that is not."""
+    methods = [entry.method() for entry in study.methods]
+    tuned = [method for method in methods if not method.needs_classes]
+    return {method.name: _twin(method, tuned) for method in methods if method.needs_classes}
+
+
+def _twin(gold: Method, tuned: list[Method]) -> str | None:
+    """By name, as genie is for genie-gold; or else one that runs the same code."""
+    twins = [method for method in tuned if f"{method.name}-gold" == gold.name]
+    if gold.name not in GOLD:
+        twins += [m for m in tuned if (m.algorithm, m.steps) == (gold.algorithm, gold.steps)]
+    return twins[0].name if twins else None
 
 
 def method_styles(study: Study) -> dict[str, dict[str, Any]]:
-    """A method's label and colour. A gold-k variant has its twin's colour, and dashes."""
+    """A method's label and colour. A gold one has dashes, and genie-gold has genie's colour."""
     gold, figures, styles = gold_twins(study), study.figures, {}
-    ours = {e.name: gold.get(e.name, e.name) for e in study.methods if is_built_in(e.method())}
-    taken = {_COLORS.get(family) for family in ours.values()}
-    spare = cycle([color for color in _SPARE_COLORS if color not in taken])
-    for name in _running(study):
-        family, label, color = gold.get(name, name), name, None
-        if name in ours:
-            label = _LABELS.get(family, family.upper()) + " (gold k)" * (name in gold)
-            color = _COLORS.get(family)
-        color = color or next(spare)
+    built_in = {entry.name for entry in study.methods if is_built_in(entry.method())}
+    families = {n: n.removesuffix("-gold") if n in gold else n for n in _running(study)}
+    colors = {f: _COLORS[f] for name, f in families.items() if name in built_in and f in _COLORS}
+    spare = cycle([color for color in _SPARE_COLORS if color not in colors.values()])
+    for name, family in families.items():
+        label = _LABELS.get(family, family.upper()) if name in built_in else name
+        if name in gold and not label.endswith("-gold"):
+            label += " (gold k)"
+        if family not in colors:
+            colors[family] = next(spare)
         styles[name] = {
             "name": name,
             "label": figures.labels.get(name, label),
-            "color": figures.colors.get(name) or figures.colors.get(family, color),
+            "color": figures.colors.get(name) or figures.colors.get(family, colors[family]),
             "dashed": name in gold,
         }
     return styles
@@ -78,9 +89,10 @@ def comparison_layout(study: Study) -> dict[str, Any]:
         for d in study.datasets
     }
     budgets = study.comparison.budgets or [1, min(10, study.max_t), study.max_t]
-    own = [entry.name for entry in study.methods if not is_built_in(entry.method())]
+    tuned = tuned_methods(study)
+    own = [e.name for e in study.methods if e.name in tuned and not is_built_in(e.method())]
     focal = study.comparison.method or (own[0] if len(own) == 1 else None)
-    methods = list(dict.fromkeys([*tuned_methods(study), *filter(None, [study.comparison.method])]))
+    methods = list(dict.fromkeys([*tuned, *filter(None, [study.comparison.method])]))
     return {"units": units, "budgets": sorted(set(budgets)), "methods": methods, "focal": focal}
 
 
@@ -93,13 +105,8 @@ def banded_tries(study: Study) -> int:
 def figure_layouts(study: Study, every_method: bool = False) -> dict[str, dict[str, Any]]:
     figures, styles, titles = study.figures, method_styles(study), dataset_titles(study)
     tuned = list(styles) if every_method else tuned_methods(study)
-    twins = [
-        n
-        for gold, twin in gold_twins(study).items()
-        if gold in styles
-        for n in (twin, gold)
-        if n in styles
-    ]
+    pairs = [(twin, gold) for gold, twin in gold_twins(study).items() if gold in styles]
+    twins = list(dict.fromkeys(name for pair in pairs for name in pair if name))
     suites = {title: expand(names) for title, names in figures.suites.items()} or _suites(study)
     chosen = expand(figures.panels) or sorted(titles, key=lambda n: n not in _PAPER_PANELS)[:4]
     gold = figures.gold or next(n for n in ("ag_news-glove", *titles) if n in titles)
@@ -132,9 +139,11 @@ def _suites(study: Study) -> dict[str, list[str]]:
 
 
 def table_layout(study: Study) -> dict[str, Any]:
-    """As in the paper: gold-k variants stand for their twins, and HAC's single knob is left out."""
-    styles, titles = method_styles(study), dataset_titles(study)
-    methods = [m for m in study.methods if m.name in styles and f"{m.name}-gold" not in styles]
+    """As in the paper, a built-in gold method replaces its twin, and HAC's one knob is left out."""
+    styles, titles, twins = method_styles(study), dataset_titles(study), gold_twins(study)
+    methods = [m for m in study.methods if m.name in styles]
+    replaced = {twins.get(m.name) for m in methods if m.name in GOLD and is_built_in(m.method())}
+    methods = [m for m in methods if m.name not in replaced]
     methods = [m for m in methods if m.name != "hac-gold"] or methods
     methods.sort(key=lambda m: (*PAPER, m.algorithm).index(m.algorithm))
     corpora = [name for name, title in titles.items() if len(title) > 1]
