@@ -14,6 +14,7 @@ from sklearn.datasets import load_breast_cancer
 
 from clustune import read_dataset
 from clustune.config.study import Network
+from clustune.core.dataset import facts
 from clustune.core.digests import digest
 from clustune.data.matrices.strict import to_dataset
 from clustune.data.options import Options
@@ -35,6 +36,12 @@ class Replay(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
         server.requests += 1
+        server.heard += f"{self.path} {self.headers}"
+        if server.fault in (404, 500):
+            if "download" in self.path:
+                return self.answer(server.fault, b"<html>No such file</html>")
+            if self.path.endswith(".pq") or "qualities" in self.path:
+                return self.answer_recorded()
         if self.path.endswith(".pq"):
             return self.answer(*((200, b"rubbish") if server.fault == "parquet" else (404, b"")))
         if server.fault == "away" and sum(server.waits) < 60:
@@ -45,7 +52,7 @@ class Replay(BaseHTTPRequestHandler):
         if server.fault == "silent":
             return server.stopping.wait(30)
         if is_file:
-            body = gzip.decompress(next(server.data.glob(f"cc18/{number}_*")).read_bytes())
+            body = gzip.decompress(next(server.data.glob(f"cc18*/{number}_*")).read_bytes())
             body += b"%" * (server.fault == "checksum")
         elif description.exists():
             body = re.sub(
@@ -57,6 +64,14 @@ class Replay(BaseHTTPRequestHandler):
             checksum = hashlib.md5(server.arff).hexdigest().encode()
             body = server.arff if is_file else re.sub(rb"(?<=checksum>)\w+", checksum, body)
         return self.answer(status, body, 500 if is_file and server.fault == "cut" else None)
+
+    def answer_recorded(self):
+        folder = self.server.data / "openml-api/datasets" / re.findall(r"\d+", self.path)[-1]
+        if "qualities" in self.path:
+            return self.answer(200, (folder / "qualities.xml").read_bytes())
+        if not (file := next(folder.glob("*.pq"), None)):
+            return self.answer(404, b"")
+        return self.answer(200, self.server.parquet or file.read_bytes())
 
     def answer(self, status, body, cut=None):
         self.send_response(status)
@@ -76,6 +91,7 @@ def openml(shared, monkeypatch, tmp_path):
     server.stopping, server.url = threading.Event(), f"http://127.0.0.1:{server.server_port}"
     server.network = {"openml_server": f"{server.url}/api/v1/xml", "timeout": 2, "retries": 1}
     server.network["wait"], server.waits, server.arff = 1, [], None
+    server.heard, server.parquet = "", None
     monkeypatch.setattr(downloads, "sleep", server.waits.append)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield server
@@ -112,6 +128,46 @@ def test_openmls_parquet_file_is_not_needed(openml, fault):
     openml.fault = fault
     assert fetch_table({"openml": 50}, openml.network).shape == (958, 10)
     assert openml.requests == 2  # the description and the ARFF file
+
+
+@pytest.mark.parametrize("number, fault", [(23, 404), (31, 404), (1068, 404), (40701, 500)])
+def test_without_the_arff_file_the_parquet_file_gives_the_same_matrix(openml, number, fault):
+    def matrix():
+        table = fetch_table({"openml": number}, openml.network)
+        sheet = Sheet(pd.read_parquet(io.BytesIO(table.to_parquet())), declared=True)
+        data = to_dataset(sheet, Options(table.columns[-1], categorical="codes", ids="none"))
+        return facts(data)
+
+    from_arff, openml.fault = matrix(), fault
+    assert (matrix(), openml.waits) == (from_arff, [])
+
+
+@pytest.mark.parametrize("cut", [np.s_[:-1], np.s_[:, 1:]], ids=["a row", "a column"])
+def test_a_parquet_file_of_another_shape_is_refused(openml, shared, cut):
+    whole = pd.read_parquet(shared / "data/openml-api/datasets/23/dataset_23.pq")
+    openml.fault, openml.parquet = 404, whole.iloc[cut].to_parquet()
+    with pytest.raises(InputError, match="not the 1,473 and 10 that OpenML states"):
+        fetch_table({"openml": 23}, openml.network)
+
+
+def test_a_dataset_with_neither_file_is_refused_at_once(openml):
+    openml.fault = 404
+    with pytest.raises(InputError, match=r"404.*`mirror:`"):
+        fetch_table({"openml": 46}, openml.network)
+    assert not openml.waits
+
+
+def test_an_api_key_is_neither_sent_nor_written(project, openml, tmp_path_factory):
+    key, settings = "0123456789abcdef" * 2, tmp_path_factory.mktemp("settings")
+    (settings / "openml").mkdir()
+    (settings / "openml/config").write_text(f"apikey = {key}\n")
+    env = os.environ | {"XDG_CONFIG_HOME": str(settings), "OPENML_API_KEY": key}
+    openml.fault, network = "silent", openml.network | {"retries": 0, "timeout": 1}
+    project.write(datasets=[{"name": "a", "openml": 50}], network=network, allow_missing=True)
+    said = project.run("download", env=env)
+    written = "".join(p.read_text("latin-1") for p in project.folder.rglob("*") if p.is_file())
+    assert "cannot get OpenML" in said and "cannot get OpenML" in written
+    assert "/data/50" in openml.heard and key not in said + written + openml.heard
 
 
 def test_the_default_retries_outlast_an_absence_of_a_minute(openml, capsys):

@@ -7,11 +7,9 @@ import errno
 import os
 import tempfile
 from collections.abc import Callable
-from functools import partialmethod
 from pathlib import Path
 from time import sleep
 from typing import Any, TypeVar
-from unittest.mock import patch
 
 import pandas as pd
 
@@ -56,42 +54,25 @@ def _is_final(error: BaseException | None) -> bool:
     if error is None:
         return False
     status = getattr(getattr(error, "response", None), "status_code", None)
-    refused = type(error).__name__ in ("OfflineModeIsEnabled", "OpenMLPrivateDatasetError")
+    refused = type(error).__name__ == "OfflineModeIsEnabled"
     return refused or status in (401, 403, 404) or _is_final(error.__cause__)
 
 
 def openml_table(number: int, network: dict[str, Any]) -> pd.DataFrame:
-    with tempfile.TemporaryDirectory() as cache:
-        # Only the ARFF file has a checksum. The client reads its cache's place on import.
-        os.environ.update(OPENML_SKIP_PARQUET="true", OPENML_CACHE_DIR=cache)
-        import openml
-        from requests import Session
+    from clustune.data.sources import openml  # The environment that embeds lacks `requests`.
 
-        openml.config.set_root_cache_directory(cache)
-        openml.config.set_retry_policy("human", n_retries=1)
-        openml.config.server = network["openml_server"] or openml.config.server
-        # The client has no timeout, and no setting for one.
-        with patch.object(
-            Session, "request", partialmethod(Session.request, timeout=network["timeout"])
-        ):
-            dataset = _retrying(f"OpenML dataset {number}", lambda: _get_openml(number), network)
-        table = read_arff(Path(dataset.data_file), Options()).cells
-    target = dataset.default_target_attribute
-    if target not in table:
+    server = network["openml_server"] or openml.SERVER
+    client = openml.Client(server, network["timeout"], network.get("tell", print))
+    with tempfile.TemporaryDirectory() as folder:
+        found = _retrying(
+            f"OpenML dataset {number}", lambda: client.download(number, Path(folder)), network
+        )
+        content = found.content
+        table = read_arff(content, Options()).cells if isinstance(content, Path) else content
+    if found.target not in table:
         raise InputError(f"OpenML declares no single target for {number}; save it and give a path")
-    unused = {dataset.row_id_attribute, *(dataset.ignore_attribute or []), target}
-    return table[[*(name for name in table if name not in unused), target]]
-
-
-def _get_openml(number: int) -> Any:
-    from openml import datasets, exceptions
-
-    try:
-        return datasets.get_dataset(number, download_data=True)
-    except exceptions.OpenMLServerException as error:
-        if error.code == 111:
-            raise InputError(f"OpenML has no dataset {number}; check the id") from None
-        raise
+    unused = {*found.ignored, found.target}
+    return table[[*(name for name in table if name not in unused), found.target]]
 
 
 def _hub(network: dict[str, Any]) -> Any:
