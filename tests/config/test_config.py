@@ -8,6 +8,12 @@ from clustune.experiment.layout import table_layout
 BASE = "name: s\ndatasets: [iris]\n"
 
 
+def aliases(levels, holder):
+    """Each level holds the one before, in place of every @."""
+    lines = (f"  - &a{n + 1} {holder.replace('@', f'*a{n}')}\n" for n in range(levels))
+    return BASE + "preprocess:\n  - &a0 {x: y}\n" + "".join(lines)
+
+
 def load(tmp_path, text, encoding="utf-8"):
     (tmp_path / "study.yaml").write_text(text, encoding=encoding)
     study = load_study([tmp_path / "study.yaml"])
@@ -43,6 +49,26 @@ def test_a_mistake_gets_one_line_with_the_fix(tmp_path, text, message):
         load(tmp_path, text)
     assert message in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "text, message",
+    [
+        (aliases(9, "[@, @, @, @, @, @, @, @, @]"), "line 10: .* at most 1,000,000 characters"),
+        (aliases(25, "{a: @, b: @}"), "at most 1,000,000 characters"),
+        (aliases(12, "{<<: [@, @, @, @, @, @]}"), "at most 1,000,000 characters"),
+        (aliases(2000, "[@]"), "nest at most 32 deep"),
+        (BASE + "methods: " + "[" * 50_000 + "]" * 50_000, "line 3: .* nest at most 32 deep"),
+        (BASE + "methods:\n" + "- " * 5000, "nest at most 32 deep"),
+        (BASE + "methods: &m [*m]", r"\*m holds itself"),
+        (BASE + "seed: " + "9" * 5000, "line 3: this cannot be read as int"),
+        (BASE + "#" * 10**6, "too long"),
+    ],
+    ids="lists mappings merges chain brackets dashes circle digits long".split(),
+)
+def test_a_study_past_the_limits_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        load(tmp_path, text)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

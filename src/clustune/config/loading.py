@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,12 +15,55 @@ from clustune.errors import InputError, suggest
 from clustune.storage.encoding import decode
 
 S = TypeVar("S", bound=Section)
+_MOST_CHARACTERS, _MOST_LEVELS = 1_000_000, 32
+_TOO_LONG = f"a study holds at most {_MOST_CHARACTERS:,} characters"
+_TOO_DEEP = f"lists and mappings nest at most {_MOST_LEVELS} deep; flatten this"
 
 
 class _Loader(yaml.SafeLoader):
     """Reads scalars as people mean them (YAML 1.2): 1e-6 is a number; no and 010 are as typed."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._level = 0
+        self._extents: dict[yaml.Node, tuple[int, int]] = {}  # characters and levels
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        """Measure each node with its aliases written out, before anything walks through them."""
+        event = self.peek_event()
+
+        def refuse_if(wrong: bool, problem: str) -> None:
+            if wrong:
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+
+        refuse_if(self._level > _MOST_LEVELS, _TOO_DEEP)
+        self._level += 1
+        node: Any = super().compose_node(parent, index)
+        self._level -= 1
+        if isinstance(event, yaml.AliasEvent):
+            refuse_if(node not in self._extents, f"*{event.anchor} holds itself; write it out")
+        else:
+            self._extents[node] = self._extent(node)
+        characters, levels = self._extents[node]
+        refuse_if(self._level + levels > _MOST_LEVELS, _TOO_DEEP)
+        refuse_if(characters > _MOST_CHARACTERS, f"{_TOO_LONG}, aliases written out; use fewer")
+        return node
+
+    def _extent(self, node: yaml.Node) -> tuple[int, int]:
+        if isinstance(node, yaml.ScalarNode):
+            return len(node.value) + 1, 0
+        parts = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
+        extents = [self._extents[part] for part in parts]
+        return 1 + sum(e[0] for e in extents), 1 + max((e[1] for e in extents), default=0)
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except (ValueError, KeyError, AttributeError):  # As from `!!int a`, or endless digits.
+            problem = f"this cannot be read as {node.tag.rpartition(':')[2]}; correct it"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from None
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
@@ -60,6 +104,8 @@ def load_study(
 
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
+        if path.stat().st_size > _MOST_CHARACTERS:
+            raise InputError(f"{path.name} is too long, as {_TOO_LONG}; name the study's YAML file")
         content = yaml.load(decode(path.read_bytes()).replace("\xa0", " "), _Loader)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
