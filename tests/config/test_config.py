@@ -64,7 +64,7 @@ def test_a_mistake_gets_one_line_with_the_fix(tmp_path, text, message):
         (BASE + "seed: " + "9" * 5000, "line 3: this cannot be read as int"),
         (BASE + "#" * 10**6, "too long"),
     ],
-    ids="lists mappings merges chain brackets dashes circle digits long".split(),
+    ids=["lists", "mappings", "merges", "chain", "brackets", "dashes", "circle", "digits", "long"],
 )
 def test_a_study_past_the_limits_is_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
