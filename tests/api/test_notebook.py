@@ -1,10 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn.datasets import load_wine, make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 import clustune
+from clustune.cli.quick import write_study
+from clustune.config.loading import load_study
+from clustune.errors import STUDY
+from clustune.experiment.checks import check_study
 
 QUICK = {"random": {"trials": 12}, "bayes": {"seeds": 0}}
 
@@ -32,6 +37,41 @@ def test_clusters_follow_the_frames_index_and_the_verdicts_setting():
     sampled = X.loc[result.clusters.index]
     again = clustune.prepare("hac", sampled, "library").cluster(**result.verdict.params)
     assert (len(again), adjusted_rand_score(again, result.clusters)) == (90, 1)
+
+
+@pytest.mark.parametrize("form", [np.array, pd.DataFrame, csr_array])
+def test_gaps_take_their_columns_median(form):
+    X, y = load_wine(return_X_y=True)
+    X[::7, 0] = X[3, 5] = np.nan
+    with pytest.warns(UserWarning, match="imputed 27 values"):
+        holed = clustune.evaluate(form(X), y, ["hac-gold"], **QUICK)
+    filled = np.where(np.isnan(X), np.nanmedian(X, axis=0), X)
+    expected = clustune.evaluate(filled, y, ["hac-gold"], **QUICK)
+    assert list(holed.trials.partition) == list(expected.trials.partition)
+
+
+def test_gaps_that_no_median_fills_are_refused():
+    with pytest.raises(clustune.InputError, match=r"X\[:, 1\] holds no value"):
+        clustune.evaluate([[1, np.nan], [2, np.nan], [4, np.nan]])
+    distances = {"name": "dbscan", "fixed": {"metric": "precomputed"}}
+    with pytest.raises(clustune.InputError, match="a median is no distance"):
+        clustune.evaluate([[0, 1, np.nan], [1, 0, 2], [3, 2, 0]], None, [distances], preprocess=[])
+
+
+@pytest.mark.parametrize(
+    "options, rows, note",
+    [({}, 178, "imputed 26 values"), ({"missing": "drop"}, 152, "dropped 26")],
+)
+def test_the_command_fills_gaps_unless_told_to_drop_them(
+    tmp_path, monkeypatch, options, rows, note
+):
+    monkeypatch.chdir(tmp_path)
+    wines = load_wine(as_frame=True).frame
+    wines.loc[::7, "alcohol"] = np.nan
+    wines.to_csv(path := tmp_path / "wines.csv", index=False)
+    study = load_study([write_study(path, 5, {"label": "target", **options}, STUDY)])
+    said = next(check_study(study))
+    assert f"{rows} rows" in said and note in said
 
 
 def test_few_labels_or_none():

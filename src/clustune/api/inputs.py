@@ -1,6 +1,7 @@
 """What Python callers hand over, in the forms that a study has."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,18 +9,33 @@ import pandas as pd
 
 from clustune.api.callers import InMemory
 from clustune.core.dataset import Dataset
-from clustune.core.matrix import Matrix, as_floats, first_non_finite
+from clustune.core.matrix import Matrix, as_floats, places_where
 from clustune.core.plugins import register
 from clustune.data.formats.objects import as_sheet, is_anndata
 from clustune.errors import InputError, worded
 
 
 def as_dataset(X: Any) -> Dataset:
+    """Its gaps are still NaN."""
     if not is_anndata(X):
-        return Dataset(as_matrix(X))
+        return Dataset(_as_numbers(X))
     sheet, _ = as_sheet(X)
-    matrix = as_matrix(sheet.block.X if sheet.block else sheet.cells)
+    matrix = _as_numbers(sheet.block.X if sheet.block else sheet.cells)
     return Dataset(matrix, notes=tuple(worded(sheet.notes, InMemory())))
+
+
+def with_gaps_filled(data: Dataset) -> Dataset:
+    """As under a study's `missing: impute`."""
+    from sklearn.impute import SimpleImputer
+
+    columns = places_where(np.isnan, data.X)[1]
+    if not len(columns):
+        return data
+    if (empty := np.bincount(columns) == data.X.shape[0]).any():
+        raise InputError(f"X[:, {empty.argmax()}] holds no value; drop that column")
+    note = f"imputed {len(columns):,} values with their column's median"
+    X = as_floats(SimpleImputer(strategy="median").fit_transform(data.X))
+    return replace(data, X=X, notes=(*data.notes, note))
 
 
 def row_names(X: Any, rows: int) -> pd.Index:
@@ -29,6 +45,11 @@ def row_names(X: Any, rows: int) -> pd.Index:
 
 
 def as_matrix(X: Any) -> Matrix:
+    _refuse(np.isnan, matrix := _as_numbers(X))
+    return matrix
+
+
+def _as_numbers(X: Any) -> Matrix:
     try:
         if np.iscomplexobj(X):
             raise ValueError("these are complex; use their real and imaginary parts as columns")
@@ -40,10 +61,13 @@ def as_matrix(X: Any) -> Matrix:
         ) from None
     if matrix.ndim != 2 or not all(matrix.shape):
         raise InputError(f"X must have rows and columns, but its shape is {matrix.shape}")
-    if place := first_non_finite(matrix):
-        row, column = place
-        raise InputError(f"X[{row}, {column}] is {matrix[row, column]}; impute or drop such values")
+    _refuse(np.isinf, matrix)
     return matrix
+
+
+def _refuse(is_wrong: np.ufunc, X: Matrix) -> None:
+    for row, column in zip(*places_where(is_wrong, X), strict=True):
+        raise InputError(f"X[{row}, {column}] is {X[row, column]}; impute or drop such values")
 
 
 def as_classes(y: Any, rows: int, partial: bool) -> np.ndarray:

@@ -14,7 +14,7 @@ from clustune.algorithms import DEFAULT_METHODS, PAPER
 from clustune.analysis.curves import Axes
 from clustune.api.callers import InMemory
 from clustune.api.evaluation import Advice, Evaluation
-from clustune.api.inputs import as_classes, as_dataset, as_settings, row_names
+from clustune.api.inputs import as_classes, as_dataset, as_settings, row_names, with_gaps_filled
 from clustune.config.code import check_code
 from clustune.config.loading import validate
 from clustune.config.study import Study
@@ -47,7 +47,8 @@ def evaluate(
 ) -> Evaluation:
     """Search each method on `X` and score it against `y`, as `clustune evaluate` does a file.
 
-    `X` is an array, a sparse matrix, a DataFrame of numbers or an AnnData.
+    `X` is an array, a sparse matrix, a DataFrame of numbers or an AnnData. A gap takes its
+    column's median.
     `methods` and `settings` (`metric`, `random`, `bayes`, `portfolio`, `preprocess`, `selection`,
     `limits`, `seed`, `engine`) are written as in a study, but that a method may also be an
     estimator, its class or a function. Without `y` the default metric is silhouette.
@@ -59,7 +60,8 @@ def evaluate(
     >>> result.verdict.method, len(result.trials), len(result.clusters)
     ('hac', 20, 178)
     """
-    data = as_dataset(X)
+    unfilled = as_dataset(X)
+    data = with_gaps_filled(unfilled)
     matrix = data.X
     if y is not None:
         data = replace(data, y=as_classes(y, matrix.shape[0], partial_labels))
@@ -75,6 +77,8 @@ def evaluate(
         raise InputError("a baseline is for the workflow; write a study and `clustune run` it")
     check_code(study)
     distances = any(entry.method().takes_distances for entry in study.methods)
+    if distances and matrix is not unfilled.X:
+        raise InputError("X has gaps, and a median is no distance; fill them in")
     if distances and is_sparse(matrix) and study.preprocess:
         raise InputError("preprocessing would take absent distances for 0; pass preprocess=[]")
     # One thread as in the workflow, whose results these then equal. Steps wait in the folder.

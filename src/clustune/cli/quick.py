@@ -28,7 +28,8 @@ def write_study(path: Path, trials: int, options: dict[str, Any], caller: Caller
     if "labels" in options:
         options = options | {"labels": str(Path(options["labels"]).resolve())}
     labelled = "label" in options or "labels" in options
-    dataset = {"name": name, "path": str(path.resolve()), **options}
+    missing = "drop" if "text" in options else "impute"  # Nothing can stand in for a text.
+    dataset = {"name": name, "path": str(path.resolve()), "missing": missing, **options}
     entry = validate(dataset | {"partial_labels": True}, Path.cwd(), DatasetEntry).model_dump()
     with blame(path.name):
         data = with_usable_classes(load(path, Options.of(entry), caller), options.get("label"))
