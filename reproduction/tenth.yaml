@@ -14,4 +14,5 @@ datasets:
     label: label
     encoder: paraphrase-mpnet-base-v2
 
+preprocess: [standardize, unit_norm]
 metric: [ari, ami, nmi]

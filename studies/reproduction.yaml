@@ -78,6 +78,7 @@ datasets:
   - {<<: *yahoo, name: yahoo-sample1000-static, encoder: "google-bert/bert-base-uncased:static"}
 
 methods: [mbkm, hac, birch, dbscan, hdbscan, mbkm-gold, hac-gold, birch-gold]
+preprocess: [standardize, unit_norm]
 metric: [ari, ami, nmi]
 
 figures:

@@ -85,6 +85,24 @@ def test_an_unlike_baseline_is_refused_before_any_work(project, changes, message
         Plan(load_study([project.write(**changes).study]))
 
 
+def test_what_is_borrowed_is_said_and_why_the_rest_is_not(project):
+    methods = ["hac", "kmeans", "gmm", {"name": "dbscan", "fixed": {"eps": 0.1}}, split()]
+    today = str(ROOT / "results/today")
+    steps = ["standardize", "unit_norm", {"subsample": 3200}]
+    project.write(datasets=["wdbc", "iris"], methods=methods, preprocess=steps, baseline=today)
+    lines = Plan(load_study([project.study])).baseline.notice().splitlines()
+    assert lines == [
+        "Borrowing 'hac', 'kmeans' on 'wdbc' from the baseline today",
+        "Not borrowing 'dbscan': the baseline's has space.eps: "
+        '{"float":[0.001,0.999]}, and this one none',
+        "Not borrowing 'gmm': the baseline's has steps: 'pca', and this one none",
+        "Not borrowing 'hac', 'kmeans' on 'iris': the baseline has no dataset of that name",
+        "Not borrowing 'split': the baseline has no method of that name",
+    ]
+    for said in (project.call("check", project.study), project.run("-n")):
+        assert "\n".join(lines) in said
+
+
 def test_a_plugin_is_borrowed_wherever_it_lies_but_not_once_edited(tmp_path):
     first = Project(tmp_path / "first").write(methods=[split()])
     first.tables_only()

@@ -5,12 +5,18 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
+import numpy as np
 import psutil
 import pytest
 from conftest import ROOT, split
 
+from clustune.config.loading import load_study
+from clustune.core.dataset import Dataset
+from clustune.storage.arrays import write_dataset
 from clustune.workflow.activity import Activity, Counter, activities
+from clustune.workflow.plan import Plan
 from clustune.workflow.progress import Estimate, Progress, Search
 
 LINE = "clustune: interrupted; the same command resumes from here"
@@ -70,6 +76,25 @@ def test_the_line_says_what_is_being_built(tmp_path, monkeypatch):
         assert progress.line(0) == "1 of 75 trials; searching 2 datasets"
     with Activity("1", "figure", "").shown():
         assert activities() == ["drawing"]
+
+
+def test_the_count_stops_at_the_size_of_a_space(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    budgets = {"random": {"trials": 250}, "bayes": {"seeds": 5}}
+    plan = Plan(load_study([project.write(methods=["hac-gold"], **budgets).study]))
+    assert [most for _, _, most in plan.searches()] == [7, 5 * 7]
+
+    # On 150 rows, hac has 7 linkages for each of 2 to 13 clusters.
+    plan = Plan(load_study([project.write(methods=["hac", "dbscan"], **budgets).study]))
+    _, job, most = next(plan.searches())
+    progress = Progress()
+    progress.start(
+        [Search("a", project.folder / "a/b.json", most, partial(plan.count_trials, job))]
+    )
+    progress.finish()
+    write_dataset(project.folder / "matrix.npz", Dataset(np.zeros((150, 4))))
+    Counter("a").add()
+    assert progress.line(0).startswith(f"1 of {7 * 12 + 250} trials")
 
 
 def shown(fractions):

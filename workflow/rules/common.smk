@@ -22,6 +22,7 @@ from clustune.storage.places import ENVS, SCRIPTS
 from clustune.workflow.in_process import run_here
 from clustune.workflow.plan import Plan
 from clustune.workflow.published import published_settings
+from clustune.workflow.shared_disk import check_shared_disk
 
 
 def make_plan():
@@ -29,11 +30,12 @@ def make_plan():
     given = [os.environ.get("CLUSTUNE_STUDY"), *workflow.config_settings.configfiles]
     files = [Path(path) for path in given if path] or [Path("config.yaml")]
     try:
+        check_shared_disk(workflow.storage_settings)
         plan = Plan(load_study(files, workflow.config_settings.config))
         if workflow.is_main_process and not IN_CONDA:
             check_code(plan.study)
-        if workflow.is_main_process and plan.baseline and plan.baseline.notice():
-            print(f"clustune: {plan.baseline.notice()}", file=sys.stderr)
+        if workflow.is_main_process and plan.baseline:
+            print(plan.baseline.notice(), file=sys.stderr)
         return plan, plan.take_over_store() if IS_LIVE else None
     except (InputError, OSError) as error:
         sys.exit(f"clustune: {describe(error)}")
@@ -104,7 +106,7 @@ os.environ.update(
     CLUSTUNE_LAUNCH=str(SCRIPTS / "launch.py"),
     CLUSTUNE_RUN=str(os.getpid()),
     CLUSTUNE_PACKAGE=clustune.__file__,
-    CLUSTUNE_RUNTIME=plan.runtime(None),
+    CLUSTUNE_RUNTIME=plan.runtime(None, IN_CONDA),
 )
 
 

@@ -110,4 +110,4 @@ def fit_to_executor():
     if IS_LIVE and scheduling and workflow.local_exec:
         if "mem_mb" not in limits:
             workflow.register_resource("mem_mb", int(0.9 * machine_mb()))
-        os.environ.update(CLUSTUNE_RUNTIME=plan.runtime(limits["mem_mb"].value))
+        os.environ.update(CLUSTUNE_RUNTIME=plan.runtime(limits["mem_mb"].value, IN_CONDA))

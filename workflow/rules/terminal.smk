@@ -2,6 +2,7 @@
 
 import logging
 import re
+from functools import partial
 
 from snakemake.logging import logger
 
@@ -47,7 +48,9 @@ class ClusterErrors(logging.Handler):
 def start_progress():
     due = {str(path) for job in workflow.dag.needrun_jobs() for path in job.output}
     searches = (
-        Search(search_name(rule, job), search_file(rule, job), most)
+        Search(
+            search_name(rule, job), search_file(rule, job), most, partial(plan.count_trials, job)
+        )
         for rule, job, most in plan.searches()
     )
     progress.start(search for search in searches if str(search.output) in due)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from clustune.core.digests import version
+from clustune.experiment.defaults import FEW_FEATURE_STEPS, are_few
 from clustune.storage.files import read_about, write_json
 from clustune.storage.tables import COLUMNS, FORMAT, combine, read_table, write_table
 from clustune.workflow.job import Job
@@ -29,14 +30,25 @@ def portable(value: Any) -> Any:
     return os.path.relpath(value) if _is_full_path(value) else value
 
 
+def facts_of(matrix: Path, adapts: bool) -> dict[str, Any]:
+    """With the steps that it went through, if they are not the config's `preprocess`."""
+    facts = read_about(matrix)
+    return facts | {"steps": FEW_FEATURE_STEPS} if adapts and are_few(facts["features"]) else facts
+
+
 def main(
-    job: Job, provenance: dict, datasets: dict, relative_paths: bool, other_metrics: list[str]
+    job: Job,
+    provenance: dict,
+    datasets: dict,
+    adapting: list[str],
+    relative_paths: bool,
+    other_metrics: list[str],
 ) -> None:
     provenance = {
         "format": FORMAT,
         **provenance,
         "datasets": {
-            name: {"files": files, **read_about(path)}
+            name: {"files": files, **facts_of(path, name in adapting)}
             for path in job.present("matrices")
             for name, files in [datasets[path.parent.name]]
         },

@@ -8,7 +8,8 @@ from clustune.experiment.analyses import Analyses, timed_table
 from clustune.storage.files import write_json
 from clustune.storage.tables import read_table, table, write_table
 from clustune.workflow.job import Job
-from clustune.workflow.stored import read_trials, sizes_in
+from clustune.workflow.resources import sizes_in
+from clustune.workflow.stored import read_trials
 
 
 def main(

@@ -11,7 +11,7 @@ from clustune.experiment.assessment import assess_scores
 from clustune.storage.files import read_about, write_json
 from clustune.storage.tables import COLUMNS, read_table
 from clustune.workflow.job import Job
-from clustune.workflow.stored import sizes_in
+from clustune.workflow.resources import sizes_in
 
 
 def _records(rows: pd.DataFrame) -> list:

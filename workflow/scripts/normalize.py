@@ -7,7 +7,7 @@ from clustune.data.matrices.strict import load, to_dataset
 from clustune.data.options import Options
 from clustune.data.reading import read_file
 from clustune.errors import blame
-from clustune.steps import preprocess as steps
+from clustune.experiment.defaults import preprocess_for_study
 from clustune.storage.arrays import load_dataset, write_dataset
 from clustune.workflow.job import Job
 
@@ -22,9 +22,11 @@ def read(job: Job, entry: dict) -> Dataset:
     return to_dataset(sheet, replace(options, label=options.label or sheet.names[-1], ids="none"))
 
 
-def main(job: Job, name: str, entry: dict, preprocess: list, preprocess_seed: int) -> None:
+def main(
+    job: Job, name: str, entry: dict, preprocess: list, preprocess_seed: int, adapts: bool = False
+) -> None:
     with blame(name):
         data = with_usable_classes(read(job, entry), entry["label"])
-        data = steps.preprocess(data, preprocess, preprocess_seed)
+        data = preprocess_for_study(data, preprocess, preprocess_seed, adapts)
     job.tell(f"{name}: {summary(data)}")
     write_dataset(job.output("matrix"), data)

@@ -23,9 +23,9 @@ methods:
   #     pca__n_components: {choice: [2, 5]}
   #     xi: {float: [0.01, 0.3], log: true}
 
-# Leave out unit_norm if a row's length carries meaning; add {subsample: 10000} for a quick look.
-# For raw counts, use [log_normalize, pca].
-preprocess: [standardize, unit_norm]
+# The default, which leaves out unit_norm for data of three features or fewer. Do so too if a row's
+# length carries meaning. Add {subsample: 10000} for a quick look. For raw counts, use [log_normalize, pca].
+# preprocess: [standardize, unit_norm]
 
 # Without labels, use silhouette.
 metric: ari

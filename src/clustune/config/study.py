@@ -159,6 +159,14 @@ class Study(Section):
         names = (step if isinstance(step, str) else next(iter(step)) for step in self.preprocess)
         return [step_named(name) for name in names if name != "subsample"]
 
+    def adapts_to(self, dataset: DatasetEntry) -> bool:
+        """Whether the defaults give way if this dataset turns out to have few features.
+
+        Embeddings and the catalogue's whole tables are known to have more.
+        """
+        whole = not (dataset.path or dataset.openml or dataset.features or dataset.drop)
+        return not ("preprocess" in self.model_fields_set or dataset.is_text or whole)
+
     def bayes_seeds(self, dataset: str) -> int:
         return self.bayes.seeds and self.bayes.seeds_on.get(dataset, self.bayes.seeds)
 

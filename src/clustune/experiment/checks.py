@@ -13,6 +13,7 @@ from clustune.data.matrices.classes import with_usable_classes
 from clustune.data.matrices.strict import load
 from clustune.data.options import Options
 from clustune.errors import blame
+from clustune.experiment.defaults import preprocess_for_study
 from clustune.experiment.layout import banded_tries, comparison_layout
 from clustune.experiment.rehearsal import check_counts, rehearse
 from clustune.steps.preprocess import preprocess
@@ -28,7 +29,8 @@ def check_study(study: Study) -> Iterator[str]:
                 sizes = sizes_of(data)
                 yield f"{dataset.name}: {sizes.n:,} texts"
             elif data:
-                sample = preprocess(data, study.preprocess, study.seed)
+                adapts = study.adapts_to(dataset)
+                sample = preprocess_for_study(data, study.preprocess, study.seed, adapts)
                 sizes = sizes_of(sample)
                 yield f"{dataset.name}: {summary(sample)}"
             elif shape := dataset.listing.get("shape"):

@@ -1,8 +1,14 @@
-"""The settings that `evaluate` picks from the data, as a command and as a function."""
+"""The settings that are picked from the data where none are given.
 
+`evaluate` picks them all. A study, which is planned before its data is read, adapts only to data of
+few features, in the jobs of each dataset.
+"""
+
+from dataclasses import asdict, replace
 from typing import Any
 
 from clustune.config.fields import as_list
+from clustune.core.dataset import Dataset
 from clustune.core.matrix import (
     SMALL,
     Matrix,
@@ -11,8 +17,15 @@ from clustune.core.matrix import (
     looks_log_normalized,
     values_in,
 )
+from clustune.core.method import Method
+from clustune.steps.preprocess import preprocess
 
-_FEW_FEATURES = 3
+FEW_FEATURE_STEPS = ["standardize"]
+
+
+def are_few(features: int) -> bool:
+    """Whether unit rows, and the cosine, would flatten the data onto a circle or a sphere."""
+    return features <= 3
 
 
 def suited_to(X: Matrix, settings: dict[str, Any]) -> dict[str, Any]:
@@ -23,11 +36,21 @@ def suited_to(X: Matrix, settings: dict[str, Any]) -> dict[str, Any]:
         return settings | {"preprocess": ["log_normalize", "pca", "unit_norm"]}
     if looks_log_normalized(X) or (is_sparse(X) and values_in(X) > SMALL):
         return settings | {"preprocess": ["pca", "unit_norm"]}
-    if X.shape[1] > _FEW_FEATURES:
+    if not are_few(X.shape[1]):
         return settings
-    # Unit rows, and the cosine, would flatten so few dimensions onto a circle or a sphere.
     methods = as_list(settings["methods"])
-    return settings | {"preprocess": ["standardize"], "methods": [*map(_euclidean, methods)]}
+    return settings | {"preprocess": FEW_FEATURE_STEPS, "methods": [*map(_euclidean, methods)]}
+
+
+def preprocess_for_study(data: Dataset, steps: list[Any], seed: int, adapts: bool) -> Dataset:
+    if adapts and are_few(data.X.shape[1]):
+        note = "with so few features, left out unit_norm, and DBSCAN takes Euclidean distances"
+        data, steps = replace(data, notes=(*data.notes, note)), FEW_FEATURE_STEPS
+    return preprocess(data, steps, seed)
+
+
+def for_few_features(method: Method) -> Method:
+    return Method(**_euclidean(asdict(method)))
 
 
 def _euclidean(method: Any) -> Any:

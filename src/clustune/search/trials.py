@@ -14,6 +14,7 @@ import numpy as np
 
 from clustune.core.costs import metered
 from clustune.core.digests import array_digest, canonical, derive_seed, digest
+from clustune.core.missing_modules import missing_module
 from clustune.core.partition import InvalidLabels, as_partition
 from clustune.core.space import Params
 from clustune.core.trial import TrialResult
@@ -218,6 +219,8 @@ class Trials:
         except (Exception, SystemExit) as error:
             if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
                 raise  # A full disk is no fault of this setting's.
+            if absent := missing_module(error):  # Nor is this, and a record would outlast it.
+                raise absent from None
             return {"status": _status(step, error), "error": describe(error)}, None
 
 

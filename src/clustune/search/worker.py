@@ -60,7 +60,7 @@ class Worker:
             result = self.pipe.recv()
         except (EOFError, ConnectionError):
             raise self._crash() from None
-        if isinstance(result, OSError):
+        if isinstance(result, OSError | ModuleNotFoundError):
             raise result
         return result
 
@@ -145,6 +145,6 @@ def _serve(work: Callable[..., Any], pipe: Connection, parents_end: Connection) 
             os._exit(0)
         try:
             result = work(*arguments)
-        except OSError as error:
+        except (OSError, ModuleNotFoundError) as error:
             result = error
         pipe.send(result)

@@ -1,5 +1,6 @@
 """Another study's results, whose trials stand in for those of the methods that it ran."""
 
+from collections import defaultdict
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -7,9 +8,11 @@ from typing import Any
 from clustune.config.entries import DatasetEntry
 from clustune.config.fields import as_list
 from clustune.config.study import Study
+from clustune.core.digests import canonical
 from clustune.core.method import Method
 from clustune.core.metric import Metric
 from clustune.errors import InputError, listed
+from clustune.experiment.defaults import are_few
 from clustune.experiment.design import code_identities
 from clustune.storage.files import read_json
 from clustune.storage.places import RESULTS
@@ -22,6 +25,28 @@ def _described(method: dict[str, Any], identities: dict[Any, Any]) -> dict[str, 
         for name in (method["algorithm"], *method.get("steps", []))
     )
     return method | {"algorithm": algorithm, "steps": steps}
+
+
+def _difference(theirs: dict[str, Any], ours: dict[str, Any]) -> str | None:
+    """The first way in which two described methods differ."""
+    for key in ("algorithm", "steps"):
+        if theirs[key] != ours[key]:
+            there, here = (
+                listed(c if isinstance(c, str) else c["name"] for c in as_list(side[key])) or "none"
+                for side in (theirs, ours)
+            )
+            if there == here:
+                return f"the baseline ran {there} with other code or library versions"
+            return f"the baseline's has {key}: {there}, and this one {here}"
+    for key in ("space", "fixed"):
+        for name in sorted({*theirs[key], *ours[key]}):
+            if theirs[key].get(name, ...) != ours[key].get(name, ...):
+                there, here = (
+                    canonical(side[key][name]) if name in side[key] else "none"
+                    for side in (theirs, ours)
+                )
+                return f"the baseline's has {key}.{name}: {there}, and this one {here}"
+    return None
 
 
 class Baseline:
@@ -40,8 +65,10 @@ class Baseline:
         self.datasets: dict[str, dict[str, Any]] = provenance["datasets"]
         self._entries = as_list(self._config["metric"])
         self._scoring = [provenance["metric"], *provenance.get("other_metrics", [])]
-        self._methods = [_described(m, provenance["algorithms"]) for m in self._config["methods"]]
-        self._ours = code_identities(study)
+        self._methods = {
+            m["name"]: _described(m, provenance["algorithms"]) for m in self._config["methods"]
+        }
+        self._study, self._ours = study, code_identities(study)
         others = study.other_metrics
         # For each of this study's columns of scores, the baseline's.
         self.columns = {"score": self._column(study.tuned_metric)}
@@ -50,25 +77,55 @@ class Baseline:
         if problem := self._mismatch(study):
             raise InputError(f"baseline: {problem}")
 
-    def notice(self) -> str | None:
-        """To be said before any work."""
-        if not self._lacking:
-            return None
-        return (
-            f"the baseline has no {listed(self._lacking)} and no clusterings to score, so its "
-            "methods run here too; leave that metric out to use its trials"
-        )
+    def notice(self) -> str:
+        """What is borrowed, and why the rest is not. To be said before any work."""
+        if self._lacking:
+            return (
+                f"Nothing is borrowed: the baseline has no {listed(self._lacking)} and no "
+                "clusterings to score; leave that metric out to use its trials"
+            )
+        lines = []
+        for obstacle, methods, datasets in self._groups():
+            where = (
+                "" if len(datasets) == len(self._study.datasets) else f" on {listed(datasets, 4)}"
+            )
+            what = f"{listed(methods)}{where}"
+            lines.append(
+                f"Not borrowing {what}: {obstacle}"
+                if obstacle
+                else f"Borrowing {what} from the baseline {self.folder.name}"
+            )
+        return "\n".join(sorted(lines))
 
     def has(self, dataset: DatasetEntry, method: Method) -> bool:
-        return not self._lacking and self._ran(dataset, method)
+        return not (self._lacking or self._obstacle(dataset, method))
 
-    def _ran(self, dataset: DatasetEntry, method: Method) -> bool:
-        """Whether it ran this very method on a dataset of this name.
+    def _groups(self) -> list[tuple[str | None, list[str], tuple[str, ...]]]:
+        """Each obstacle, or None, with methods that meet it on the same datasets."""
+        datasets, methods = defaultdict(list), defaultdict(list)
+        for dataset in self._study.datasets:
+            for method in self._study.methods_for(dataset):
+                datasets[self._obstacle(dataset, method), method.name].append(dataset.name)
+        for (obstacle, name), where in datasets.items():
+            methods[obstacle, tuple(where)].append(name)
+        return [(obstacle, names, where) for (obstacle, where), names in methods.items()]
 
-        Without labels a verdict rests on the partitions, which a table lacks.
-        """
-        same = _described(asdict(method), self._ours) in self._methods
-        return same and dataset.labelled and dataset.name in self.datasets
+    def _obstacle(self, dataset: DatasetEntry, method: Method) -> str | None:
+        """Why the baseline's trials cannot stand for those of this method on this dataset."""
+        if (theirs := self._methods.get(method.name)) is None:
+            return "the baseline has no method of that name"
+        if difference := _difference(theirs, _described(asdict(method), self._ours)):
+            return difference
+        if (facts := self.datasets.get(dataset.name)) is None:
+            return "the baseline has no dataset of that name"
+        if not dataset.labelled:
+            return "without labels a verdict needs the clusterings, which a baseline lacks"
+        adapted = self._study.adapts_to(dataset) and are_few(facts["features"])
+        if adapted and "steps" not in facts:
+            return "the baseline applied unit_norm to so few features; set preprocess to do so too"
+        if "steps" in facts and not adapted:
+            return "the baseline left out unit_norm for so few features; remove preprocess"
+        return None
 
     def _column(self, metric: Metric) -> str | None:
         for place, (entry, identity) in enumerate(zip(self._entries, self._scoring, strict=True)):
@@ -100,8 +157,11 @@ class Baseline:
         for key in ("initial", "steps") if study.bayes.seeds else ():
             if theirs["bayes"][key] != ours["bayes"][key]:
                 return f"it ran with bayes.{key}: {theirs['bayes'][key]}; use the same"
-        if not any(self._ran(d, m) for d in study.datasets for m in study.methods_for(d)):
+        groups = self._groups()
+        if all(obstacle for obstacle, _, _ in groups):
+            obstacle, methods, _ = groups[0]
             return (
-                "it has none of this study's methods and labelled datasets; list some that it has"
+                f"it has none of this study's methods and labelled datasets ({listed(methods)}: "
+                f"{obstacle}); list some that it has"
             )
         return None

@@ -11,8 +11,9 @@ from typing import Any, TextIO
 from pydantic import TypeAdapter
 
 from clustune.core.digests import digest, file_digest
+from clustune.core.missing_modules import missing_module
 from clustune.errors import InputError, describe
-from clustune.storage.places import SCRIPTS
+from clustune.storage.places import ENVS, SCRIPTS
 from clustune.storage.seals import mark_missing, missing_reason, seal
 from clustune.workflow.activity import Activity
 from clustune.workflow.machine import machine_mb
@@ -20,6 +21,7 @@ from clustune.workflow.shortfall import note_shortfall
 
 _DATA_SCRIPTS = ("fetch", "fetch_encoder", "embed", "normalize")
 _SEARCH_SCRIPTS = ("random_search", "bayes_search")
+CONDA_REMEDIES = f"add the package to {ENVS / 'clustune.yaml'}", "run without --sdm conda"
 
 
 @dataclass
@@ -64,6 +66,10 @@ class Job:
         return self.runtime.get("memory_mb") or min(asked, machine_mb())
 
     @property
+    def in_conda(self) -> bool:
+        return self.runtime.get("conda", False)
+
+    @property
     def activity(self) -> Activity:
         named = self.settings.get("entry", self.settings) if self.wildcards else {}
         subject = named.get("name") or named.get("encoder") or ""
@@ -75,7 +81,17 @@ class Job:
         print(message)
 
     def tell_failure(self, error: Exception, log: str) -> None:
+        if absent := missing_module(error):
+            error = self._missing_package(str(absent.name))
         self._show(f"clustune: {describe(error)} (log: {log})")
+
+    def _missing_package(self, module: str) -> InputError:
+        methods = [member["design"]["method"] for member in self.settings.get("members", [])]
+        user = f"method {methods[0]['name']!r}" if len(methods) == 1 else f"the {self.script} job"
+        cause = f"{user} needs the module {module!r}"
+        if self.in_conda:
+            return InputError(f"{cause}, which the conda environment lacks", *CONDA_REMEDIES)
+        return InputError(f"{cause}, which is not installed", "install its package with pip")
 
     def _show(self, message: str) -> None:
         print("\r\x1b[K" * self.terminal.isatty() + message, file=self.terminal, flush=True)

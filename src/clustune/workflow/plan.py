@@ -1,5 +1,6 @@
 """Turn a study into the values of the rules' wildcards. The rules say what follows from them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -12,6 +13,8 @@ from clustune.config.study import Study
 from clustune.core.digests import canonical, version
 from clustune.core.method import Method
 from clustune.core.plugin_source import plugin_identity
+from clustune.core.space import Sizes, parse_space, space_size
+from clustune.errors import InputError
 from clustune.experiment.design import Design, code_identities
 from clustune.experiment.portfolio import portfolio_of
 from clustune.storage import housekeeping
@@ -74,26 +77,37 @@ class Plan:
         housekeeping.register(self.study.name, [*self.names, *caches])
         return claim
 
-    def runtime(self, memory_mb: int | None) -> str:
+    def runtime(self, memory_mb: int | None, conda: bool) -> str:
         """The settings that change no result, and so must stay out of the names."""
         settings = self.study.model_dump(include={"network", "allow_missing"})
-        return canonical(settings | {"memory_mb": memory_mb})
+        return canonical(settings | {"memory_mb": memory_mb, "conda": conda})
 
     def searches(self) -> Iterator[tuple[str, dict[str, Any], int]]:
-        """Each search's rule and wildcards, and the most trials that it makes."""
-        trials, tries, bayes = (
-            self.study.random.trials,
-            self.study.portfolio.tries,
-            self.study.bayes,
-        )
+        """Each search's rule and wildcards, and the most trials that it makes on any data."""
+        study = self.study
         for job in self.batches:
-            members = self.names[job["batch"]]["members"]
-            most = sum(trials + len(member["portfolio"][:tries]) for member in members)
-            yield "random_search", job | {"trials": trials, "tries": tries}, most
-            if seeds := self.study.bayes_seeds(self.names[job["dataset"]]["name"]):
-                budget = {"seeds": seeds, "initial": bayes.initial, "steps": bayes.steps}
-                most = len(members) * seeds * (bayes.initial + bayes.steps)
-                yield "bayes_search", job | budget, most
+            random = job | {"trials": study.random.trials, "tries": study.portfolio.tries}
+            yield "random_search", random, self.count_trials(random)
+            if seeds := study.bayes_seeds(self.names[job["dataset"]]["name"]):
+                bayes = (
+                    job | {"seeds": seeds} | study.bayes.model_dump(include={"initial", "steps"})
+                )
+                yield "bayes_search", bayes, self.count_trials(bayes)
+
+    def count_trials(self, search: dict[str, Any], sizes: Sizes | None = None) -> int:
+        """A search ends early if it has tried every setting."""
+        count = 0.0
+        for member in self.names[search["batch"]]["members"]:
+            try:
+                settings = space_size(parse_space(member["design"]["method"]["space"], sizes))
+            except InputError:  # The space waits for the data's sizes, or its job will refuse it.
+                settings = math.inf
+            if "seeds" in search:
+                count += search["seeds"] * min(search["initial"] + search["steps"], settings)
+            else:
+                listed = len(member["portfolio"][: search["tries"]])
+                count += min(search["trials"], settings) + min(listed, settings)
+        return int(count)
 
     def _name_method(self, method: Method) -> str:
         study, design, indexes = self.study, Design.of(self.study, method), []

@@ -56,6 +56,7 @@ class DataPlan:
             preprocess_seed=study.seed if seeded else 0,
             step_code=[step.identity() for step in study.first_steps],
             libraries=[version("numpy"), version("scikit-learn")],
+            **({"adapts": True} if study.adapts_to(dataset) else {}),  # Others keep their names.
         )
 
     def _source(self, dataset: DatasetEntry) -> str:

@@ -4,21 +4,30 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from clustune.core.space import Sizes
 from clustune.storage.places import PROGRESS
 from clustune.workflow.activity import activities, activity_files
-from clustune.workflow.resources import shape
+from clustune.workflow.resources import shape, sizes_in
 
 
-@dataclass(frozen=True)
+@dataclass
 class Search:
     name: str
     output: Path
     trials: int
+    recount: Callable[[Sizes], int] | None = None  # A space may depend on the data's sizes.
+
+    def rows(self) -> int:
+        """0 until the data has been read, which also settles the number of trials."""
+        matrix = self.output.parents[1] / "matrix.npz"
+        if (rows := shape(matrix)[0]) and self.recount:
+            self.trials, self.recount = self.recount(sizes_in(matrix)), None
+        return rows
 
 
 class Estimate:
@@ -75,7 +84,7 @@ class Progress:
         done = total = work_done = work = 0
         for job in self._searches:
             # A trial's cost grows with its data, on top of a fixed cost like that of 2,000 rows.
-            weight = 2000 + shape(job.output.parents[1] / "matrix.npz")[0]
+            weight = 2000 + job.rows()
             trials = self._trials_done(job)
             done, total = done + trials, total + job.trials
             work_done, work = work_done + weight * trials, work + weight * job.trials

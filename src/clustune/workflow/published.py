@@ -86,6 +86,7 @@ def published_settings(plan: Plan) -> dict[str, Settings]:
         "aggregate": {
             "provenance": provenance,
             "relative_paths": study.relative_paths,
+            "adapting": [dataset.name for dataset in study.datasets if study.adapts_to(dataset)],
             "other_metrics": [metric.slug for metric in study.other_metrics],
             "datasets": {f: [name, plan.names[f]["checksums"]] for name, f in folders.items()},
         }

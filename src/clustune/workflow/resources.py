@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from clustune.algorithms import algorithm_named
+from clustune.core.space import Sizes
 from clustune.storage.files import read_about
 
 _BASE_MB = 500  # Python with its libraries
@@ -44,6 +45,11 @@ def shape(matrix: str | Path) -> Size:
         if "nonzero" in about:
             _sparse_floats[key] = 2 * about["nonzero"]
     return _shapes[key]
+
+
+def sizes_in(matrix: Path) -> Sizes:
+    facts = read_about(matrix)
+    return Sizes(facts["rows"], facts["classes"])
 
 
 def _stored_floats(matrix: str) -> int:

@@ -6,18 +6,12 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from clustune.core.findings import Assessment
-from clustune.core.space import Sizes
 from clustune.core.trial import Trial
 from clustune.experiment.design import Outline
 from clustune.experiment.results import Results
-from clustune.storage.files import read_about, read_json
+from clustune.storage.files import read_json
 from clustune.storage.tables import read_table
 from clustune.workflow.job import Job
-
-
-def sizes_in(matrix: Path) -> Sizes:
-    facts = read_about(matrix)
-    return Sizes(facts["rows"], facts["classes"])
 
 
 def read_trials(paths: Iterable[Path]) -> list[Trial]:
