@@ -52,7 +52,9 @@ class Replay(BaseHTTPRequestHandler):
         if server.fault == "silent":
             return server.stopping.wait(30)
         if is_file:
-            body = gzip.decompress(next(server.data.glob(f"cc18/{server.described}_*")).read_bytes())
+            body = gzip.decompress(
+                next(server.data.glob(f"cc18/{server.described}_*")).read_bytes()
+            )
             body += b"%" * (server.fault == "checksum")
         elif description.exists():
             server.described = number  # Its file may have another id.

@@ -42,6 +42,11 @@ def test_a_typo_gets_no_traceback(project):
     assert "Traceback" not in output
 
 
+def test_a_run_without_a_shared_disk_is_refused(project):
+    said = project.write().run("--shared-fs-usage", "persistence", ok=False)
+    assert "clustune: a study needs a disk that all its jobs share" in said
+
+
 def test_a_configfile_inherits_nothing_from_the_quickstart(project):
     (project.folder / "config.yaml").write_bytes((ROOT / "config.yaml").read_bytes())
     project.study.write_text(

@@ -4,7 +4,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from snakemake.settings.types import DeploymentMethod
+from snakemake.settings.types import DeploymentMethod, SharedFSUsage
 
 import clustune
 from clustune.core.garbage import collect_seldom
@@ -22,7 +22,15 @@ from clustune.storage.places import ENVS, SCRIPTS
 from clustune.workflow.in_process import run_here
 from clustune.workflow.plan import Plan
 from clustune.workflow.published import published_settings
-from clustune.workflow.shared_disk import check_shared_disk
+
+
+def check_shared_disk(storage):
+    """Jobs share journals, seals and caches that Snakemake does not know, and so cannot carry."""
+    cause = "a study needs a disk that all its jobs share, and a storage provider cannot replace it"
+    if storage.default_storage_provider:
+        raise InputError(cause, "run on such a disk, without --default-storage-provider")
+    if SharedFSUsage.INPUT_OUTPUT not in storage.shared_fs_usage:
+        raise InputError(cause, "run on such a disk, with input-output in --shared-fs-usage")
 
 
 def make_plan():

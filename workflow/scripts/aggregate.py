@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from clustune.core.digests import version
-from clustune.experiment.defaults import FEW_FEATURE_STEPS, are_few
+from clustune.steps.few_features import FEW_FEATURE_STEPS, are_few
 from clustune.storage.files import read_about, write_json
 from clustune.storage.tables import COLUMNS, FORMAT, combine, read_table, write_table
 from clustune.workflow.job import Job

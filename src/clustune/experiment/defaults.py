@@ -18,14 +18,8 @@ from clustune.core.matrix import (
     values_in,
 )
 from clustune.core.method import Method
+from clustune.steps.few_features import FEW_FEATURE_STEPS, are_few
 from clustune.steps.preprocess import preprocess
-
-FEW_FEATURE_STEPS = ["standardize"]
-
-
-def are_few(features: int) -> bool:
-    """Whether unit rows, and the cosine, would flatten the data onto a circle or a sphere."""
-    return features <= 3
 
 
 def suited_to(X: Matrix, settings: dict[str, Any]) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from clustune.core.digests import canonical
 from clustune.core.method import Method
 from clustune.core.metric import Metric
 from clustune.errors import InputError, listed
-from clustune.experiment.defaults import are_few
 from clustune.experiment.design import code_identities
+from clustune.steps.few_features import are_few
 from clustune.storage.files import read_json
 from clustune.storage.places import RESULTS
 

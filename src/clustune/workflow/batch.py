@@ -12,10 +12,11 @@ from clustune.core.dataset import Dataset
 from clustune.core.digests import version
 from clustune.core.method import Method
 from clustune.errors import InputError
-from clustune.experiment.defaults import are_few, for_few_features
+from clustune.experiment.defaults import for_few_features
 from clustune.experiment.design import Design
 from clustune.experiment.experiment import Experiment
 from clustune.search.worker import Limits
+from clustune.steps.few_features import are_few
 from clustune.storage.arrays import Index, load_dataset, read_index
 from clustune.storage.files import read_about, read_json, write_json
 from clustune.storage.journal import Journal, journal_folder
