@@ -24,6 +24,7 @@ dependencies:
       - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pyreadstat==1.3.9
       - scikit-learn==1.9.1
       - scikit-optimize==0.10.2
       - scipy==1.17.1

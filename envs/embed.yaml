@@ -14,6 +14,7 @@ dependencies:
       - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pyreadstat==1.3.9
       - sentence-transformers==6.3.0
       - torch==2.13.0
       - xopen==2.1.0

@@ -101,7 +101,7 @@ def test_numbers_survive_any_separator(tmp_path_factory, values, marks):
         (CSV.replace("-2.25", ""), "column 'size', row 3: the value is missing"),
         (CSV.replace("None", ""), "column 'type', row 3: the label is missing"),
         (CSV.replace("type", "typ"), "no column 'type'; did you mean 'typ'"),
-        (CSV.replace("count", "size"), "2 columns are named 'size'"),
+        (CSV.replace("count", "type"), "2 columns are named 'type'"),
         (CSV.replace("None", "a,b"), "row 3 has 5 cells"),
         (CSV.replace("None", '"None'), "quote opened in row 3"),
         (CSV.partition("\n")[2], "row 1 looks like data"),

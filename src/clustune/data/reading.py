@@ -18,6 +18,7 @@ from clustune.data.formats import (
     statistical,
     tenx,
 )
+from clustune.data.formats.records import flat_sheet
 from clustune.data.notation import as_text
 from clustune.data.options import Options
 from clustune.data.sheet import Grid, Notation, Sheet
@@ -34,7 +35,7 @@ _READERS: dict[str, Reader] = {
     **dict.fromkeys([".jsonl", ".ndjson"], json.read_json_lines),
     **dict.fromkeys([".parquet", ".pq"], parquet.read_parquet),
     **dict.fromkeys([".xlsx", ".xlsm"], excel.read_excel),
-    **dict.fromkeys([".feather", ".arrow"], parquet.read_feather),
+    **dict.fromkeys([".feather", ".arrow", ".arrows", ".ipc"], parquet.read_arrow),
     ".json": json.read_json,
     ".arff": arff.read_arff,
     ".npy": arrays.read_npy,
@@ -105,8 +106,10 @@ def read_file(path: Path, options: Options) -> Sheet:
 
 def _as_sheet(found: Grid | Sheet, options: Options) -> Sheet:
     if isinstance(found, Sheet):
-        if found.block or not options.transpose:  # A matrix is transposed by its reader.
+        if found.block:  # A matrix is transposed by its reader.
             return found
+        if not options.transpose:
+            return flat_sheet(found, options)
         cells = zip(*(as_text(column) for _, column in found.cells.items()), strict=True)
         rows = [[str(name) for name in found.cells], *map(list, cells)]
         found = Grid(enumerate(rows, 1), Notation(stores_numbers=True))

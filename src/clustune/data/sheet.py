@@ -1,5 +1,6 @@
 """What a file holds before its columns have kinds: a grid of cells, and then a sheet."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,10 +10,14 @@ import pandas as pd
 
 from clustune.core.matrix import Matrix, dense, is_sparse
 from clustune.data.limits import check_sparse_size
-from clustune.data.options import find
-from clustune.errors import InputError, Note
+from clustune.data.options import Options, find, folded
+from clustune.errors import InputError, Note, listed
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
+
+
+def row_list(numbers: Sequence[int]) -> str:
+    return ", ".join(map(str, numbers[:12])) + ", ..." * (len(numbers) > 12)
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,7 @@ class Grid:
     notes: Sequence[Note] = ()
     merged: Sequence[Span] = ()
     uncomputed: Sequence[tuple[int, int]] = ()  # the row and place of each formula with no value
+    separator: str | None = None  # A worksheet has none.
 
 
 @dataclass(frozen=True)
@@ -112,6 +118,31 @@ class Sheet:
         moved = self.block.take(places)
         numbers = pd.DataFrame(dense(moved.X, "a column"), self.cells.index, moved.names)
         return replace(self, cells=self.cells.join(numbers), block=self.block.without(places))
+
+
+def distinct_headings(frame: pd.DataFrame, options: Options, notes: list[Note]) -> pd.DataFrame:
+    """A second `score` is `score.1`, as pandas names it. Dropping a heading drops all under it."""
+    if frame.columns.is_unique:
+        return frame
+    for name, count in Counter(frame.columns).items():
+        if count > 1 and options.label and folded(name) == folded(options.label):
+            raise InputError(f"{count} columns are named {name!r}", "rename all but the label")
+    dropped = frame.columns.map(folded).isin([folded(name) for name in options.drop])
+    frame = frame.loc[:, ~(frame.columns.duplicated() & dropped)]
+    names, taken = list(frame.columns), set(frame.columns)
+    repeats = np.flatnonzero(frame.columns.duplicated())
+    seen: Counter[str] = Counter()
+    for place in repeats:
+        heading = names[place]
+        if options.transpose:  # A gene goes by its place in the file.
+            names[place] = f"{heading} ({place + 1})"
+        while names[place] in taken:
+            seen[heading] += 1
+            names[place] = f"{heading}.{seen[heading]}"
+        taken.add(names[place])
+    if len(repeats):
+        notes.append(f"read the repeated heading(s) as {listed(names[i] for i in repeats)}")
+    return frame.set_axis(names, axis=1)
 
 
 def matrix_sheet(parts: list[Any], names: Any = None, chosen: bool = False) -> Sheet:

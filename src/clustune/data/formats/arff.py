@@ -9,7 +9,7 @@ import arff
 import pandas as pd
 
 from clustune.core.size import check_size
-from clustune.data.formats.text_files import open_text
+from clustune.data.formats.text_files import check_lines, open_text
 from clustune.data.options import Options
 from clustune.data.sheet import Sheet
 
@@ -27,6 +27,7 @@ def read_arff(path: Path, options: Options) -> Sheet:
     dates: dict[str, str] = {}
     weighted: list[int] = []
     with open_text(path) as file:
+        check_lines(file)
         content = arff.load(_plain_lines(file, dates, weighted))
     check_size(len(content["data"]), len(content["attributes"]))
     frame = pd.DataFrame(content["data"], columns=[name for name, _ in content["attributes"]])

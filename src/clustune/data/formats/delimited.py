@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 from typing import IO
 
 import pandas as pd
 
-from clustune.data.formats.text_files import open_text
+from clustune.data.formats.text_files import check_lines, open_text
 from clustune.data.notation import TEXT, is_number
 from clustune.data.options import Options, folded
 from clustune.data.sheet import Grid, Notation, Row
@@ -29,16 +30,21 @@ def read_delimited(path: Path, options: Options) -> Grid:
     if any("\0" in line for line in head):
         raise InputError("it is not text, or is UTF-16 with no byte-order mark", "save as UTF-8")
     file.seek(0)
+    delimiter = _delimiter(head, options)
+    if head and not options.transpose:
+        widths = map(len, csv.reader(head, delimiter=delimiter, skipinitialspace=True))
+        check_lines(file, mode(widths), quoted=True)
     literal = 2 * sum("\t" in line for line in head) > len(head) and _has_bare_quotes(file)
     file.seek(0)
     if literal:
         note = "read the quotes that enclose no whole cell as text"
-        return Grid(_tab_records(file), Notation(), [note])
-    delimiter = _delimiter(head, options)
+        return Grid(_tab_records(file), Notation(), [note], separator="\t")
     if delimiter == " ":
-        return Grid(_records(map(_trimmed, file), " "), Notation(), ["split the columns at spaces"])
+        note = "split the columns at spaces"
+        return Grid(_records(map(_trimmed, file), " "), Notation(), [note], separator=" ")
     # Semicolons come from places that write 1.234 for a thousand, but not only from those.
-    return Grid(_records(file, delimiter), Notation(None if delimiter == ";" else "."))
+    notation = Notation(None if delimiter == ";" else ".")
+    return Grid(_records(file, delimiter), notation, separator=delimiter)
 
 
 @dataclass(frozen=True)

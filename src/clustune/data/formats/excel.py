@@ -3,19 +3,31 @@
 import io
 import zipfile
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from clustune.core.size import MAX_ROWS, check_size
+from clustune.data.limits import check_text_size
 from clustune.data.notation import cell_text
 from clustune.data.options import Options, find
 from clustune.data.sheet import Grid, Notation, Row, Span
 from clustune.errors import InputError, Setting, listed
 
 
+@dataclass(frozen=True)
+class _Layout:
+    height: int  # as far as cells hold something; mere formatting may reach much further
+    width: int
+    merged: list[Span]
+    uncomputed: list[tuple[int, int]]
+
+
 def read_excel(path: Path, options: Options) -> Grid:
     from openpyxl import load_workbook
 
+    _check_unpacked(path)
     book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
     sheets = {sheet.title: sheet for sheet in book.worksheets}
     if options.sheet:
@@ -27,9 +39,23 @@ def read_excel(path: Path, options: Options) -> Grid:
             cause = f"the sheets {listed([title, *others])} hold tables"
             raise InputError(cause, Setting("sheet", title, "or another of them"))
     notes = [f"read the sheet {title!r}"] * (len(sheets) > 1)
-    merged, uncomputed = _merges_and_formulas(sheets[title], _awaits_calculation(path))
-    rows = _sheet_rows(sheets[title])
-    return Grid(rows, Notation(stores_numbers=True), notes, merged, uncomputed)
+    layout = _layout(sheets[title], _awaits_calculation(path))
+    check_size(layout.height, 1)
+    rows = _sheet_rows(sheets[title], layout)
+    return Grid(rows, Notation(stores_numbers=True), notes, layout.merged, layout.uncomputed)
+
+
+def _check_unpacked(path: Path) -> None:
+    """Count the rows by their tags, since openpyxl may parse them all just to open the workbook."""
+    with zipfile.ZipFile(path) as archive:
+        parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
+        check_text_size(sum(part.file_size for part in parts))
+        for part in (part for part in parts if part.file_size > len("<row/>") * MAX_ROWS):
+            rows = 0
+            with archive.open(part) as file:
+                while chunk := file.read(1 << 22):
+                    rows += sum(map(chunk.count, (b"<row ", b"<row>", b":row ")))
+            check_size(rows, 1)
 
 
 def _awaits_calculation(path: Path) -> bool:
@@ -39,7 +65,7 @@ def _awaits_calculation(path: Path) -> bool:
         return name in archive.namelist() and b'fullCalcOnLoad="1"' in archive.read(name)
 
 
-def _merges_and_formulas(sheet: Any, awaits: bool) -> tuple[list[Span], list[tuple[int, int]]]:
+def _layout(sheet: Any, awaits: bool) -> _Layout:
     """What openpyxl tells only of a workbook that it holds whole, at many times the memory."""
     from openpyxl.utils.cell import coordinate_to_tuple
     from openpyxl.worksheet.cell_range import CellRange
@@ -47,6 +73,7 @@ def _merges_and_formulas(sheet: Any, awaits: bool) -> tuple[list[Span], list[tup
 
     space = f"{{{SHEET_MAIN_NS}}}"
     merged = []
+    number = height = width = 0
     stored: dict[str, str] = {}
     with sheet._get_source() as source:
         for _, element in ElementTree.iterparse(source):
@@ -54,6 +81,11 @@ def _merges_and_formulas(sheet: Any, awaits: bool) -> tuple[list[Span], list[tup
                 left, top, right, bottom = CellRange(element.attrib["ref"]).bounds
                 merged.append(Span(range(top, bottom + 1), range(left - 1, right)))
             elif element.tag == f"{space}row":
+                number = int(float(element.get("r", number + 1)))
+                if used := [place for place, cell in enumerate(element) if len(cell)]:
+                    name = element[used[-1]].get("r")
+                    column = coordinate_to_tuple(name)[1] if name else used[-1] + 1
+                    height, width = number, max(width, column)
                 element.clear()
             elif element.tag == f"{space}c" and element.find(f"{space}f") is not None:
                 is_text = element.get("t") in ("str", "inlineStr")  # which may well be empty
@@ -62,18 +94,19 @@ def _merges_and_formulas(sheet: Any, awaits: bool) -> tuple[list[Span], list[tup
                 )
     placeholders = awaits and set(stored.values()) == {"0"}  # as XlsxWriter leaves them
     cells = [coordinate_to_tuple(cell) for cell in stored if placeholders or not stored[cell]]
-    return merged, [(row, column - 1) for row, column in cells]
+    return _Layout(height, width, merged, [(row, column - 1) for row, column in cells])
 
 
 def _holds_table(sheet: Any) -> bool:
     sheet.reset_dimensions()
     rows = sheet.iter_rows(max_row=200, values_only=True)
-    return sum(sum(cell is not None for cell in row) > 1 for row in rows) > 2
+    return sum(len(row) - row.count(None) > 1 for row in rows) > 2
 
 
-def _sheet_rows(sheet: Any) -> Iterator[Row]:
+def _sheet_rows(sheet: Any, layout: _Layout) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the table off.
     width = 0
-    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-        width = max(width, len(row))
-        yield number, [*map(cell_text, row), *[""] * (width - len(row))]
+    for number, whole in enumerate(sheet.iter_rows(max_row=layout.height, values_only=True), 1):
+        if row := whole[: layout.width]:
+            width = max(width, len(row))
+            yield number, [*map(cell_text, row), *[""] * (width - len(row))]

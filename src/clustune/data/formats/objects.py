@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from clustune.core.costs import imported
 from clustune.core.matrix import is_sparse
 from clustune.data.formats.annotated import loaded, variables_sheet
+from clustune.data.formats.arrow_types import plain_columns, to_frame
+from clustune.data.formats.records import flat_sheet, record_frame
 from clustune.data.options import Options
 from clustune.data.sheet import Sheet, matrix_sheet
-from clustune.errors import InputError, listed
+from clustune.errors import InputError
 
 
 def is_anndata(X: Any) -> bool:
@@ -26,15 +29,15 @@ def as_sheet(X: Any) -> tuple[Sheet, bool]:
                 "the AnnData has no X", "give one of its layers", "a matrix of its obsm"
             )
         return variables_sheet(_checked(loaded(held)), X.var, Options()), True
-    if hasattr(X, "columns") and hasattr(X, "to_pandas"):  # as polars and Arrow have
+    if isinstance(X, pa.Table | pa.RecordBatch | pa.RecordBatchReader):
+        X = to_frame(pa.table(X))
+    elif hasattr(X, "columns") and hasattr(X, "to_pandas"):  # as polars has
         X = X.to_pandas()
     X = [X] if isinstance(X, str) else X
-    records = isinstance(X, list) and X and isinstance(X[0], Mapping)
-    if (
-        records
-        or (isinstance(X, Mapping) and not is_sparse(X))
-        or getattr(getattr(X, "dtype", None), "names", None)
-    ):
+    has_fields = getattr(getattr(X, "dtype", None), "names", None)
+    if isinstance(X, list) and X and isinstance(X[0], Mapping):
+        X = record_frame(X)
+    elif has_fields or (isinstance(X, Mapping) and not is_sparse(X)):
         X = pd.DataFrame(X)
     if not isinstance(X, pd.DataFrame | pd.Series):
         array = X if is_sparse(X) or isinstance(X, np.ndarray) else np.asarray(X, object)
@@ -43,15 +46,12 @@ def as_sheet(X: Any) -> tuple[Sheet, bool]:
         ):
             return matrix_sheet([_checked(X)]), False
         X = pd.Series(array, name="text") if array.ndim == 1 else pd.DataFrame(array)
-    frame = pd.DataFrame(X).reset_index(drop=True)
+    frame = plain_columns(pd.DataFrame(X).reset_index(drop=True))
     named = not isinstance(frame.columns, pd.RangeIndex)
     frame.columns = [str(name) for name in frame.columns]
-    if frame.columns.has_duplicates:
-        repeated = frame.columns[frame.columns.duplicated()].unique()
-        raise InputError(f"several columns are named {listed(repeated)}", "rename them")
     if frame.empty:
         raise InputError(f"X must have rows and columns, but its shape is {frame.shape}")
-    return Sheet(frame), named
+    return flat_sheet(Sheet(frame), Options()), named
 
 
 def _checked(X: Any) -> Any:

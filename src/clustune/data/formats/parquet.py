@@ -1,12 +1,14 @@
-"""Parquet files, folders of their parts, and Feather files."""
+"""Parquet files, folders of their parts, and Arrow's own files and streams."""
 
 import re
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from clustune.core.size import check_size
+from clustune.data.formats.arrow_types import to_frame
 from clustune.data.options import Options
 from clustune.data.sheet import Sheet
 from clustune.errors import InputError, listed
@@ -15,20 +17,23 @@ from clustune.errors import InputError, listed
 def read_parquet(path: Path, options: Options) -> Sheet:
     file = pq.ParquetFile(path)
     check_size(file.metadata.num_rows, file.metadata.num_columns)
-    return _without_index(file.read().to_pandas())
+    return _without_index(to_frame(file.read()))
 
 
-def read_feather(path: Path, options: Options) -> Sheet:
+def read_arrow(path: Path, options: Options) -> Sheet:
+    """Feather is Arrow's file format. Streams are often saved under the same suffix."""
     from pyarrow import feather
 
-    table = feather.read_table(path)
+    with path.open("rb") as file:
+        is_file = file.read(6).startswith((b"ARROW1", b"FEA1"))
+        file.seek(0)
+        table = feather.read_table(file) if is_file else pa.ipc.open_stream(file).read_all()
     check_size(*table.shape)
-    return _without_index(table.to_pandas())
+    return _without_index(to_frame(table))
 
 
 def read_parts(folder: Path, parts: list[Path]) -> Sheet:
     """Parts in the order of their numbers. Folders such as `type=a` give a column."""
-    import pyarrow as pa
     from pyarrow import dataset
 
     paths = sorted(map(str, parts), key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), p))
@@ -46,7 +51,7 @@ def read_parts(folder: Path, parts: list[Path]) -> Sheet:
         paths, pa.unify_schemas(schemas, promote_options="permissive"), **layout
     )
     check_size(whole.count_rows(), len(whole.schema))
-    return _without_index(whole.to_table().to_pandas())
+    return _without_index(to_frame(whole.to_table()))
 
 
 def _without_index(frame: pd.DataFrame) -> Sheet:

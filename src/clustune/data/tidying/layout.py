@@ -1,6 +1,5 @@
 """Find the table in rows of cells, as a CSV file or a worksheet holds them."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
@@ -9,11 +8,13 @@ import pandas as pd
 
 from clustune.core.size import check_size
 from clustune.data.notation import TEXT, is_number
-from clustune.data.options import Options, folded
-from clustune.data.sheet import Grid, Row, Sheet, Span
+from clustune.data.options import Options
+from clustune.data.sheet import Grid, Row, Sheet, Span, distinct_headings, row_list
 from clustune.data.tidying.headers import filled, first_table_row, split_header
+from clustune.data.tidying.samples import Sample
+from clustune.data.tidying.stray_rows import without_stray_rows
 from clustune.data.tidying.worksheets import refuse_uncomputed, unmerged
-from clustune.errors import InputError, Note, Setting, listed
+from clustune.errors import InputError, Note, listed
 
 _HEAD = 200
 _CELLS_AT_ONCE = 1_000_000
@@ -30,15 +31,19 @@ def find_table(grid: Grid, options: Options) -> Sheet:
         raise InputError("the file is empty")
     names, body, notes = split_header(head, options)
     # Titles and headings keep their gaps, which tell them apart.
-    last_heading = max((number for number, _ in head[: len(head) - len(body)]), default=0)
+    above = dict(head[: len(head) - len(body)])
+    last_heading = max(above, default=0)
     refuse_uncomputed((cell for cell in grid.uncomputed if cell[0] > last_heading), names, options)
     items = chain(body, rest)
-    frame = _collect(items if options.transpose else unmerged(items, grid.merged), names)
+    frame, misfits = _collect(items if options.transpose else unmerged(items, grid.merged), names)
     if frame.empty:
         raise InputError("there are no rows under the header")
+    if not options.transpose:
+        frame = without_stray_rows(frame, list(above.values()), misfits, notes)
+    notes += _settle_misfits(frame, misfits, grid.separator)
     frame = frame.loc[:, [bool(name) or (frame[i] != "").any() for i, name in enumerate(names)]]
     headings = [names[i] or f"Unnamed: {place}" for place, i in enumerate(frame.columns)]
-    frame = _distinct(frame.set_axis(headings, axis=1), options, notes)
+    frame = distinct_headings(frame.set_axis(headings, axis=1), options, notes)
     frame = _with_ticks(frame, notes)
     first = frame.iloc[:, 0]
     # Once transposed, the headings of the file's columns name the rows.
@@ -77,19 +82,16 @@ def _transposed(rows: Iterator[Row], merged: Sequence[Span]) -> Iterator[Row]:
             yield number, list(column)
 
 
-def _collect(rows: Iterator[Row], names: list[str]) -> pd.DataFrame:
-    width, count = len(names), 0
+def _collect(rows: Iterator[Row], names: list[str]) -> tuple[pd.DataFrame, dict[int, int]]:
+    """Also the number of cells in each row that has too few or too many, and was made to fit."""
+    width, count, misfits = len(names), 0, {}
     needed = max((position + 1 for position, name in enumerate(names) if name), default=width)
     chunks = []
     while chunk := list(islice(rows, max(_CELLS_AT_ONCE // width, 1))):
         check_size(count := count + len(chunk), width)
         for number, cells in chunk:
             if len(cells) < needed or filled(cells[width:]):
-                raise InputError(
-                    f"row {number} has {len(cells)} cells but the header has {width}",
-                    "put quotes around text that holds the separator",
-                    "delete the row",
-                )
+                misfits[number] = len(cells)
             cells[width:] = [""] * (width - len(cells))
         numbers, cells_of_rows = zip(*chunk, strict=True)
         columns = enumerate(zip(*cells_of_rows, strict=True))
@@ -97,23 +99,27 @@ def _collect(rows: Iterator[Row], names: list[str]) -> pd.DataFrame:
             i: pd.Series(np.array(cells, object), dtype=TEXT).str.strip() for i, cells in columns
         }
         chunks.append(pd.DataFrame(text).set_axis(list(numbers)))
-    return pd.concat(chunks) if chunks else pd.DataFrame()
+    return pd.concat(chunks) if chunks else pd.DataFrame(), misfits
 
 
-def _distinct(frame: pd.DataFrame, options: Options, notes: list[Note]) -> pd.DataFrame:
-    """A heading may repeat over columns that are not used, and as a gene's name does."""
-    if not (repeats := {name: n for name, n in Counter(frame.columns).items() if n > 1}):
-        return frame
-    chosen = set(map(folded, options.text or options.features))
-    dropped, label = set(map(folded, options.drop)), folded(options.label or "")
-    used = [n for n in repeats if folded(n) not in dropped and (not chosen or folded(n) in chosen)]
-    for name in repeats:
-        if folded(name) == label or (name in used and not options.transpose):
-            drop = [] if folded(name) == label else [Setting("drop", [name])]
-            raise InputError(f"{repeats[name]} columns are named {name!r}", "rename them", *drop)
-    notes += [f"kept every feature named {listed(used)}"] * bool(used)
-    frame = frame.loc[:, ~frame.columns.duplicated() | frame.columns.isin(used)]
-    again = frame.columns.duplicated()
-    return frame.set_axis(
-        [f"{n} ({i + 1})" if again[i] else n for i, n in enumerate(frame)], axis=1
-    )
+def _settle_misfits(
+    frame: pd.DataFrame, misfits: dict[int, int], separator: str | None
+) -> list[Note]:
+    """Some programs end a row at its last value. Cells that may have shifted are refused."""
+    if not (rows := [number for number in misfits if number in frame.index]):
+        return []
+    if separator is None and 2 * len(rows) < len(frame):
+        return [f"left out the cells beside the table in row(s) {row_list(rows)}"]
+    width = frame.shape[1]
+    shifted = [number for number in rows if misfits[number] > width or separator == " "]
+    if not shifted:
+        numeric = Sample.of(frame.drop(index=rows)[:_HEAD].to_numpy(), width).numeric()
+        words = Sample.of(frame.loc[rows[:_HEAD]].to_numpy(), width).word
+        shifted = [rows[place] for place in np.flatnonzero((words & numeric).any(axis=1))]
+    if shifted:
+        raise InputError(
+            f"row {shifted[0]} has {misfits[shifted[0]]} cells but the header has {width}",
+            "give it a cell for each column, with quotes around text that holds the separator",
+            "delete the row",
+        )
+    return [f"read the cells that row(s) {row_list(rows)} lack at the end as missing"]

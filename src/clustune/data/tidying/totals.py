@@ -10,7 +10,7 @@ import pandas as pd
 
 from clustune.data.notation import as_text, cells_of, is_number, is_plain, to_numbers
 from clustune.data.options import Options
-from clustune.data.sheet import Sheet
+from clustune.data.sheet import Sheet, row_list
 from clustune.data.tidying.ids import is_id
 from clustune.errors import InputError, Setting
 
@@ -34,7 +34,7 @@ def settle_totals(sheet: Sheet, options: Options) -> Sheet:
         return sheet
     if not (rows := list(sheet.cells.index[sorted(_summary_rows(sheet.cells))])):
         return sheet
-    shown = ", ".join(map(str, rows[:12])) + ", ..." * (len(rows) > 12)
+    shown = row_list(rows)
     if options.totals != "drop":
         what = f"row {shown} is a total" if len(rows) == 1 else f"rows {shown} are totals"
         ways = "delete it", Setting("totals", "drop"), Setting("totals", "keep", "if it is an item")
