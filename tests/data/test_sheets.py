@@ -1,5 +1,6 @@
 """What `read_sheet` makes of ordinary files, before their columns have kinds."""
 
+import gzip
 import json
 import zipfile
 
@@ -53,7 +54,9 @@ def rows(sheet):
 def test_a_sas_transport_file_with_padded_text_has_every_row(tmp_path, sheet, count):
     frame = pd.DataFrame({"x": np.arange(count) / 2, "name": ["n" * 24] + ["a"] * (count - 1)})
     pyreadstat.write_xport(frame, tmp_path / "x.xpt", file_format_version=5)
-    assert rows(sheet(name="x.xpt")) == frame.to_numpy().tolist()
+    (tmp_path / "x.xpt.gz").write_bytes(gzip.compress((tmp_path / "x.xpt").read_bytes()))
+    for name in ("x.xpt", "x.xpt.gz"):
+        assert rows(sheet(name=name)) == frame.to_numpy().tolist()
 
 
 @pytest.mark.parametrize(
@@ -294,6 +297,10 @@ def test_a_file_with_no_header_keeps_its_first_row(sheet, seed):
         found = sheet(frame.to_csv(header=False, index=False))
         assert rows(found) == frame.astype(str).to_numpy().tolist()
         assert found.names[:2] == ["1", "2"]
+
+
+def test_first_items_with_many_gaps_are_no_titles(sheet):
+    assert rows(sheet("Town Z,7,,\n" + "".join(LINES))) == [["Town Z", "7", "", ""], *CELLS]
 
 
 def test_a_first_row_that_could_be_either_is_refused(sheet):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
+from xopen import xopen
 
 from clustune.core.size import MAX_ROWS, check_size
 from clustune.data.options import Options
@@ -11,14 +12,12 @@ from clustune.data.sheet import Notation, Sheet
 
 
 def read_stata(path: Path, options: Options) -> Sheet:
-    from pyreadstat import read_dta
-
-    # Only pandas reads quarters and months as dates, but it does not tell each column's labels.
-    _, about = read_dta(path, metadataonly=True)
-    check_size(about.number_rows or 0, len(about.column_names))
-    frame = pd.read_stata(path, convert_categoricals=False)
-    for name, labels in about.variable_value_labels.items():
-        frame[name] = _labelled(frame[name], labels)
+    with pd.read_stata(path, convert_categoricals=False, iterator=True) as reader:
+        frame, labels = reader.read(), reader.value_labels()
+        # Columns may share a set of labels, and pandas has no public way to tell which has which.
+        for name, label_set in zip(frame, reader._lbllist, strict=True):
+            if label_set in labels:
+                frame[name] = _labelled(frame[name], labels[label_set])
     return _sheet(frame)
 
 
@@ -38,9 +37,10 @@ def read_sas(path: Path, options: Options) -> Sheet:
 def read_sas_transport(path: Path, options: Options) -> Sheet:
     from pyreadstat import read_xport  # pandas takes blanks in the last rows for padding.
 
-    frame, _ = read_xport(
-        path, encoding="ISO-8859-1", disable_datetime_conversion=True, row_limit=MAX_ROWS + 1
-    )
+    with xopen(path, "rb", threads=0) as file:
+        frame, _ = read_xport(  # type: ignore[call-overload]
+            file, encoding="ISO-8859-1", disable_datetime_conversion=True, row_limit=MAX_ROWS + 1
+        )
     return _sheet(frame)
 
 

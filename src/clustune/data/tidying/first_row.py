@@ -16,7 +16,7 @@ def is_header(sample: Sample) -> bool | None:
     cells, number, word = sample
     if len(cells) < 2:
         return True
-    if (word[0] & number[1]).any():
+    if (word[0] & (number[1] | sample.numeric(1))).any():
         return True
     shared = _shared_words(sample)
     if not number[0].any():

@@ -24,16 +24,13 @@ def split_header(head: list[Row], options: Options) -> tuple[list[str], list[Row
         return _positions(head[0]), head, []
     start = first_table_row(head, options)
     top = next((i for i in (start - 1, start) if i >= 0 and _has_options(head[i:], options)), None)
-    notes: list[Note] = [f"skipped {start} title row(s)"] * bool(start)
     if top is None and not _starts_with_header(head[start:], options):
-        note = f"read row {head[start][0]} as an item, and named the columns 1, 2, ..."
-        notes.append(Remark(note, remedies=(Setting("header", True, "if it holds headings"),)))
-        return _positions(head[start]), head[start:], notes
+        return _without_header(head, start)
+    notes: list[Note] = _title_notes(start if top is None else top)
     if top is None:
         names, body = _names(head[start:])
     else:
         names, body = _joined(head[top][1], head[top + 1][1]), head[top + 2 :]
-        notes = [f"skipped {top} title row(s)"] * bool(top)
         notes.append(f"read row {head[top + 1][0]} as the options of the headings above it")
     # Where files were joined, the next one's header would pass for words among the numbers.
     sample = _sample(list(takewhile(lambda row: row[1] != head[start][1], body)), len(names))
@@ -43,6 +40,22 @@ def split_header(head: list[Row], options: Options) -> tuple[list[str], list[Row
         doubt = f"row {body[0][0]} shares no value with the rows below"
         notes.append(Remark(doubt, remedies=("delete it if it is no item",)))
     return names, body[count:], notes
+
+
+def _title_notes(count: int) -> list[Note]:
+    return [f"skipped {count} title row(s)"] * bool(count)
+
+
+def _without_header(head: list[Row], start: int) -> tuple[list[str], list[Row], list[Note]]:
+    width = len(head[start][1])
+    # Items with many gaps look like titles, but for their numbers.
+    while start and len(head[start - 1][1]) == width:
+        if not _sample([head[start - 1]], width).number.any():
+            break
+        start -= 1
+    note = f"read row {head[start][0]} as an item, and named the columns 1, 2, ..."
+    remark = Remark(note, remedies=(Setting("header", True, "if it holds headings"),))
+    return _positions(head[start]), head[start:], [*_title_notes(start), remark]
 
 
 def _positions(row: Row) -> list[str]:

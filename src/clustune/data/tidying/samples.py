@@ -29,4 +29,4 @@ class Sample(NamedTuple):
 
     def numeric(self, start: int = 0) -> np.ndarray:
         """Which columns hold numbers and no words, from this row on."""
-        return self.number[start:].any(axis=0) & ~self.word[start:].any(axis=0)
+        return np.asarray(self.number[start:].any(axis=0) & ~self.word[start:].any(axis=0))

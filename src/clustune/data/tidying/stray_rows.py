@@ -102,7 +102,7 @@ def _ends_with_units(upwards: Sample) -> bool:
 
 def _is_footnote(row: np.ndarray, items: Sample, is_apart: bool) -> bool:
     """Rather than an item of which little is known."""
-    cells, number, word = Sample.of([row], len(row))
+    cells, number, word = Sample.of([list(row)], len(row))
     if not word.any():
         return False
     place = int(word[0].argmax())
