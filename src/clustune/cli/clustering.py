@@ -11,7 +11,7 @@ from clustune.cli.names import clustering_folder
 from clustune.clustering import assigning, revising
 from clustune.clustering.fitting import find_clustering
 from clustune.clustering.given import Given
-from clustune.clustering.report.files import TO_LABEL, write_results
+from clustune.clustering.report.files import TO_LABEL, state_of, write_results
 from clustune.clustering.request import Request, as_range
 from clustune.clustering.result import Result
 from clustune.clustering.storing import load_model
@@ -32,6 +32,7 @@ def cluster(
     caller: Caller,
 ) -> None:
     folder = clustering_folder(path, name)
+    state = state_of(folder)
     request = replace(request, encoder=chosen.get("encoder"))
     earlier = Result(load_model(like), None) if like else None
     with blame(path.name):
@@ -49,7 +50,7 @@ def cluster(
     fit.result.model.reading.update({key: chosen[key] for key in kept if key in chosen})
     result, news = revising.like(fit.result, earlier, placed) if earlier else (fit.result, [])
     given = replace(given, asked=fit.rows_to_label(TO_LABEL))
-    print(write_results(folder, result, given, news, anew=True))
+    print(write_results(folder, state, result, given, news, anew=True))
 
 
 def cluster_range(text: str | None) -> tuple[int, int] | None:

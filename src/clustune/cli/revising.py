@@ -10,10 +10,12 @@ from clustune.clustering import revising
 from clustune.clustering.fitting import find_clustering
 from clustune.clustering.given import Given
 from clustune.clustering.keeping import load_folder
-from clustune.clustering.report.files import TO_LABEL, write_results
+from clustune.clustering.report.files import TO_LABEL, state_of, write_results
 from clustune.clustering.report.labelling import read_labels
 from clustune.clustering.result import Result
+from clustune.clustering.storing import model_file
 from clustune.errors import Caller, InputError, blame
+from clustune.storage.places import MODEL, ROWS
 
 _CHANGES = ("use", "level", "merge", "split", "rename")
 
@@ -27,37 +29,44 @@ def revise(arguments: argparse.Namespace, threads: int, caller: Caller) -> None:
     merges = [_numbers("--merge", text) for text in arguments.merge]
     splits = [number for text in arguments.split for number in _numbers("--split", text)]
     names = dict(map(_naming, arguments.rename))
-    folder = arguments.results.parent if arguments.results.is_file() else arguments.results
+    folder = _folder(arguments.results)
+    state = state_of(folder)
     result, given = load_folder(folder, threads)
     news: list[str] = []
     if arguments.labels:
-        result, given, news = _with_labels(result, given, arguments.labels, caller)
+        result, given, news = _with_labels(folder, result, given, arguments.labels, caller)
     if arguments.use is not None:
         result = revising.with_alternative(result, arguments.use)
     if arguments.level is not None:
         result = revising.with_level(result, arguments.level)
     result = revising.revised(result, merges, splits, names)
     result = replace(result, model=replace(result.model, revised=True))
-    print(write_results(folder, result, given, news, anew=False))
+    print(write_results(folder, state, result, given, news, anew=False))
+
+
+def _folder(path: Path) -> Path:
+    if (model := model_file(path)).name != MODEL:
+        raise InputError(
+            f"{path} cannot be revised, as only a folder's {MODEL} has its rows beside it",
+            f"give the folder to revise its {MODEL}",
+            "cluster again with --like and an earlier model, to get its numbers and names back",
+        )
+    return model.parent
 
 
 def _with_labels(
-    result: Result, given: Given, path: Path, caller: Caller
+    folder: Path, result: Result, given: Given, path: Path, caller: Caller
 ) -> tuple[Result, Given, list[str]]:
     """Search again, with these labels and any earlier ones."""
     rows, old = result.require_rows("a new search"), result.model
-    earlier = rows.table.classes if old.require_search("a new search").guided else None
     with blame(path.name):
-        classes = read_labels(path, given.keys, earlier)
+        classes, news = read_labels(path, result, given, (folder / ROWS).stat().st_mtime)
     columns = [replace(column, declared=True) for column in rows.table.columns]
     table = replace(rows.table, columns=columns, classes=classes, inputs=old.inputs)
     request = replace(old.request, threads=rows.threads)
     with progress_bar(sys.stderr.isatty()) as progress:
         fit = find_clustering(table, rows.written, request, caller, progress)
-    found, news = (
-        revising.in_place_of(fit.result, result),
-        [f"Used {(classes != '').sum()} labels."],
-    )
+    found = revising.in_place_of(fit.result, result)
     return found, replace(given, asked=fit.rows_to_label(TO_LABEL)), news
 
 

@@ -3,6 +3,7 @@
 import io
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from clustune.clustering.given import Given
 from clustune.clustering.model import Model
 from clustune.clustering.result import Result
 from clustune.clustering.rows import Rows
-from clustune.clustering.storing import load_model, read_versioned
+from clustune.clustering.storing import read_model, read_versioned, refusing_damage
 from clustune.core.digests import digest
 from clustune.data.columns.table import read_again
 from clustune.data.sheet import Block, Notation, Sheet
@@ -19,6 +20,8 @@ from clustune.errors import InputError
 from clustune.picking.resampling import Resamples
 from clustune.storage.arrays import packed, unpacked
 from clustune.storage.bundles import write_bundle
+from clustune.storage.changes import reading
+from clustune.storage.field_types import check_type
 from clustune.storage.places import MODEL, ROWS
 
 FORMAT = 1
@@ -46,13 +49,20 @@ def save_rows(result: Result, given: Given, path: Path) -> None:
 
 
 def load_folder(folder: Path, threads: int) -> tuple[Result, Given]:
-    model = load_model(folder)
-    model.require_search("a revision")
-    if not (path := folder / ROWS).is_file():
-        raise InputError(f"there is no {path}, which holds the rows", "cluster its file again")
-    stored = read_versioned(path, FORMAT, "frames")[0]
-    if stored["model"] != _identity(model):
-        raise InputError(f"{path} is not of the {MODEL} beside it", "cluster its file again")
+    with reading(folder):
+        model = read_model(folder / MODEL)
+        model.require_search("a revision")
+        if not (path := folder / ROWS).is_file():
+            raise InputError(f"there is no {path}, which holds the rows", "cluster its file again")
+        with refusing_damage(path):
+            stored = read_versioned(path, FORMAT)[0]
+            if stored["model"] != _identity(model):
+                cause = f"{path} is not of the {MODEL} beside it"
+                raise InputError(cause, "cluster its file again")
+            return _built(stored, model, threads)
+
+
+def _built(stored: dict[str, Any], model: Model, threads: int) -> tuple[Result, Given]:
     model = model.with_notes(stored["notes"])
     cells, keys, others = (pd.read_parquet(io.BytesIO(frame)) for frame in stored["frames"])
     block = stored["block"] and Block(unpacked(stored["block"][0]), stored["block"][1])
@@ -72,6 +82,10 @@ def load_folder(folder: Path, threads: int) -> tuple[Result, Given]:
     rows = Rows(
         model, table, given.written(table), stored["parts"], stored["shown"], resamples, threads
     )
+    check_type(given, Given)
+    check_type(rows, Rows)
+    if rows.parts.shape != (len(model.clusterings), len(keys)):
+        raise ValueError("its arrays do not fit one another")
     return Result(model, rows), given
 
 

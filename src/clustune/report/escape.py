@@ -34,7 +34,24 @@ def as_csv(table: pd.DataFrame) -> str:
     """Ids stay as they were, unless a spreadsheet would run them."""
     table = table.rename(columns=spreadsheet)
     for name in table.select_dtypes(exclude=["number", "bool", "datetime"]):
-        places, texts = pd.factorize(table[name].fillna(""))
-        numbers = pd.to_numeric(pd.Series(texts), errors="coerce").notna()
-        table[name] = np.where(numbers, texts, texts.map(spreadsheet))[places]
+        table[name] = _guarded(table[name])
     return table.round({"confidence": 3}).to_csv(index=False, lineterminator="\n")
+
+
+def joining_notes(keys: pd.DataFrame) -> list[str]:
+    """Say which of these ids `as_csv` changes, since they no longer equal those of their file."""
+    notes = []
+    for name, ids in keys.select_dtypes(exclude=["number", "bool", "datetime"]).items():
+        if len(changed := ids[_guarded(ids) != ids.fillna("").to_numpy(object)]):
+            notes.append(
+                f"{len(changed):,} id(s) in {name!r}, such as {changed.iloc[0]!r}, gain an "
+                "apostrophe so that no spreadsheet runs them; to join with your file, "
+                "use the column 'row', which counts its rows from 1"
+            )
+    return notes
+
+
+def _guarded(cells: pd.Series) -> np.ndarray:
+    places, texts = pd.factorize(cells.fillna(""))
+    numbers = pd.to_numeric(pd.Series(texts), errors="coerce").notna()
+    return np.where(numbers, texts, texts.map(spreadsheet))[places]

@@ -4,8 +4,8 @@ import errno
 import json
 import os
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -24,15 +24,6 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
-
-
-def write_together(writers: Mapping[Path, Callable[[Path], object]]) -> None:
-    """No file is replaced until all are written."""
-    for path in filter(Path.exists, writers):
-        path.open("r+b").close()  # It fails now if a spreadsheet has it open, and not halfway.
-    with ExitStack() as stack:
-        for path, write in writers.items():
-            write(stack.enter_context(atomic(path)))
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,7 +1,7 @@
 """The files in the results of `clustune cluster`."""
 
 import shutil
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,42 +10,55 @@ import pandas as pd
 from clustune.clustering.assigning import named
 from clustune.clustering.given import Given, heading_beside
 from clustune.clustering.keeping import save_rows
-from clustune.clustering.report.labelling import has_new_labels, to_label
+from clustune.clustering.model import Model
+from clustune.clustering.report.labelling import to_label
 from clustune.clustering.report.page import render
 from clustune.clustering.report.summary import summary
 from clustune.clustering.result import Result
 from clustune.clustering.rows import profile
-from clustune.clustering.storing import load_model, save_model
+from clustune.clustering.storing import read_model, save_model
+from clustune.core.digests import file_digest
 from clustune.errors import InputError
-from clustune.report.escape import as_csv
-from clustune.storage.files import write_text, write_together
+from clustune.report.escape import as_csv, joining_notes
+from clustune.storage.changes import Writer, changing, numbered, reading, replace_files
+from clustune.storage.files import write_text
 from clustune.storage.places import MODEL, ROWS
 
 TO_LABEL = 20
-_TO_LABEL_FILE = "to_label.csv"
 
 
-def write_results(folder: Path, result: Result, given: Given, news: list[str], anew: bool) -> str:
+def state_of(folder: Path) -> str | None:
+    """Take it before reading the folder. It differs once another command has changed that."""
+    with reading(folder):
+        return _state(folder)
+
+
+def write_results(
+    folder: Path, state: str | None, result: Result, given: Given, news: list[str], anew: bool
+) -> str:
     """All files or none. `anew` says that any in the folder are of another run. Gives a summary."""
-    rows = result.require_rows("a report")
     texts = {name: as_csv(table) for name, table in _tables(result, given).items()}
     texts["report.html"] = render(result, given, folder, news)
-    writers: dict[Path, Callable[[Path], object]] = {
-        folder / name: partial(write_text, text=text) for name, text in texts.items()
-    }
-    writers[folder / MODEL] = partial(save_model, result.for_keeping())
-    if rows.resamples.rerun:  # They come from a search, and not from this folder.
-        writers[folder / ROWS] = partial(save_rows, result, given)
+    writers: dict[str, Writer] = {name: partial(write_text, text=texts[name]) for name in texts}
+    model = result.for_keeping()
+    writers[MODEL] = partial(save_model, model)
+    resamples = result.require_rows("a report").resamples
+    if is_new_search := bool(resamples.rerun):
+        writers[ROWS] = partial(save_rows, result, given)
 
-    at_risk = [folder / MODEL] if anew and _was_revised(folder / MODEL) else []
-    if has_new_labels(folder / _TO_LABEL_FILE, given.keys, rows.table.classes):
-        at_risk.append(folder / _TO_LABEL_FILE)
-    copies = {_free_name(path): path for path in at_risk}
-    writers |= {copy: partial(shutil.copyfile, path) for copy, path in copies.items()}
-    kept = [f"Your work on {path.name} is kept in {copy}." for copy, path in copies.items()]
-    said = summary(result, given, folder, news + kept)
-    write_together(writers)
-    return said
+    with changing(folder):
+        # Waiting its turn would not do: clusters' numbers may mean something else by now.
+        if _state(folder) != state:
+            cause = f"another command changed {folder} meanwhile, so this one wrote nothing"
+            raise InputError(cause, "look at the results, and run it again")
+        kept = {}
+        if is_new_search and (copy := _place_for_old_model(folder, model, anew)):
+            writers[copy.name] = partial(shutil.copyfile, folder / MODEL)
+            kept[MODEL] = copy
+        kept |= replace_files(folder, writers, editable=texts)
+    news = [*news, *(f"Any work of yours on {name} is kept in {to}." for name, to in kept.items())]
+    notes = model.require_search("notes").notes + joining_notes(given.keys)
+    return summary(replace(result, model=model.with_notes(notes)), given, folder, news)
 
 
 def _tables(result: Result, given: Given) -> dict[str, pd.DataFrame]:
@@ -69,17 +82,24 @@ def _tables(result: Result, given: Given) -> dict[str, pd.DataFrame]:
         "alternatives.csv": keys.assign(
             **{f"alternative_{other.which}": result.labels(other) for other in others}
         ),
-        _TO_LABEL_FILE: to_label(result, given, clusters),
+        "to_label.csv": to_label(result, given, clusters),
     }
 
 
-def _was_revised(path: Path) -> bool:
+def _state(folder: Path) -> str | None:
+    return file_digest(folder / MODEL) if (folder / MODEL).is_file() else None
+
+
+def _place_for_old_model(folder: Path, new: Model, anew: bool) -> Path | None:
+    """If a new search would lose its user's names, merges or splits."""
+    if not (path := folder / MODEL).is_file():
+        return None
     try:
-        return path.is_file() and load_model(path).revised
-    except InputError:
-        return False
-
-
-def _free_name(path: Path) -> Path:
-    copies = (path.with_stem(f"{path.stem}-{number}") for number in range(1, 10**6))
-    return next(copy for copy in copies if not copy.exists())
+        old = read_model(path)
+    except InputError:  # A later release may have written it.
+        return numbered(path)
+    is_regrouped = not old.current.is_like(old.as_found(0))
+    if anew:
+        return numbered(path) if old.revised or old.given_names or is_regrouped else None
+    loses_names = not set(old.given_names) <= set(new.given_names)
+    return numbered(path.with_stem("before-labels")) if loses_names or is_regrouped else None

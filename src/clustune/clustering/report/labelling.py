@@ -8,14 +8,17 @@ import pandas as pd
 
 from clustune.clustering.given import Given, heading_beside
 from clustune.clustering.report.cells import shown_cells
+from clustune.clustering.report.matching import NO_ROW, Matcher
 from clustune.clustering.result import Result
 from clustune.data.notation import as_text
 from clustune.data.options import Options, find
 from clustune.data.reading import read_file
-from clustune.errors import InputError
+from clustune.errors import InputError, listed
 
 _LABEL = "label"
 _FEWEST_LABELS = 2
+_MOST_UNLABELLED = 20  # lines that are matched too, since they help to show that rows have moved
+_START_AGAIN = "copy the labels to this clustering's to_label.csv"
 
 
 def to_label(result: Result, given: Given, clusters: pd.DataFrame) -> pd.DataFrame:
@@ -25,53 +28,43 @@ def to_label(result: Result, given: Given, clusters: pd.DataFrame) -> pd.DataFra
     return table.join(data, rsuffix=" (data)")
 
 
-def has_new_labels(path: Path, keys: pd.DataFrame, used: np.ndarray | None) -> bool:
-    """Whether someone may have worked on it since it was written."""
-    try:
-        filled = _filled(path)
-    except InputError:  # Only a program that wrote it anew could have left it unreadable.
-        return path.is_file()
-    known = set() if used is None else set(zip(keys["row"], used, strict=True))
-    return not set(zip(filled["row"], filled[_LABEL], strict=True)) <= known
-
-
-def read_labels(path: Path, keys: pd.DataFrame, earlier: np.ndarray | None) -> np.ndarray:
-    """Each row's class, which is empty where it is unknown."""
-    filled = _filled(path)
-    if filled.empty:
-        raise InputError(
-            f"its column {_LABEL!r} is empty", "write a class beside each row you know"
-        )
-    places = pd.Index(keys["row"]).get_indexer(filled["row"])
-    if (places < 0).any():
-        row = filled["row"].iloc[places.argmin()]
-        raise InputError(f"there is no row {row}", "fill in this clustering's to_label.csv")
-    if (filled.groupby("row")[_LABEL].nunique() > 1).any():
+def read_labels(
+    path: Path, result: Result, given: Given, clustered_at: float
+) -> tuple[np.ndarray, list[str]]:
+    """Each row's class, from this sheet or an earlier one, and notes. An unknown class is empty."""
+    lines = _lines(path)
+    matcher = Matcher(lines, result, given)
+    if not matcher.has_evidence and path.stat().st_mtime < clustered_at:
+        cause = "it names its rows by number alone, and is older than this clustering"
+        raise InputError(cause, "save it again if no row has moved since", _START_AGAIN)
+    is_filled = (lines[_LABEL] != "").to_numpy(bool)
+    filled, places = lines[is_filled], matcher.places()[is_filled]
+    is_lost = places == NO_ROW
+    lost = f"its row {listed(filled['row'][is_lost], 5)} does not match one row that was clustered"
+    if 2 * is_lost.sum() >= len(filled):
+        raise InputError(lost, _START_AGAIN, "keep only its ids and labels if those are right")
+    labels = pd.Series(filled[_LABEL].to_numpy(object), places)[~is_lost]
+    if (labels.groupby(level=0).nunique() > 1).any():
         raise InputError("a row has two labels", "keep one")
-    _check_ids(filled, keys.iloc[places])
-    classes = np.full(len(keys), "", object) if earlier is None else earlier.astype(object)
-    classes[places] = filled[_LABEL].to_numpy(object)
+
+    classes = np.full(len(given.keys), "", object)
+    if result.model.require_search("labels").guided:
+        classes[:] = result.require_rows("labels").table.classes
+    classes[labels.index] = labels.to_numpy()
     if (classes != "").sum() < _FEWEST_LABELS:
         raise InputError("only one row has a label", "label some more")
-    return classes.astype(str)
+    notes = [f"Left out {is_lost.sum()} of {path.name}: {lost}."] if is_lost.any() else []
+    return classes.astype(str), [f"Used {(classes != '').sum()} labels.", *notes]
 
 
-def _filled(path: Path) -> pd.DataFrame:
+def _lines(path: Path) -> pd.DataFrame:
     cells = read_file(path, Options(header=True)).cells
-    table = pd.DataFrame({name: as_text(cells[name]) for name in cells})
-    table = table.rename(columns={find(name, table): name for name in ("row", _LABEL)})
-    table = table[table[_LABEL] != ""]
-    if not (numbered := table["row"].str.isdecimal()).all():
-        cause = f"{table['row'][~numbered].iloc[0]!r} is not the number of a row"
-        raise InputError(cause, "leave the column 'row' as it was")
-    return table.astype({"row": int})
-
-
-def _check_ids(filled: pd.DataFrame, keys: pd.DataFrame) -> None:
-    """A spreadsheet may rewrite some ids, but another file's rows differ in nearly all."""
-    if (name := keys.columns[-1]) != "row" and name in filled:
-        mine, theirs = (table[name].astype(str).str.lstrip("'0") for table in (keys, filled))
-        rounded = theirs.str.contains("E+", regex=False).to_numpy(bool)
-        if not ((mine.to_numpy() == theirs.to_numpy()) | rounded).any():
-            cause = f"its {name!r} does not match the rows that were clustered"
-            raise InputError(cause, "fill in this clustering's to_label.csv")
+    lines = pd.DataFrame({name: as_text(cells[name]) for name in cells})
+    lines = lines.rename(columns={find(name, lines): name for name in ("row", _LABEL)})
+    is_blank = (lines[_LABEL] == "").to_numpy(bool)
+    if is_blank.all():
+        copies = sorted(path.parent.glob("to_label-*.csv"))
+        earlier = [f"give an earlier sheet: {listed(copies)}"] if copies else []
+        cause = f"its column {_LABEL!r} is empty"
+        raise InputError(cause, "write a class beside each row you know", *earlier)
+    return lines[~is_blank | (is_blank.cumsum() <= _MOST_UNLABELLED)]
