@@ -83,7 +83,10 @@ def _built(stored: dict[str, Any], model: Model, threads: int) -> tuple[Result, 
         model, table, given.written(table), stored["parts"], stored["shown"], resamples, threads
     )
     check_type(given, Given)
-    check_type(rows, Rows)
+    check_type(resamples, Resamples)
+    check_type(stored["notes"], list[str])
+    check_type(table.classes, np.ndarray | None)
+    check_type(rows.shown, np.ndarray)
     if rows.parts.shape != (len(model.clusterings), len(keys)):
         raise ValueError("its arrays do not fit one another")
     return Result(model, rows), given

@@ -30,7 +30,8 @@ def check_type(value: Any, annotation: Any) -> None:
                 return
         raise TypeError(f"a {type(value).__name__} is no {annotation}")
     is_record = isinstance(outer, type) and is_dataclass(outer)
-    if not isinstance(value, outer if is_record else _STORED_AS.get(outer, object)):
+    expected: Any = outer if is_record else _STORED_AS.get(outer, object)
+    if not isinstance(value, expected):
         raise TypeError(f"a {type(value).__name__} is no {annotation}")
     parts: Iterable[tuple[Any, Any]] = ()
     if is_record:

@@ -95,8 +95,8 @@ class Matcher:
             for line, cell in enumerate(cells):
                 rows = owners.get(cell) or owners.get(cell.removesuffix(".0"), [])
                 if rows or (cell and not resaved.is_mangled(cell)):
-                    rows, so_far = np.unique(rows).astype(int), found[line]
-                    found[line] = rows if so_far is None else np.intersect1d(so_far, rows)
+                    own, so_far = np.unique(rows).astype(int), found[line]
+                    found[line] = own if so_far is None else np.intersect1d(so_far, own)
         return found
 
     def _shared_headings(self, column: Column) -> dict[str, str]:
