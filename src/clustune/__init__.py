@@ -3,6 +3,7 @@
 The names in `__all__` are the whole public interface. Every submodule is private.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
     from clustune.api.reading import read_dataset as read_dataset
 
 __version__ = "0.2.0"
+
+# Both libraries report to their makers unless these are set by the time that they are imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 # Loaded on first use, so that planning and small jobs do not pay for scikit-learn.
 _HOMES = {

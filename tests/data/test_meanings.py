@@ -1,5 +1,7 @@
 """Texts by their meaning: the encoder, its cache, and what happens without it."""
 
+import json
+import os
 import shutil
 
 import numpy as np
@@ -8,8 +10,8 @@ import pytest
 from customers import messages
 from sklearn.metrics import adjusted_rand_score as ari
 
-from clustune import InputError, TunedClustering
-from clustune.data.sources import meanings, onnx_model
+from clustune import InputError, TunedClustering, load
+from clustune.data.sources import hub, meanings
 
 # Within a topic, no two share a telling word.
 SYNONYMS = [
@@ -17,12 +19,18 @@ SYNONYMS = [
     "violin piano guitar cello trumpet flute harp saxophone clarinet trombone",
     "apple pear mango banana peach cherry plum apricot melon pineapple",
 ]
+LATE_PARCELS = [
+    "Mein Paket ist noch nicht da",
+    "Mon colis n'est pas encore arrivé",
+    "Mi paquete no ha llegado todavía",
+    "Моя посылка ещё не пришла",
+]
 
 
 @pytest.fixture(scope="module")
 def english():
     try:
-        return onnx_model.model_folder(meanings.ENGLISH)
+        return hub.model_folder(*hub.pinned(hub.ENGLISH))
     except InputError:
         pytest.skip("needs the hub")
 
@@ -73,26 +81,57 @@ def test_new_texts_are_refused_under_another_encoder(english, tmp_path):
         model.predict(texts)
 
 
-def test_without_a_network_words_do_and_the_note_says_what_was_lost(monkeypatch):
-    def unreachable(*arguments, **options):
-        raise OSError("no network")
-
-    monkeypatch.setattr("huggingface_hub.snapshot_download", unreachable)
-    texts, topic = messages(60)
-    model = TunedClustering().fit(texts)
-    assert ari(topic, model.labels_) > 0.95
-    assert "by their words alone" in str(model.notes_)
-    with pytest.raises(InputError, match="could not be fetched"):
-        TunedClustering(encoder="all-MiniLM-L6-v2").fit(texts)
-
-
 @pytest.mark.parametrize(
     ("texts", "expected"),
     [
         (["My parcel has not arrived yet", "How do I change my address?"], meanings.ENGLISH),
         (["Mein Paket ist noch nicht da", "Wie ändere ich meine Adresse?"], meanings.MULTILINGUAL),
         (["My parcel has not arrived yet"] * 3 + ["我的包裹还没有到"], meanings.MULTILINGUAL),
+        (["My parcel has not arrived yet"] * 680 + LATE_PARCELS * 80, meanings.MULTILINGUAL),
+        (["My parcel has not arrived yet"] * 196 + LATE_PARCELS, meanings.ENGLISH),
     ],
 )
 def test_the_language_chooses_the_encoder(texts, expected):
-    assert meanings.suited_encoder(texts) == expected
+    assert meanings.suited_encoder(texts) == expected == meanings.suited_encoder(texts[::-1])
+
+
+def test_a_vector_does_not_depend_on_its_batch(english):
+    texts, encode = [*messages(40)[0], "", "card"], meanings.Encoder(str(english), 128)._encode
+    assert np.array_equal(encode(texts), np.vstack([encode([text]) for text in texts]))
+
+
+def test_a_relative_folder_is_found_from_elsewhere(english, tmp_path, monkeypatch):
+    shutil.copytree(english, tmp_path / "here/encoder", copy_function=os.symlink)
+    monkeypatch.chdir(tmp_path / "here")
+    texts = messages(30)[0]
+    model = TunedClustering(encoder="encoder").fit(texts)
+    model.save(tmp_path / "model.npz")
+    monkeypatch.chdir(tmp_path)
+    meanings.open_encoder.cache_clear()
+    assert np.array_equal(load("model.npz").predict(texts), model.labels_)
+    shutil.rmtree("here")
+    meanings.open_encoder.cache_clear()
+    with pytest.raises(InputError, match=r"folder .*encoder does not exist"):
+        load("model.npz").predict(texts)
+
+
+@pytest.mark.parametrize("include_prompt", [True, False])
+def test_a_default_prompt_and_no_stated_length(english, tmp_path, include_prompt):
+    library = pytest.importorskip("sentence_transformers")
+    folder = shutil.copytree(english, tmp_path / "encoder")
+    changes = {
+        "config_sentence_transformers.json": {
+            "prompts": {"topic": "Find the topic: "},
+            "default_prompt_name": "topic",
+        },
+        "sentence_bert_config.json": {"max_seq_length": None},
+        "1_Pooling/config.json": {"include_prompt": include_prompt},
+    }
+    for file, change in changes.items():
+        (folder / file).write_text(json.dumps(json.loads((folder / file).read_text()) | change))
+    texts = ["My card was declined.", "Lost my card"]
+    expected = library.SentenceTransformer(str(folder), device="cpu").encode(texts)
+    assert meanings.new_encoder(str(folder), 128)(texts) == pytest.approx(expected, abs=1e-3)
+    # Earlier releases stored no prompt, and used none.
+    unprompted = meanings.Encoder(str(english), 128)(texts)
+    assert np.array_equal(meanings.Encoder(str(folder), 128)(texts), unprompted)

@@ -1,9 +1,9 @@
 """Free text, by its meaning and by its words."""
 
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 import numpy as np
+import pandas as pd
 import scipy
 from scipy import sparse
 
@@ -14,17 +14,19 @@ from clustune.core.size import check_size
 from clustune.data.columns.categories import too_many
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Kind, Members, Profile, Setup
+from clustune.data.columns.markup import without_markup
 from clustune.data.columns.tokens import count_words, plain_tokens, tokens
 from clustune.data.columns.traits import Contrast, marker_contrast
+from clustune.data.columns.vocabulary import common_words, with_buckets, word_counts
 from clustune.data.notation import joined
-from clustune.data.sources.meanings import open_encoder, suited_encoder
+from clustune.data.sources.hub import LATEST
+from clustune.data.sources.meanings import new_encoder, open_encoder, suited_encoder
 from clustune.errors import InputError, Note, Remark, Setting
 
 WORDS_ONLY = "words"  # in place of an encoder's name
 
 _WORDS_OF_PROSE = 3.5  # Names and places have fewer.
-_COUNTING = "sklearn.feature_extraction.text"  # slow to import, so only for a table with texts
-_MOST_WORDS = 4000
+_TEXTS_TO_TELL_PROSE = 1000
 MOST_TOKENS = 128  # A text's start tells its topic, and the time grows with its length.
 _WIDTH_BESIDE_OTHERS = 10
 _WIDTH_ALONE = 100  # of its meaning, and of its words
@@ -40,6 +42,8 @@ class Prose(Kind):
 
     words: list[str] = field(default_factory=list)
     encoder: str | None = None
+    revision: str = LATEST  # its commit, if it is from the hub
+    prompt: str = ""  # what it expects before each text
     probe: np.ndarray | None = None  # tells that encoder from any other
     most_tokens: int | None = None
     weights: np.ndarray | None = None  # of the words
@@ -48,23 +52,31 @@ class Prose(Kind):
     axes: np.ndarray | None = None
     meaning_axes: int = 0  # Of a text alone, so many of the first hold nothing but its meaning.
     any_script: bool = True  # Models of format 1 know only runs of letters and digits.
+    strips_markup: bool = False  # Models before format 3 read HTML as it is written.
 
     role = Role.TEXT
 
     @classmethod
     def recognise(cls, cells: Cells, notes: list[Note]) -> "Prose | None":
-        varied = too_many(len(cells.distinct), len(cells.text))
+        distinct, rows = len(cells.distinct), len(cells.text)
+        # Free text is no category just because one text was pasted into most rows.
+        copies = cells.text.value_counts().to_numpy().max(initial=1) - 1
+        varied = too_many(distinct, rows) or too_many(distinct, rows - copies)
         return cls([cells.name]) if varied and is_prose(cells) else None
 
     @classmethod
     def joined(cls, neighbours: list["Prose"]) -> list[Kind]:
-        return [cls([name for kind in neighbours for name in kind.names])]
+        return [cls([name for kind in neighbours for name in kind.names], strips_markup=True)]
 
     def read(self, source: Source) -> np.ndarray:
-        return joined(source[name].text.fillna("") for name in self.names)
+        columns = [source[name].text.fillna("") for name in self.names]
+        return joined(one.map(without_markup) if self.strips_markup else one for one in columns)
 
     def learn(self, values: np.ndarray, setup: Setup, notes: list[Note]) -> Kind | None:
-        learnt = replace(self, words=_vocabulary(values))._with_encoder(values, setup, notes)
+        values = np.sort(values)  # The random axes would depend on the order of the rows.
+        learnt, words = self._with_encoder(values, setup, notes), common_words(values)
+        words = words if learnt.encoder else with_buckets(words, values)
+        learnt = replace(learnt, words=words if len(words) > 1 else [])
         ways = [f"its meaning to {learnt.encoder}"] * bool(learnt.encoder)
         ways += [f"its {len(learnt.words):,} commonest words"] * bool(learnt.words)
         if not ways:
@@ -91,7 +103,7 @@ class Prose(Kind):
         if setup.encoder == WORDS_ONLY:
             return self
         try:
-            encoder = open_encoder(setup.encoder or suited_encoder(list(values)), MOST_TOKENS)
+            encoder = new_encoder(setup.encoder or suited_encoder(list(values)), MOST_TOKENS)
         except InputError as error:
             if setup.encoder:
                 raise
@@ -100,7 +112,8 @@ class Prose(Kind):
             remedies = "run this once with a network", Setting("encoder", "FOLDER", "for a copy")
             notes.append(Remark(said, remedies=remedies))
             return self
-        return replace(self, encoder=encoder.name, probe=encoder.probe, most_tokens=MOST_TOKENS)
+        named = replace(self, encoder=encoder.name, revision=encoder.revision)
+        return replace(named, prompt=encoder.prompt, probe=encoder.probe, most_tokens=MOST_TOKENS)
 
     def encode(self, values: np.ndarray) -> Matrix:
         if self.axes is None or self.centre is None:
@@ -122,19 +135,13 @@ class Prose(Kind):
         return facts
 
     def _meanings(self, texts: np.ndarray) -> np.ndarray:
-        encoder = open_encoder(self.encoder, self.most_tokens)
+        encoder = open_encoder(self.encoder, self.most_tokens, self.revision, self.prompt)
         if self.probe is not None:
             encoder.check(self.probe)
         return encoder(list(texts))
 
     def _counts(self, texts: np.ndarray, words: list[str]) -> Matrix:
-        analyzer = tokens if self.any_script else plain_tokens
-        counts = (
-            imported(_COUNTING)
-            .CountVectorizer(analyzer=analyzer, vocabulary=words)
-            .transform(texts)
-        )
-        return sparse.csr_array(counts, dtype=float)
+        return word_counts(texts, words, tokens if self.any_script else plain_tokens)
 
     def contrast(self, values: np.ndarray, counted: bool) -> Contrast | None:
         if not (words := _key_words(values)):
@@ -156,7 +163,9 @@ class Prose(Kind):
 
 
 def is_prose(cells: Cells) -> bool:
-    return bool(cells.distinct[:1000].map(count_words).mean() >= _WORDS_OF_PROSE)
+    hashes = pd.util.hash_pandas_object(cells.distinct, index=False).to_numpy()
+    some = cells.distinct.iloc[hashes.argsort()[:_TEXTS_TO_TELL_PROSE]]  # the same in any order
+    return bool(some.map(count_words).mean() >= _WORDS_OF_PROSE)
 
 
 def _leading_axes(facts: Matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -166,26 +175,5 @@ def _leading_axes(facts: Matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
     return centre, axes.astype(np.float32)
 
 
-@cache
-def _stop_words() -> frozenset[str]:
-    return imported(_COUNTING).ENGLISH_STOP_WORDS
-
-
-def _telling_tokens(text: str) -> list[str]:
-    common = _stop_words()
-    return [token for token in tokens(text) if token not in common]
-
-
 def _key_words(texts: np.ndarray) -> list[str]:
-    return [word for word in _vocabulary(texts) if word not in _STUMPS]
-
-
-def _vocabulary(texts: np.ndarray) -> list[str]:
-    counter = imported(_COUNTING).CountVectorizer(
-        analyzer=_telling_tokens, min_df=2, max_features=_MOST_WORDS
-    )
-    try:
-        words = counter.fit(texts).get_feature_names_out().tolist()
-    except ValueError:  # No word occurs twice.
-        return []
-    return words if len(words) > 1 else []
+    return [word for word in common_words(texts) if word not in _STUMPS]

@@ -1,4 +1,4 @@
-"""An ONNX graph of a BERT model whose makers publish only its weights."""
+"""An ONNX graph of a BERT model, built from its weights."""
 
 from pathlib import Path
 from typing import Any
@@ -10,19 +10,13 @@ from safetensors import safe_open
 _OPSET, _IR_VERSION = 20, 9
 
 
-def is_plain_bert(config: dict[str, Any]) -> bool:
-    positions = config.get("position_embedding_type", "absolute")
-    found = config.get("model_type"), config.get("hidden_act"), positions
-    return found == ("bert", "gelu", "absolute")
-
-
 class Bert:
     """The graph starts after `embed`, since the table of tokens is most of such a model."""
 
     def __init__(self, path: Path, config: dict[str, Any]) -> None:
         with safe_open(path, "np") as file:
             names = file.keys()
-            self._weights = {name.removeprefix("bert."): file.get_tensor(name) for name in names}
+            self._weights = {_modern(name): file.get_tensor(name) for name in names}
         self._config = config
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
@@ -93,3 +87,8 @@ class Bert:
         name = f"constant{len(self._constants)}"
         self._constants.append(numpy_helper.from_array(values, name))
         return name
+
+
+def _modern(name: str) -> str:
+    """The first BERT models had other names for their weights."""
+    return name.removeprefix("bert.").replace(".gamma", ".weight").replace(".beta", ".bias")

@@ -8,23 +8,22 @@ from functools import lru_cache
 from importlib.util import find_spec
 
 import numpy as np
-import pandas as pd
 
 from clustune.core.costs import imported
+from clustune.data.sources import model_files
 from clustune.data.sources.embedding import load_encoder
-from clustune.data.sources.onnx_model import OnnxModel, model_folder, runs_in_onnx
+from clustune.data.sources.hub import ENGLISH, LATEST, MULTILINGUAL, model_folder, pinned
+from clustune.data.sources.onnx_model import OnnxModel
 from clustune.data.sources.vector_cache import VectorCache
 from clustune.errors import InputError, describe
-
-ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 _PROBE = "Two encoders are the same if they agree on this sentence."
 _SAME_COSINE = 0.995  # Exports of one model agree so far, and two models never do.
 _TEXTS_AT_ONCE = 256
 _MOST_CHARACTERS = 10_000  # No model reads further, and cutting tokens costs time.
 _TEXTS_TO_TELL_LANGUAGE = 300
-_LEAST_OTHER_LANGUAGE = 0.1  # of the texts
+_LEAST_FOREIGN = 0.07  # of the texts, in all other languages together
+_SURELY_FOREIGN = 10  # in log-likelihood over English; 2% of English headlines reach it
 
 Progress = Callable[[float], None]  # the share of the new texts that is done
 _work: ContextVar[tuple[int, Progress | None]] = ContextVar("work", default=(1, None))
@@ -41,21 +40,36 @@ def embedding_on(threads: int, progress: Progress | None = None) -> Iterator[Non
 
 def suited_encoder(texts: Sequence[str]) -> str:
     """The English model is twice as quick, and better on English."""
+    written = sorted(filter(None, texts))
+    some = written[:: len(written) // _TEXTS_TO_TELL_LANGUAGE + 1]
+    foreign = sum(map(_is_foreign, some))
+    return MULTILINGUAL if foreign > _LEAST_FOREIGN * len(some) else ENGLISH
+
+
+def _is_foreign(text: str) -> bool:
     import py3langid
 
-    some = texts[:_TEXTS_TO_TELL_LANGUAGE]
-    languages = pd.Series([py3langid.classify(text[:500])[0] for text in some if text])
-    shares = languages.value_counts(normalize=True)
-    others = shares.drop(["en", "pcm"], errors="ignore")  # Keywords pass for Pidgin English.
-    is_english = shares.get("en", 0) > 0.5 and not (others >= _LEAST_OTHER_LANGUAGE).any()
-    return ENGLISH if is_english else MULTILINGUAL
+    scores = dict(py3langid.rank(text[:500]))
+    english = max(scores["en"], scores.get("pcm", -np.inf))  # Keywords pass for Pidgin English.
+    return bool(max(scores.values()) - english > _SURELY_FOREIGN)
+
+
+def new_encoder(name: str, most_tokens: int) -> "Encoder":
+    """For a new clustering, which keeps the arguments of `open_encoder` for its later rows."""
+    name, revision = pinned(name)
+    with _as_damage(name):
+        prompt = model_files.default_prompt(model_folder(name, revision))
+    return open_encoder(name, most_tokens, revision, prompt)
 
 
 class Encoder:
-    def __init__(self, name: str, most_tokens: int | None) -> None:
-        self.name = name
-        self._encode = _loaded(name, most_tokens)
-        self.probe = self._vectors([_PROBE])[0]  # It tells this model from any other.
+    def __init__(
+        self, name: str, most_tokens: int | None, revision: str = LATEST, prompt: str = ""
+    ) -> None:
+        self.name, self.revision, self.prompt = name, revision, prompt
+        with _as_damage(name):
+            self._encode = _loaded(name, most_tokens, revision, prompt)
+            self.probe = self._vectors([_PROBE])[0]  # It tells this model from any other.
         self._cache = VectorCache(self.probe.tobytes() + str(most_tokens).encode())
 
     def check(self, probe: np.ndarray) -> None:
@@ -70,7 +84,7 @@ class Encoder:
         threads, progress = _work.get()
         distinct = list(dict.fromkeys(texts))
         known = self._cache.get(distinct)
-        new = sorted((text for text in distinct if text not in known), key=len)
+        new = sorted(sorted(text for text in distinct if text not in known), key=len)
         parts = [new[at : at + _TEXTS_AT_ONCE] for at in range(0, len(new), _TEXTS_AT_ONCE)]
         pool = ThreadPoolExecutor(threads)
         try:
@@ -92,18 +106,27 @@ class Encoder:
 open_encoder = lru_cache(1)(Encoder)
 
 
-def _loaded(name: str, most_tokens: int | None) -> Callable[[list[str]], np.ndarray]:
-    folder = model_folder(name)
-    if runs_in_onnx(folder):
-        try:
-            return OnnxModel(folder, most_tokens).encode
-        except Exception as error:  # Each of three libraries has errors of its own.
-            cause = f"the encoder {name!r} is damaged ({describe(error)[:120]})"
-            raise InputError(cause, f"download the files in {folder} again") from None
+@contextmanager
+def _as_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # Each of three libraries has errors of its own.
+        cause = f"the encoder {name!r} is damaged or of an unknown kind ({describe(error)[:120]})"
+        raise InputError(cause, "download it again", "choose another") from None
+
+
+def _loaded(
+    name: str, most_tokens: int | None, revision: str, prompt: str
+) -> Callable[[list[str]], np.ndarray]:
+    folder = model_folder(name, revision)
+    if model_files.runs_in_onnx(folder):
+        return OnnxModel(folder, most_tokens, prompt).encode
     if not find_spec("sentence_transformers"):
         raise InputError(
             f"the encoder {name!r} has no tokenizer.json with a model.onnx or BERT's weights",
             "choose another",
             "install sentence-transformers, which runs more kinds",
         )
-    return load_encoder(name).encode
+    return load_encoder(str(folder)).encode  # It adds the model's prompt itself.
