@@ -30,18 +30,13 @@ def pinned(name: str) -> tuple[str, str]:
 
 def model_folder(name: str, revision: str) -> Path:
     """A model that was fetched once needs no network again."""
-    from huggingface_hub import hf_hub_download
-
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     if folder.is_absolute() or name.startswith("."):
         raise InputError(f"the encoder's folder {name} does not exist", "put the model there")
     repository = _repository(name)
     with suppress(OSError, ValueError):
-        config = hf_hub_download(
-            repository, model_files.CONFIG, revision=revision, local_files_only=True
-        )
-        folder = Path(config).parent
+        folder = _cached(repository, revision)
         # The cache may hold a pinned model's ONNX export, which is not what was tested.
         is_export = revision in _PINS.values() and not model_files.has_bert(folder)
         if not is_export and model_files.is_whole(folder):
@@ -55,6 +50,16 @@ def model_folder(name: str, revision: str) -> Path:
 
 def _repository(name: str) -> str:
     return name if "/" in name else f"sentence-transformers/{name}"
+
+
+def _cached(repository: str, revision: str) -> Path:
+    """The folder of whichever of its files were fetched."""
+    from huggingface_hub import snapshot_download
+
+    some = model_files.CONFIG  # or the client would insist on every file
+    return Path(
+        snapshot_download(repository, revision=revision, allow_patterns=some, local_files_only=True)
+    )
 
 
 def _download(repository: str, revision: str) -> Path:
@@ -71,12 +76,12 @@ def _download(repository: str, revision: str) -> Path:
     def matching(*patterns: str) -> list[str]:
         return [file for file in offered if any(fnmatch(file, one) for one in patterns)]
 
-    folder = fetch([model_files.CONFIG, *matching(*_SETTINGS)])[0].parent
-    graphs = matching(*model_files.GRAPHS)
+    fetch(matching(*_SETTINGS))
+    folder = _cached(repository, revision)
     if model_files.has_known_modules(folder):
         if model_files.is_plain_bert(folder) and fetch(matching(model_files.WEIGHTS)):
             return folder
-        if fetch(graphs):
+        if fetch(matching(*model_files.GRAPHS)):
             fetch(matching(*model_files.lacking_weights(folder)))
             return folder
     fetch(matching(*_FOR_TORCH))
