@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from clustune.analysis.verdict import decide
-from clustune.core.findings import Assessment, Chance, Ease, Pick, Soundness
+from clustune.core.findings import Assessment, Chance, Ease, Pick, Picked
 from clustune.report.summary import recommendation_lines
-from clustune.report.verdict import verdict_lines
+from clustune.report.verdict import picked_lines, verdict_lines
 
 SHARES = pd.DataFrame({"method": "b", "parameters": ["x", "y", "x:y"], "share": [0.1, 0.3, 0.6]})
 
@@ -47,11 +47,14 @@ def test_any_methods_luck_on_shuffled_classes_counts_against_the_leader():
     assert decide(rivals, SHARES, 1).beats_chance is False
 
 
-def test_without_labels_the_indices_and_stability_rank_the_methods():
-    def sound(index, stability):
-        return Soundness({"i": index, "j": index}, 2, 0, stability, 0.5, 0.46)
-
-    rivals = [assessed("a", 0.9, soundness=sound(1, 1)), assessed("b", 0, soundness=sound(2, 0))]
-    verdict = decide(rivals, SHARES, 1)
-    assert (verdict.leader.method, verdict.beats_chance) == ("b", False)
-    assert verdict.mean_ranks == pytest.approx([4 / 3, 5 / 3])
+def test_without_labels_methods_go_by_their_nearness_to_the_pickers_clusters():
+    rivals = [assessed("a", 0.9, ari_with_picker=0.5), assessed("b", 0.1, ari_with_picker=0.8)]
+    picked = Picked([1, 2, 3], [0, 1, 2], ["stable", "shaky", "stable"], has_structure=True)
+    verdict = decide(rivals, SHARES, 1, picked)
+    assert (verdict.leader.method, verdict.beats_chance, verdict.knob) == ("b", True, None)
+    assert picked_lines(verdict, picked, "silhouette")[:3] == [
+        "There are 3 clusters in 3 rows, by the picker of `clustune cluster`.",
+        "On resampled rows, 2 are stable and 1 is shaky.",
+        "The try that comes nearest to them is of b, at ARI 0.800.",
+    ]
+    assert not list(recommendation_lines([verdict]))

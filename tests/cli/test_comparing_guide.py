@@ -115,6 +115,6 @@ def test_verdicts_with_few_labels_none_and_meaningless_ones(project):
     )
     assert "Nothing beats chance" in verdict("blobs", "ari", label="junk", drop="some")
     assert re.search(
-        "Try hac, with 3 clusters.* no measure of accuracy", verdict("blobs", "silhouette")
+        "There are 3 clusters.* no measure of accuracy", verdict("blobs", "silhouette")
     )
-    assert "Nothing beats chance" in verdict("cloud", "silhouette")
+    assert re.search("No real structure.* Nothing beats chance", verdict("cloud", "silhouette"))

@@ -13,7 +13,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 SCRIPTS = {
-    "clustune": "fetch normalize prepare random_search bayes_search assess analyse borrow verify",
+    "clustune": "fetch normalize prepare random_search bayes_search assess analyse borrow verify "
+    "pick",
     "embed": "fetch_encoder embed",
     "fanova": "analyse",
 }

@@ -1,3 +1,25 @@
+rule pick:
+    """Cluster a dataset that has no labels, as `clustune cluster` does."""
+    input:
+        matrix="<store>/datasets/{dataset}/matrix.npz",
+        encoder=expand("<store>/fetch_encoder/{encoder}.json", encoder=named("encoders")),
+    output:
+        picked="<store>/datasets/{dataset}/{picker}/picked.json",
+    log:
+        "<store>/logs/{dataset}.{picker}.pick.log",
+    conda:
+        ENV
+    threads: 4
+    resources:
+        mem_mb=memory(picking),
+        runtime=minutes(picking),
+    params:
+        files=files,
+        settings=stored_settings,
+    shell:
+        launch("pick")
+
+
 rule assess:
     """Find how selectors fare with each method in a batch, and how easy it is to tune."""
     input:
@@ -8,6 +30,13 @@ rule assess:
             trials=study.random.trials,
             tries=study.portfolio.tries,
         ),
+        bayes=expand(
+            "<store>/datasets/{{dataset}}/{{batch}}/bayes-{seeds}x{initial}+{steps}.json",
+            seeds=bayes_seeds,
+            initial=study.bayes.initial,
+            steps=study.bayes.steps,
+        ),
+        picked=picked_of,
     output:
         assessments="<store>/datasets/{dataset}/{assessment}/{batch}.assessments.json",
     log:

@@ -65,7 +65,13 @@ def named(setting):
 
 
 def bayes_seeds(wildcards):
-    return plan.names[wildcards.analysis]["seeds"] or []
+    return study.bayes_seeds(plan.names[wildcards.dataset]["name"]) or []
+
+
+def picked_of(wildcards):
+    """The picker's clusters, if the dataset has no labels."""
+    jobs = (job for job in plan.picks if job["dataset"] == wildcards.dataset)
+    return each(rules.pick.output.picked, jobs)
 
 
 def stored_settings(wildcards):
@@ -119,5 +125,7 @@ os.environ.update(
 
 
 wildcard_constraints:
-    **dict.fromkeys(["dataset", "batch", "index", "assessment", "analysis", "loan"], r"[\w-]+"),
+    **dict.fromkeys(
+        ["dataset", "batch", "index", "assessment", "analysis", "loan", "picker"], r"[\w-]+"
+    ),
     metric=r"\w+",

@@ -162,6 +162,7 @@ RESULTS = {
         plan.batches,
         assessment=plan.assessment,
     ),
+    "picked": each(rules.pick.output.picked, plan.picks),
     "borrowed": each("<store>/datasets/{dataset}/{loan}/borrowed-assessments.json", plan.loans),
 }
 

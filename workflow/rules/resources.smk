@@ -2,7 +2,7 @@
 
 from clustune.workflow.machine import machine_mb
 from clustune.workflow.resources import analysing, indexing, reading, search_lanes, searching
-from clustune.workflow.resources import shape, verifying
+from clustune.workflow.resources import picking, shape, verifying
 from clustune.workflow.shortfall import raised_to
 from clustune.workflow.slurm import partition_minutes
 

@@ -52,7 +52,7 @@ def main(
 
     sizes, assessments = sizes_in(job.input("matrix")), []
     for method in methods:
-        drawn = [r for r in records if (r["method"], r["search"]) == (method.name, "random")]
-        if found := assess_scores(drawn, method.resolve(sizes)[0], metric.sign, max_t):
+        own = [record for record in records if record["method"] == method.name]
+        if found := assess_scores(own, method.resolve(sizes)[0], metric.sign, max_t):
             assessments.append(asdict(replace(found, borrowed=True)))
     write_json(job.output("assessments"), assessments)

@@ -17,6 +17,8 @@ def wrapped(lines: list[str]) -> str:
 def recommended(verdict: Verdict) -> list[Assessment]:
     if verdict.beats_chance is False:
         return []
+    if verdict.picked:  # Code for other clusters would be a second answer.
+        return [verdict.leader] if verdict.leader.ari_with_picker == 1 else []
     either_will_do = verdict.clear_lead is False
     return verdict.ranked[: max(len(verdict.tied), 2 if either_will_do else 1)]
 
@@ -33,7 +35,7 @@ def main(job: Job, outline: Outline, methods: dict, sources: dict) -> None:
                 parts.append(wrapped([best_try_line(found, outline.metric.label)]))
                 parts.append(textwrap.indent(code, "    "))
     places = [f"Open {folder}/report.html; the figures and tables are beside it."]
-    if any(verdict.leader.pick.labels for verdict in results.verdicts.values()):
+    if any(v.picked or v.leader.pick.labels for v in results.verdicts.values()):
         places.append(f"Each row's cluster is in {folder}/clusters.csv.")
     if outline.unusual:
         from clustune.report.fonts import font_lines

@@ -4,40 +4,29 @@ import numpy as np
 import pandas as pd
 
 from clustune.core.comparison import is_tie
-from clustune.core.findings import Assessment, Verdict
-
-_CLEAR_SILHOUETTE = 0.05  # above that of the same setting on data without clusters
+from clustune.core.findings import Assessment, Picked, Verdict
 
 
-def decide(rivals: list[Assessment], importance: pd.DataFrame, sign: int) -> Verdict:
-    """`importance` holds the shares on the rivals' dataset."""
-    mean_ranks, clear_lead, beats_chance = [], None, None
-    if sound := [found.soundness for found in rivals if found.soundness]:
-        table = pd.DataFrame([s.indices | {"stability": s.stability} for s in sound])
-        ranks = table.rank(ascending=False, na_option="bottom").mean(axis=1)
-        ranks = ranks.sort_values(kind="stable")
-        ranked = [rivals[i] for i in ranks.index]
-        mean_ranks, tied = [*ranks], ranked[:1]
-        first = sound[ranks.idxmin()]
-        beats_chance = bool(first.silhouette > first.silhouette_of_noise + _CLEAR_SILHOUETTE)
-    else:
-        ranked = sorted(rivals, key=lambda found: -sign * found.ease.eom_max_t)
-        tied = [f for f in ranked if is_tie(f.ease.eom_max_t, ranked[0].ease.eom_max_t)]
-        clear_lead = len(tied) == 1 and _leads_clearly(ranked) if len(ranked) > 1 else None
-        if ranked[0].chance:
-            tests = [found.chance for found in ranked if found.chance]
-            beats_chance = bool(max(t.gain for t in tests) > max(t.shuffled for t in tests))
+def decide(
+    rivals: list[Assessment], importance: pd.DataFrame, sign: int, picked: Picked | None = None
+) -> Verdict:
+    """`importance` holds the shares on the rivals' dataset, and `picked` its clusters."""
+    ranked = sorted(rivals, key=lambda found: -sign * found.ease.eom_max_t)
+    if picked:
+        ranked.sort(key=lambda found: -(found.ari_with_picker or 0))
+        tied = [f for f in ranked if f.ari_with_picker == ranked[0].ari_with_picker]
+        return Verdict(ranked, tied, beats_chance=picked.has_structure, picked=picked)
+    tied = [f for f in ranked if is_tie(f.ease.eom_max_t, ranked[0].ease.eom_max_t)]
+    clear_lead = (len(tied) == 1 and _leads_clearly(ranked)) if len(ranked) > 1 else None
+    beats_chance = None
+    if ranked[0].chance:
+        tests = [found.chance for found in ranked if found.chance]
+        beats_chance = bool(max(t.gain for t in tests) > max(t.shuffled for t in tests))
     mine = importance[importance.method == ranked[0].method]
     main = mine[mine.parameters.isin(ranked[0].ease.ranges)].dropna(subset="share")
     knob = main.loc[main.share.idxmax()] if len(main) else {}
     return Verdict(
-        ranked,
-        tied,
-        mean_ranks,
-        clear_lead,
-        beats_chance,
-        knob.get("parameters"),
-        knob.get("share"),
+        ranked, tied, clear_lead, beats_chance, knob.get("parameters"), knob.get("share")
     )
 
 

@@ -10,7 +10,10 @@ if TYPE_CHECKING:
 
 
 class Advice(str):
-    """A verdict in words. `method` is the one to use, and `params` its best setting."""
+    """A verdict in words. `method` is the one to use, and `params` its best setting.
+
+    Without labels they are those of the try that comes nearest to the picker's clusters.
+    """
 
     method: str | None = None
     params: dict[str, Any] | None = None
@@ -21,7 +24,10 @@ class Advice(str):
 
 @dataclass(frozen=True, repr=False)
 class Evaluation:
-    """The tables that a study writes, its verdict, and each row's cluster under the best try."""
+    """The tables that a study writes, its verdict, and each row's cluster.
+
+    The clusters are those of the best try; without labels, those of `TunedClustering`.
+    """
 
     trials: pd.DataFrame
     curves: pd.DataFrame

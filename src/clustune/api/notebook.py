@@ -15,12 +15,17 @@ from clustune.analysis.curves import Axes
 from clustune.api.callers import InMemory
 from clustune.api.evaluation import Advice, Evaluation
 from clustune.api.inputs import as_classes, as_dataset, as_settings, row_names, with_gaps_filled
+from clustune.clustering.picked import pick_clusters
+from clustune.clustering.request import Request
 from clustune.config.code import check_code
 from clustune.config.loading import validate
 from clustune.config.study import Study
-from clustune.core.dataset import Dataset, sizes_of
+from clustune.core.dataset import Dataset, row_numbers, sizes_of
+from clustune.core.findings import Picked
 from clustune.core.matrix import is_sparse
+from clustune.data.formats.objects import as_sheet
 from clustune.data.matrices.classes import with_usable_classes
+from clustune.data.options import Options
 from clustune.errors import InputError
 from clustune.experiment.analyses import Analyses, timed_table
 from clustune.experiment.assessment import assess
@@ -51,7 +56,8 @@ def evaluate(
     column's median.
     `methods` and `settings` (`metric`, `random`, `bayes`, `portfolio`, `preprocess`, `selection`,
     `limits`, `seed`, `engine`) are written as in a study, but that a method may also be an
-    estimator, its class or a function. Without `y` the default metric is silhouette.
+    estimator, its class or a function. Without `y` the default metric is silhouette, and the
+    clusters are those of `TunedClustering`.
     `partial_labels` lets `y` hold None or NaN for the rows of unknown class.
 
     >>> from sklearn.datasets import load_wine
@@ -87,7 +93,11 @@ def evaluate(
         for note in data.notes:
             if not note.startswith(("PCA kept", "sampled", "took these")):
                 warnings.warn(note, stacklevel=2)
-        results = _run(study, data, Shared(Path(folder)))
+        picked = None
+        if y is None:
+            request = Request(seed=study.seed)
+            picked = pick_clusters(as_sheet(X)[0], Options(), row_numbers(data), request)
+        results = _run(study, data, Shared(Path(folder)), picked)
     for alarm in results.alarms():
         warnings.warn(alarm, stacklevel=2)
     lines = [*results.alarms(), *results.advice(name), *results.notes(), *results.checks()]
@@ -109,7 +119,7 @@ def evaluate(
     )
 
 
-def _run(study: Study, data: Dataset, shared: Shared) -> Results:
+def _run(study: Study, data: Dataset, shared: Shared, picked: Picked | None) -> Results:
     dataset, bayes, limits = study.datasets[0], study.bayes, None
     # Limits take a process for the trials. Unless asked for, a plugin's effects stay in this one.
     if "limits" in study.model_fields_set:
@@ -123,9 +133,11 @@ def _run(study: Study, data: Dataset, shared: Shared) -> Results:
         with Experiment(dataset.name, data, design, limits, shared=shared) as experiment:
             tried = experiment.random(study.random.trials)
             tried += experiment.portfolio(portfolio_of(method)[: study.portfolio.tries])
-            assessments.append(assess(experiment, tried, study.max_t, study.selection, True))
+            tried += experiment.bayes(study.bayes_seeds(dataset.name), bayes.initial, bayes.steps)
+            assessments.append(
+                assess(experiment, tried, study.max_t, study.selection, True, picked)
+            )
             rows += tried
-            rows += experiment.bayes(study.bayes_seeds(dataset.name), bayes.initial, bayes.steps)
     trials, axes = timed_table(rows), Axes(study.max_t, bayes.initial, bayes.steps)
     analyses, metric = Analyses(trials, methods, sizes), study.tuned_metric
     return Results(
@@ -138,4 +150,5 @@ def _run(study: Study, data: Dataset, shared: Shared) -> Results:
         table("agreement", []),
         {other.slug: analyses.other_curves(metric, other, axes) for other in study.other_metrics},
         {dataset.name: {"notes": list(data.notes)}},
+        {dataset.name: picked} if picked else {},
     )

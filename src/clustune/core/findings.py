@@ -62,15 +62,13 @@ class Chance:
 
 
 @dataclass(frozen=True)
-class Soundness:
-    """How a pick made without labels holds up."""
+class Picked:
+    """The picker's clusters of a dataset without labels. `labels` belong to the file's `rows`."""
 
-    indices: dict[str, float]
-    groups: int
-    ungrouped: int
-    stability: float
-    silhouette: float
-    silhouette_of_noise: float  # the same setting's, on like data without clusters
+    rows: list[int]
+    labels: list[int]
+    firmness: list[str]  # each cluster's stability, in a word
+    has_structure: bool
 
 
 @dataclass(frozen=True)
@@ -82,23 +80,22 @@ class Assessment:
     ease: Ease
     pick: Pick
     borrowed: bool = False
-    unlabelled: bool = False
     default_score: float | None = None
     portfolio: Listed | None = None
     selecting: Selecting | None = None
     chance: Chance | None = None
-    soundness: Soundness | None = None
+    ari_with_picker: float | None = None  # Without labels, `pick` is the try with the highest.
 
 
 @dataclass(frozen=True)
 class Verdict:
     ranked: list[Assessment]  # best first
     tied: list[Assessment]  # those that do as well as the first, with it
-    mean_ranks: list[float]  # without labels, under the indices and stability
-    clear_lead: bool | None  # None where it cannot be told
-    beats_chance: bool | None
-    knob: str | None
-    knob_share: float | None
+    clear_lead: bool | None = None  # None where it cannot be told
+    beats_chance: bool | None = None
+    knob: str | None = None
+    knob_share: float | None = None
+    picked: Picked | None = None  # the answer, where there are no labels
 
     @property
     def leader(self) -> Assessment:

@@ -12,60 +12,70 @@ from clustune.analysis import tuning
 from clustune.analysis.eom import expected_max
 from clustune.config.study import Selection
 from clustune.core.dataset import row_numbers
-from clustune.core.findings import Assessment, Listed, Pick
+from clustune.core.findings import Assessment, Listed, Pick, Picked
 from clustune.core.space import Space
 from clustune.core.trial import Trial
 from clustune.errors import InputError, describe
 from clustune.experiment.experiment import Experiment, Tried
 from clustune.experiment.with_labels import WithLabels
-from clustune.experiment.without_labels import best_by_mean_rank, soundness
+from clustune.scoring.external import similarity
 from clustune.scoring.selectors import Selectors
 
 
 def assess_scores(trials: list[Trial], space: Space, sign: int, max_t: int) -> Assessment | None:
     """All that follows from scores alone; None if every random trial failed.
 
-    `trials` are a random search's and then a portfolio's, which compete only for the pick.
+    The tries of a portfolio or a Bayesian search compete only for the pick.
     """
-    drawn = [trial for trial in trials if trial["search"] == "random"]
+    drawn = _of(trials, "random")
     if not any(trial["status"] == "ok" for trial in drawn):
         return None
-    gains, listed = np.split(sign * np.array([trial["score"] for trial in trials]), [len(drawn)])
+    gains = sign * np.array([trial["score"] for trial in drawn])
     oracle, portfolio = expected_max(gains, np.minimum(np.arange(max_t) + 1, len(gains))), None
-    if len(listed):
-        matched = oracle >= listed.max() - 1e-12
+    if listed := [sign * trial["score"] for trial in _of(trials, "portfolio")]:
+        matched = oracle >= max(listed) - 1e-12
         tries = int(matched.argmax()) + 1 if matched.any() else None
-        portfolio = Listed(len(listed), sign * listed.max(), tries)
+        portfolio = Listed(len(listed), sign * max(listed), tries)
     best, ease = _best(trials, sign), tuning.ease(drawn, space, sign, oracle)
     return Assessment(best["dataset"], best["method"], ease, _pick(best), portfolio=portfolio)
 
 
 def assess(
-    experiment: Experiment, trials: list[Trial], max_t: int, selection: Selection, labels: bool
+    experiment: Experiment,
+    trials: list[Trial],
+    max_t: int,
+    selection: Selection,
+    labels: bool,
+    picked: Picked | None,
 ) -> Assessment | None:
     """Likewise, and what follows from the partitions. `labels` keeps those of the pick."""
-    data, metric = experiment.data, experiment.design.metric
+    metric = experiment.design.metric
     if not (found := assess_scores(trials, experiment.space, metric.sign, max_t)):
         return None
-    default = experiment.trials.run({})
-    score = default["score"] if default["status"] == "ok" else None
-    found = replace(found, unlabelled=data.y is None, default_score=score)
-    if not experiment.design.keep_partitions:
-        pick = replace(found.pick, params=experiment.spelt_out(found.pick.params))
-        return replace(found, pick=pick)
-    tried, best = experiment.tried(trials), _best(trials, metric.sign)
-    if metric.needs_labels:
+    default, best = experiment.trials.run({}), _best(trials, metric.sign)
+    found = replace(found, default_score=default["score"] if default["status"] == "ok" else None)
+    kept = experiment.design.keep_partitions
+    if kept and picked:
+        ari = partial(similarity, np.array(picked.labels))
+        aris = experiment.tried(trials).per_trial(ari, -np.inf)
+        best, found = trials[aris.argmax()], replace(found, ari_with_picker=float(aris.max()))
+    elif kept and metric.needs_labels:
+        # A Bayesian search has followed the true classes, so it would beat any shuffle of them.
+        tried = experiment.tried(_of(trials, "random") + _of(trials, "portfolio"))
         judge, criteria = WithLabels(experiment, tried), _criteria(experiment, tried, selection)
         selecting = judge.selecting(criteria, selection.labels, max_t)
-        found = replace(found, selecting=selecting, chance=judge.chance(best))
-    elif data.y is None and selection.indices:
-        best, indices = best_by_mean_rank(tried, _criteria(experiment, tried, selection))
-        found = replace(found, soundness=soundness(experiment, best, indices, selection.rows))
-    pick, partition = _pick(best), tried.partitions[best["partition"]]
+        chance = judge.chance(_best(tried.trials, metric.sign))
+        found = replace(found, selecting=selecting, chance=chance)
+    pick = _pick(best)
     pick = replace(pick, params=experiment.spelt_out(pick.params))
-    if labels:
-        pick = replace(pick, rows=row_numbers(data).tolist(), labels=partition.tolist())
+    if kept and labels and not picked:
+        partition = experiment.tried([best]).partitions[best["partition"]]
+        pick = replace(pick, rows=row_numbers(experiment.data).tolist(), labels=partition.tolist())
     return replace(found, pick=pick)
+
+
+def _of(trials: list[Trial], search: str) -> list[Trial]:
+    return [trial for trial in trials if trial["search"] == search]
 
 
 def _best(trials: list[Trial], sign: int) -> Trial:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from clustune.algorithms import algorithm_named
 from clustune.algorithms.plugin import Plugin
 from clustune.core.dataset import Dataset, labels_checksum, sizes_of
-from clustune.core.matrix import Matrix, dense
+from clustune.core.matrix import dense
 from clustune.core.metric import Metric
 from clustune.core.space import Params
 from clustune.core.trial import Trial, TrialResult
@@ -117,12 +117,6 @@ class Experiment:
     def spelt_out(self, params: Params) -> Params:
         """With the seeds that its steps get from the study."""
         return self._prepared.named(params) if isinstance(self._prepared, Pipeline) else params
-
-    def cluster_other(self, X: Matrix, params: Params) -> np.ndarray | None:
-        """What a full setting makes of other rows; None if it fails."""
-        design = replace(self.design, method=replace(self.design.method, space={}), others=[])
-        with Experiment(self.name, Dataset(X), design, self.trials.limits) as other:
-            return other.trials.labels(params)
 
     def _listed(self, search: str, settings: Iterable[Params]) -> list[Trial]:
         """No setting depends on another, so each is a strategy of its own."""

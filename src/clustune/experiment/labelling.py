@@ -52,4 +52,5 @@ def labelled(results: Results, datasets: Names, methods: Names) -> Results:
         agreement=renamed(results.agreement),
         other_curves={slug: renamed(rows) for slug, rows in results.other_curves.items()},
         facts={datasets[name]: facts for name, facts in results.facts.items()},
+        picked={datasets[name]: picked for name, picked in results.picked.items()},
     )

@@ -12,7 +12,7 @@ from clustune.analysis.comparison import compare
 from clustune.analysis.curves import gaps, suite_curves
 from clustune.analysis.verdict import decide
 from clustune.core.comparison import Comparison
-from clustune.core.findings import Assessment, Verdict
+from clustune.core.findings import Assessment, Picked, Verdict
 from clustune.errors import listed
 from clustune.experiment.design import Outline
 from clustune.report.summary import (
@@ -27,7 +27,14 @@ from clustune.report.summary import (
     trusted_lines,
     unscored_lines,
 )
-from clustune.report.verdict import Intervals, cost_lines, gold_lines, verdict_lines
+from clustune.report.verdict import (
+    Intervals,
+    cost_lines,
+    gold_lines,
+    no_accuracy,
+    picked_lines,
+    verdict_lines,
+)
 from clustune.report.words import left_out_lines, tries
 from clustune.storage.tables import combine, table
 
@@ -49,6 +56,7 @@ class Results:
     agreement: pd.DataFrame
     other_curves: dict[str, pd.DataFrame]  # by the slug of each metric that was not tuned on
     facts: dict[str, dict[str, Any]]  # of each dataset's matrix
+    picked: dict[str, Picked]  # for each dataset without labels
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
@@ -60,7 +68,7 @@ class Results:
                 found for found in everyone if found.method not in self.outline.gold
             ] or everyone
             shares = self.importance[self.importance.dataset == name]
-            verdicts[name] = decide(rivals, shares, self.outline.metric.sign)
+            verdicts[name] = decide(rivals, shares, self.outline.metric.sign, self.picked.get(name))
         return verdicts
 
     @cached_property
@@ -94,12 +102,11 @@ class Results:
 
     @property
     def clusters(self) -> pd.DataFrame:
+        answers = {name: v.picked or v.leader.pick for name, v in self.verdicts.items()}
         rows = [
             (name, row, cluster)
-            for name, verdict in self.verdicts.items()
-            for row, cluster in zip(
-                verdict.leader.pick.rows, verdict.leader.pick.labels, strict=True
-            )
+            for name, answer in answers.items()
+            for row, cluster in zip(answer.rows, answer.labels, strict=True)
         ]
         return pd.DataFrame(rows, columns=["dataset", "row", "cluster"])
 
@@ -107,15 +114,15 @@ class Results:
         if dataset not in self.verdicts:
             return ["Every trial failed, so there is no verdict."]
         verdict, metric, costs = self.verdicts[dataset], self.outline.metric, self.cost_curves
+        if verdict.picked:
+            return picked_lines(verdict, verdict.picked, metric.label)
         lines = verdict_lines(verdict, metric.label, self.outline.max_t, self._intervals(dataset))
         lines[1:1] = self._too_few_trials(self.curves[self.curves.dataset == dataset])
         if verdict.beats_chance is False:
             return lines
         others = [f for f in self.assessments if f.dataset == dataset and f not in verdict.ranked]
         lines += gold_lines(others, verdict.leader, metric.sign)
-        # Without labels the ranking is not by the metric, so another method's score says nothing.
-        ranked = verdict.ranked[: 1 if verdict.leader.soundness else None]
-        rivals = (costs.dataset == dataset) & costs.method.isin([f.method for f in ranked])
+        rivals = (costs.dataset == dataset) & costs.method.isin([f.method for f in verdict.ranked])
         return lines + cost_lines(costs[rivals], verdict.leader.method, metric, self.outline.max_t)
 
     def _intervals(self, dataset: str) -> Intervals:
@@ -140,6 +147,7 @@ class Results:
             return []
         return [
             *rank_lines(last, datasets, self.outline.gold),
+            *([no_accuracy(self.outline.metric.label)] if self.picked else []),
             *self._too_few_trials(self.curves),
             *evidence_lines(last),
             *recommendation_lines(list(self.verdicts.values())),

@@ -10,8 +10,11 @@ _WHERE_TO_RUN = "# Run this in the folder in which the study ran, which holds re
 
 
 def best_try_line(found: Assessment, metric: str) -> str:
-    if found.soundness:
-        return f"This code repeats the soundest try of {found.method} on {found.dataset}."
+    if found.ari_with_picker is not None:
+        return (
+            f"This code repeats the try of {found.method} on {found.dataset} that is nearest to "
+            f"the picker's clusters, at ARI {found.ari_with_picker:.3f}."
+        )
     return (
         f"This code repeats the best try of {found.method} on {found.dataset}, "
         f"which has {metric} {found.pick.score:.3f}."

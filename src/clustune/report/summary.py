@@ -81,7 +81,7 @@ def evidence_lines(comparison: Comparison) -> Iterator[str]:
 
 def recommendation_lines(verdicts: list[Verdict]) -> Iterator[str]:
     """How often each method is the one to use. A tie counts for none of them."""
-    useful = [verdict for verdict in verdicts if verdict.beats_chance is not False]
+    useful = [v for v in verdicts if v.beats_chance is not False and not v.picked]
     wins = Counter(verdict.leader.method for verdict in useful if len(verdict.tied) == 1)
     if wins:
         counts = (f"{method} on {counted(n, 'dataset')}" for method, n in wins.most_common())

@@ -1,15 +1,13 @@
 """A verdict in words."""
 
+from collections import Counter
+
 import pandas as pd
 
-from clustune.core.findings import Assessment, Ease, Selecting, Soundness, Verdict
+from clustune.core.findings import Assessment, Ease, Picked, Selecting, Verdict
 from clustune.core.metric import Metric
 from clustune.report.words import counted, joined, tries
 
-_NO_ACCURACY = (
-    "Without labels this is no measure of accuracy: it only says which clusters look sound. "
-    "Label a few dozen rows to learn more."
-)
 _AHEAD = 0.01  # as a share of the leader's score
 
 Intervals = dict[str, tuple[float, float]]  # by method, for the expected best of all its tries
@@ -17,10 +15,8 @@ Intervals = dict[str, tuple[float, float]]  # by method, for the expected best o
 
 def verdict_lines(verdict: Verdict, metric: str, max_t: int, intervals: Intervals) -> list[str]:
     """The first line is the headline."""
-    leader, ease, sound = verdict.leader, verdict.leader.ease, verdict.leader.soundness
-    lines = _unlabelled(verdict, sound) if sound else _scored(verdict, metric, max_t, intervals)
-    if leader.unlabelled:
-        lines.insert(1, _NO_ACCURACY)
+    leader, ease = verdict.leader, verdict.leader.ease
+    lines = _scored(verdict, metric, max_t, intervals)
     if verdict.beats_chance is False:
         return lines
     if verdict.knob and verdict.knob_share:
@@ -28,20 +24,19 @@ def verdict_lines(verdict: Verdict, metric: str, max_t: int, intervals: Interval
             f"The knob that matters most is {verdict.knob} ({verdict.knob_share:.0%} of the "
             f"variance of {metric}); its best tries used {ease.ranges[verdict.knob]}."
         )
-    if not sound:
-        few = ease.hits < 5 and ease.error
-        rough = f" (a rough figure: only {ease.hits} came that close)" if few else ""
+    few = ease.hits < 5 and ease.error
+    rough = f" (a rough figure: only {ease.hits} came that close)" if few else ""
+    lines.append(
+        f"It takes {tries(ease.tries_for_best, 'random')} to come within 5% of its "
+        f"best random try, {ease.best_score:.3f}, with 90% probability{rough}."
+    )
+    if listed := leader.portfolio:
+        needed = listed.random_tries
+        matching = tries(needed) if needed else f"more than {tries(max_t)}"
         lines.append(
-            f"It takes {tries(ease.tries_for_best, 'random')} to come within 5% of its "
-            f"best random try, {ease.best_score:.3f}, with 90% probability{rough}."
+            f"Its portfolio of {counted(listed.tries, 'setting')} reaches {listed.score:.3f}; "
+            f"random search takes {matching} to match it."
         )
-        if listed := leader.portfolio:
-            needed = listed.random_tries
-            matching = tries(needed) if needed else f"more than {tries(max_t)}"
-            lines.append(
-                f"Its portfolio of {counted(listed.tries, 'setting')} reaches {listed.score:.3f}; "
-                f"random search takes {matching} to match it."
-            )
     lines += _selecting(leader.selecting, ease) if leader.selecting else []
     if leader.chance and leader.chance.partly_labelled:
         lines.append(
@@ -94,19 +89,38 @@ def gold_lines(gold: list[Assessment], leader: Assessment, sign: int) -> list[st
     ]
 
 
-def _unlabelled(verdict: Verdict, sound: Soundness) -> list[str]:
-    method, ranks = verdict.leader.method, zip(verdict.ranked, verdict.mean_ranks, strict=True)
-    strays = f" (which leave out {counted(sound.ungrouped, 'row')})" if sound.ungrouped else ""
-    ranking = joined(f"{rank:.1f} for {found.method}" for found, rank in ranks)
-    return [
-        f"Try {method}, with {counted(sound.groups, 'cluster')}{strays}."
-        if verdict.beats_chance
-        else f"Nothing beats chance: even {method}, the best, finds no clear clusters.",
-        f"The mean rank under the internal indices and stability is {ranking}.",
-        f"Its silhouette is {sound.silhouette:.2f}, against {sound.silhouette_of_noise:.2f} on "
-        "like data without clusters, and it agrees with itself on resampled rows at ARI "
-        f"{sound.stability:.2f}.",
+def picked_lines(verdict: Verdict, picked: Picked, metric: str) -> list[str]:
+    """The verdict without labels. The first line is the headline."""
+    clusters, rows = counted(len(picked.firmness), "cluster"), counted(len(picked.rows), "row")
+    if not picked.has_structure:
+        return [
+            "No real structure: these rows look like one cloud, with no clear gap between groups.",
+            f"Nothing beats chance. The picker of `clustune cluster` gives {clusters}, but only "
+            "to cut the cloud into convenient parts.",
+            no_accuracy(metric),
+        ]
+    counts = (
+        f"{n} {'is' if n == 1 else 'are'} {word}" for word, n in Counter(picked.firmness).items()
+    )
+    lines = [
+        f"There are {clusters} in {rows}, by the picker of `clustune cluster`.",
+        f"On resampled rows, {joined(counts)}.",
     ]
+    if (ari := verdict.leader.ari_with_picker) is not None:
+        methods = joined((found.method for found in verdict.tied), "or")
+        lines.append(
+            f"A try of {methods} finds the same clusters."
+            if ari == 1
+            else f"The try that comes nearest to them is of {methods}, at ARI {ari:.3f}."
+        )
+    return [*lines, no_accuracy(metric)]
+
+
+def no_accuracy(metric: str) -> str:
+    return (
+        f"Without labels, the methods' scores and ranks are by {metric}, which is no measure of "
+        "accuracy and does not choose the clusters. Label a few dozen rows to learn more."
+    )
 
 
 def _selecting(picks: Selecting, ease: Ease) -> list[str]:

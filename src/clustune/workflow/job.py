@@ -19,7 +19,7 @@ from clustune.workflow.activity import Activity
 from clustune.workflow.machine import machine_mb
 from clustune.workflow.shortfall import note_shortfall
 
-_DATA_SCRIPTS = ("fetch", "fetch_encoder", "embed", "normalize")
+_DATA_SCRIPTS = ("fetch", "fetch_encoder", "embed", "normalize", "pick")
 _SEARCH_SCRIPTS = ("random_search", "bayes_search")
 CONDA_REMEDIES = f"add the package to {ENVS / 'clustune.yaml'}", "run without --sdm conda"
 

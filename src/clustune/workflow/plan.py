@@ -28,6 +28,7 @@ from clustune.workflow.plan_data import DataPlan
 from clustune.workflow.upgrade import take_up_journals
 
 ANALYSIS_CODE = ("core", "scoring", "analysis", "picking", "experiment")
+PICKER_CODE = ("core", "data", "picking", "clustering")
 
 
 class Plan:
@@ -41,18 +42,22 @@ class Plan:
         self.scoring = [entry.metric().identity() for entry in study.metric]
         self.baseline = Baseline(study) if study.baseline else None
         self._code = code_digest(*ANALYSIS_CODE)
+        self._picking = {"seed": study.seed, "code": code_digest(*PICKER_CODE)}
         self.methods = {entry.name: self._name_method(entry.method()) for entry in study.methods}
         self.assessment = self.names.add(
             "assessed",
             budgets=[study.random.trials, study.portfolio.tries],
             max_t=study.max_t,
+            bayes=study.bayes.model_dump(),
             selection=study.selection.model_dump(),
+            picking=self._picking,
             code=[self._code, *(plugin_identity(n) for n in study.selection.indices if ":" in n)],
         )
         self.analyses: list[dict[str, str]] = []
         self.batches: list[dict[str, str]] = []
         self.loans: list[dict[str, str]] = []
         self.checks: list[dict[str, str]] = []
+        self.picks: list[dict[str, str]] = []
         for dataset in study.datasets:
             self._add(dataset)
 
@@ -153,6 +158,8 @@ class Plan:
         )
         self.analyses.append({"dataset": dataset, "analysis": analysis})
         self.batches += [{"dataset": dataset, "batch": batch} for batch in searched]
+        if not entry.labelled:
+            self.picks.append({"dataset": dataset, "picker": self._name_picker(dataset)})
         self.loans += [{"dataset": dataset, "loan": loan} for loan in loans]
         fast = [
             m for m in own if study.engine == "fast" and algorithm_named(m.algorithm).has_engine
@@ -177,6 +184,13 @@ class Plan:
             indexes=[] if small else members[0]["indexes"],
             fresh=self.study.fresh,
         )
+
+    def _name_picker(self, dataset: str) -> str:
+        """It embeds any texts with the encoder that the study has for them."""
+        encoder: dict[str, Any] = {"encoders": [], "folder": None}
+        for texts in self.names[dataset]["texts"]:
+            encoder = {key: self.names[texts][key] for key in ("encoders", "folder", "cache")}
+        return self.names.add("picked", **self._picking, **encoder)
 
     def _name_loan(self, entry: DatasetEntry, methods: list[Method]) -> str:
         assert self.baseline

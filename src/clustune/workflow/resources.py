@@ -116,6 +116,12 @@ def analysing(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
     return Needs(1000 + 24 * floats // 10**6, analysis_minutes(size))
 
 
+def picking(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
+    """It reads the file again, and then places every row."""
+    read, placed = reading(settings, inputs, threads), analysing(settings, inputs, threads)
+    return Needs(read.mem_mb + placed.mem_mb, read.minutes + placed.minutes)
+
+
 def verifying(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
     """It may be the first to need a method's steps."""
     plain, rows = analysing(settings, inputs, threads), shape(inputs[0])[0]

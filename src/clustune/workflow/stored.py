@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from clustune.core.findings import Assessment
+from clustune.core.findings import Assessment, Picked
 from clustune.core.trial import Trial
 from clustune.experiment.design import Outline
 from clustune.experiment.results import Results
@@ -18,6 +18,11 @@ def read_trials(paths: Iterable[Path]) -> list[Trial]:
     return [trial for path in paths for trial in read_json(path)]
 
 
+def read_picked(job: Job) -> dict[str, Picked]:
+    files = map(read_json, job.present("picked"))
+    return {name: Picked(**picked) for file in files for name, picked in file.items()}
+
+
 def results_of(job: Job, outline: Outline) -> Results:
     stored = [found for path in job.present("borrowed", "assessed") for found in read_json(path)]
     stored.sort(key=lambda found: outline.datasets.index(found["dataset"]))
@@ -26,4 +31,6 @@ def results_of(job: Job, outline: Outline) -> Results:
     tables = {name: read_table(job.input(name)) for name in names}
     others = {path.parent.name: read_table(path) for path in job.present("other_curves")}
     facts = read_json(job.input("provenance"))["datasets"]
-    return Results(outline, assessments, other_curves=others, facts=facts, **tables)
+    return Results(
+        outline, assessments, other_curves=others, facts=facts, picked=read_picked(job), **tables
+    )
