@@ -16,17 +16,22 @@ dependencies:
       - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
-      - openml==0.15.1
+      - onnx==1.24.0
+      - onnxruntime==1.32.0
       - openpyxl==3.1.5
       - pandas==2.3.3
       - platformdirs==4.16.0
       - plotly==7.3.0
       - psutil==7.2.2
+      - py3langid==0.4.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyreadstat==1.3.9
+      - requests==2.34.2
+      - safetensors==0.8.0
       - scikit-learn==1.9.1
       - scikit-optimize==0.10.2
       - scipy==1.17.1
+      - tokenizers==0.23.3
       - umap-learn==0.6.1
       - xopen==2.1.0

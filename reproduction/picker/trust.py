@@ -12,6 +12,7 @@ from clustune.clustering.fitting import Fit
 from clustune.clustering.report.wording import firmness
 from clustune.clustering.result import Result
 from clustune.data.formats.objects import as_sheet
+from clustune.data.options import Options
 from clustune.errors import InputError
 from clustune.picking.agreement import crosstab
 from clustune.picking.picker import Picker
@@ -67,5 +68,5 @@ def _stability(first: Any, second: Any, picker: Picker) -> Scores:
 
 def _assigned(known: Any, new: Any, picker: Picker) -> Any:
     result = fitted(known, picker).result
-    table = result.model.coding.read(as_sheet(new)[0], None)
+    table = result.model.coding.read(as_sheet(new)[0], Options())
     return assign(result.model, dict.fromkeys(result.current.numbers, ""), table, 1).table

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from enum import IntEnum
 from typing import Any
 
 
@@ -87,6 +88,14 @@ def blame(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {error.cause}", *error.remedies) from error.__cause__
 
 
+class Rank(IntEnum):
+    """Notes are given in this order."""
+
+    CHANGES = 0  # what was left out, or taken for something else than it seems
+    USUAL = 1
+    ROUTINE = 2  # what anyone would expect
+
+
 @dataclass(frozen=True)
 class Remark:
     """A note with remedies, or one that is said once of all the columns that stand for its {}."""
@@ -94,6 +103,18 @@ class Remark:
     text: str
     columns: Iterable[str] = ()
     remedies: tuple[Remedy, ...] = ()
+    rank: Rank = Rank.USUAL
+
+
+@dataclass(frozen=True)
+class LeftOut(Remark):
+    """Says that its columns are not clustered on. Its text is "left out {} " and the reason."""
+
+    rank: Rank = Rank.CHANGES
+
+    @property
+    def reason(self) -> str:
+        return self.text.partition("{}")[2].strip(", ")
 
 
 Note = str | Remark
@@ -101,10 +122,11 @@ Note = str | Remark
 
 def worded(notes: Iterable[Note], caller: Caller) -> list[str]:
     remarks = [Remark(note) if isinstance(note, str) else note for note in notes]
+    remarks.sort(key=lambda remark: remark.rank)
     lines = []
     for text, remark in {remark.text: remark for remark in remarks}.items():
         columns = [name for other in remarks if other.text == text for name in other.columns]
-        cause = text.replace("{}", listed(columns), 1) if columns else text
+        cause = text.replace("{}", listed(columns, 6), 1) if columns else text
         lines.append(caller.word(cause, remark.remedies))
     return lines
 

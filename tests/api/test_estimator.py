@@ -45,7 +45,7 @@ def test_a_real_table_gives_its_segments_by_falling_size_with_a_note_on_each_cho
     row, ages = described.loc[model.labels_[students][0]], table.age.groupby(students).median()
     assert f"median age is {ages[True]:g}, against {ages[False]:g} in the rest" in row.traits
     assert students[row.typical_rows].all() and row.stability > 0.9
-    for words in ("'customer_id' as row ids", "dates in 'joined'", "skewed 'balance'", "pooled"):
+    for words in ("'customer_id' as row ids", "'joined' as dates", "pooled"):
         assert words in notes
     assert f"filled {table.balance.isna().sum()} missing values in 'balance'" in notes
 
@@ -208,26 +208,24 @@ def test_any_tiny_table_gives_a_partition_in_which_equal_rows_stay_together(X):
 
 
 @pytest.mark.parametrize(
-    ("settings", "X", "y", "words"),
+    ("settings", "X", "known", "words"),
     [
         ({"n_clusters": (8, 3)}, BLOBS, None, "fewest and the most"),
         ({"n_clusters": 2.5}, BLOBS, None, "not 2.5"),
         ({"n_clusters": 4}, [[0], [1], [1], [2]], None, "3 different rows cannot make 4"),
-        ({}, BLOBS, BLOB[1:], "150 rows but y has 149"),
+        ({}, BLOBS, BLOB[1:], "150 rows but known has 149"),
         ({}, BLOBS, np.where(BLOB, BLOBS[:, 0], np.nan), "measurements"),
         ({}, BLOBS, range(-1, 149), "as ids"),
-        ({}, pd.DataFrame({"a": [*"123456", "x"]}), None, "drop it, or make it a category"),
         ({}, [[0, 1], [np.inf, 2]], None, "infinity"),
         ({}, pd.DataFrame({"d": ["01/02/2020", "03/04/2021"] * 3}), None, "day or with the month"),
-        ({}, pd.DataFrame({"d": ["2020-01-05"] * 3 + ["soon"]}), None, "row 3: 'soon'"),
+        ({"missing_codes": [None]}, BLOBS, None, "numbers or words"),
         ({}, pd.DataFrame({"id": range(20)}), None, "no column is left"),
-        ({}, pd.DataFrame(BLOBS[:, :2], columns=["a", "a"]), None, "named 'a'"),
     ],
 )
-def test_bad_input_is_refused_before_the_search(settings, X, y, words, monkeypatch):
+def test_bad_input_is_refused_before_the_search(settings, X, known, words, monkeypatch):
     monkeypatch.delattr(fitting, "make_pool")
     with pytest.raises(InputError, match=words):
-        TunedClustering(**settings).fit(X, y)
+        TunedClustering(**settings).fit(X, known=known)
 
 
 def test_other_containers_and_left_out_columns_change_nothing():

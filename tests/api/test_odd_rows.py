@@ -137,14 +137,18 @@ def test_one_fact_given_twice_does_not_cut_the_groups():
     assert ari(group, fit(table).labels_) == 1
 
 
-def test_a_complete_target_is_ignored():
+def test_a_target_is_ignored_unless_most_rows_lack_one():
     random = np.random.default_rng(0)
     X, classes = random.normal(size=(60, 3)), random.integers(2, size=60)
     steps = make_pipeline(StandardScaler(), TunedClustering(n_jobs=1))
     alone = steps.fit_predict(X)
-    for y in (classes, 2 * classes - 1, X[:, 0].round(1), np.arange(60) - 30, X[:, :2]):
+    with_gaps = [np.arange(60) % 3 - 1, np.where(np.arange(60) == 5, np.nan, classes)]
+    for y in (classes, 2 * classes - 1, X[:, 0].round(1), np.arange(60) - 30, X[:, :2], *with_gaps):
         assert np.array_equal(steps.fit_predict(X, y), alone)
         assert "ignored y" in str(steps[-1].notes_)
+    few = np.where(np.arange(60) < 8, classes, -1)
+    assert ari(classes[:8], steps.fit_predict(X, few)[:8]) == 1
+    assert "the classes of 8 rows in y guided the pick" in steps[-1].notes_
 
 
 def test_words_that_differ_only_in_case_are_one_category():

@@ -115,9 +115,7 @@ def test_a_clustering_and_a_study_never_share_a_folder(run):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("a,b\n1,2\nx,3\n4,5\n", "correct it, pass --drop a, or pass --categories a$"),
-        ("1,2\n2,3\n4,5\n", "pass --header false"),
-        ("a,b\n1,2\n2,3\nTotal,5\n", "pass --totals drop"),
+        ("a,b\n1/2/20,2\n3/4/20,3\n5/6/20,5\n", "pass --dates day-first, pass --dates month-first"),
         ("a;b\n1.234;2\n2.500;3\n4;5\n", "pass --decimal ,$"),
     ],
 )

@@ -130,6 +130,8 @@ def test_ids_that_a_spreadsheet_would_run_are_guarded_and_rows_still_join(run):
     written = pd.read_csv(HOME / "clusters.csv")
     assert list(written.customer_id[[3, 7]]) == ["'-Nq0", "'@C2"]
     assert list(TABLE.customer_id[written.row - 1]) == list(written.customer_id.str.lstrip("'"))
+    run("assign", HOME, "bank.csv")
+    assert "the column 'row'" in run.errors
 
 
 def has_default(field):

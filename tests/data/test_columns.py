@@ -10,32 +10,14 @@ import sklearn
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import haversine_distances
+from small_tables import kind_of, later, table_of
+from small_tables import only_column as column
 
 from clustune import TunedClustering, load, read_dataset
-from clustune.data.columns.table import read_again, to_table
 from clustune.data.columns.tokens import tokens
-from clustune.data.formats.objects import as_sheet
-from clustune.data.options import Options
 from clustune.errors import STUDY, InputError, worded
 
 NAN = np.nan
-
-
-def table_of(X):
-    return to_table(as_sheet(X)[0], Options(ids="certain"))
-
-
-def column(cells, name="c"):
-    [only] = table_of(pd.DataFrame({name: cells})).columns
-    return only
-
-
-def kind_of(cells, name="c"):
-    return type(column(cells, name).kind).__name__
-
-
-def later(kind, X):
-    return read_again(as_sheet(X)[0], [kind], (), ".", None).columns[0].values
 
 
 def assert_values(found, expected):
@@ -112,11 +94,11 @@ def test_vectors_in_a_study(study):
     assert_values(study({"v": list(map(str, VECTORS))}).X, VECTORS)
 
 
-def test_vectors_that_cannot_be_read():
-    with pytest.raises(InputError, match=r"'c', row 0.*cut short"):
-        column([str(np.arange(2000) / 3 + n) for n in range(5)])
-    with pytest.raises(InputError, match=r"2 numbers in every row, and row 2"):
-        column(["[1.5, 2]", "[3, 4]", "[1, 2, 3]"])
+def test_a_study_refuses_vectors_that_cannot_be_read(study):
+    with pytest.raises(InputError, match=r"'c', row 2.*cut short"):
+        study({"c": [str(np.arange(2000) / 3 + n) for n in range(5)]})
+    with pytest.raises(InputError, match=r"row 4: '\[1, 2, 3\]' is not a list of 2 numbers"):
+        study({"c": ["[1.5, 2]", "[3, 4]", "[1, 2, 3]"]})
 
 
 ANSWERS = [["Jazz", "Rock"], ["Rock"], [], ["Jazz", "Rock", "Soul"], ["Soul"], ["Jazz"]] * 2
@@ -157,6 +139,14 @@ def test_options_of_any_form(options):
         ["2K", "4K", "8K"],
         ["2D", "3D", "4D"],
         ["12A", "12B", "3B", "14C"],
+        ["1", "2", "3", "3b", "4"],
+        ["1a", "1b", "2a", "2b", "3"],
+        ["7F", "12H", "9S"],
+        ["330 ml", "1.5 L", "500 ml"],
+        ["2012PASS", "2013PASS", "2014PASS", "2012FAIL"],
+        ["2012PASS", "2013PASS", "2014PASS"],
+        ["500GB HDD", "256GB SSD", "128GB SSD", "512GB SSD", "1TB HDD"],
+        ["16-Aug", "3-Sep", "4-Oct"],
         ["May", "June", "Mary"],
         ["[deleted]", "(none)", "[removed]"],
     ],
@@ -181,6 +171,7 @@ def test_prose_with_commas_is_no_multi_select():
         (["3 days 04:00:00", "1 day, 0:00:01", "-1 days +23:00:00"], [273600, 86401, -3600]),
         (["PT1H30M", "P2DT0.5S", "P1W"], [5400, 172800.5, 604800]),
         (["90 min", "5 min", "0"], [5400, 300, 0]),
+        (["00:35.5", "01:02.3", "59.8"], [35.5, 62.3, 59.8]),
         (pd.to_timedelta([90, None, 5], "s"), [90, NAN, 5]),
     ],
 )
@@ -214,6 +205,9 @@ def test_a_heading_tells_a_clock_from_a_duration():
         (["-3 °C", "20 °C", "5°C"], [-3, 20, 5], "5 °C"),
         (["1 pill", "2 pills", "3 pills"], [1, 2, 3], "5 pills"),
         (["36 months", "60 months", "36 months"], [36, 60, 36], "5 months"),
+        (["330 ml", "1.5 L", "500 ml", "75cl"], [330, 1500, 500, 750], "5 ml"),
+        (["5 kg", "6 kg", "10 lbs"], [5, 6, 4.5359237], "5 kg"),
+        (["5 MB", "6 MB", "7 GB"], [5, 6, 7000], "5 MB"),
     ],
 )
 def test_amounts(cells, values, written):
@@ -225,12 +219,11 @@ def test_amounts(cells, values, written):
 
 
 @pytest.mark.parametrize(
-    "cells",
-    [["$5", "$6", "€7"], ["$5K", "$6K", "£7K"], ["5 kg", "6 kg", "7 lb"], ["5 MB", "6 MB", "7 GB"]],
+    "cells", [["$5", "$6", "€7"], ["$5K", "$6K", "£7K"], ["5 kg", "6 kg", "7 m"]]
 )
-def test_mixed_units_are_refused(cells):
-    with pytest.raises(InputError, match=f"row 2: '{cells[2]}'.*one unit"):
-        column(cells)
+def test_a_study_refuses_units_that_cannot_be_converted(study, cells):
+    with pytest.raises(InputError, match=f"row 4: '{cells[2]}' is not in the unit of the others"):
+        study({"c": cells})
 
 
 @pytest.mark.parametrize(
@@ -287,7 +280,7 @@ def test_cycles_in_later_tables():
     kind = column([1, 5, 12, 3], "month").kind
     assert_values(later(kind, {"month": ["December", "3", None]}), [12, 3, NAN])
     with pytest.raises(InputError, match="'13' is not one of the months"):
-        later(kind, {"month": [13]})
+        later(kind, {"month": [13] * 5})
 
 
 def test_a_study_keeps_hours_places_and_names(study):
@@ -303,7 +296,7 @@ def test_codes_for_missing_values(code, dtype):
     given = X.copy()
     table = table_of(X)
     assert np.argwhere(np.isnan(table.columns[0].values)).tolist() == [[3, 1]]
-    assert worded(table.notes, STUDY) == [f"took {code} in '1' for a missing value"]
+    assert worded(table.notes, STUDY) == [f"in '1', took '{code}' for missing (1 cell)"]
     assert_values(later(table.columns[0].kind, np.array([[code, 50]], dtype)), [NAN, 50])
     assert np.array_equal(X, given)
 

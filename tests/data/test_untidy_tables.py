@@ -215,13 +215,10 @@ def test_ordinary_categories(read, names):
     assert read(with_column(names.split("/"))).notes == ("encoded 'c' as one-hot columns",)
 
 
-@pytest.mark.parametrize(
-    "form, message",
-    [("~{} mg", "row 2.*with text"), *((number, "complex") for number in ("({}+2j)", "1.5-{}i"))],
-)
-def test_text_that_is_no_category(read, form, message):
+@pytest.mark.parametrize("form", ["({}+2j)", "1.5-{}i"])
+def test_complex_numbers_are_no_category(read, form):
     table = with_column([form.format(n) for n in (1, 2, 3)])
-    with pytest.raises(InputError, match=f"column 'c'.*{message}"):
+    with pytest.raises(InputError, match=r"column 'c'.*complex"):
         read(table)
     assert read(table, categories="c").X.shape == (12, 5)
 
@@ -234,6 +231,8 @@ def test_text_that_is_no_category(read, form, message):
         ("0{}JAN2023", "2023-01-0{}"),
         ("Mon, {} Feb 2023 12:00", "2023-02-0{}T12"),
         ("2023-0{}", "2023-0{}-01"),
+        ("{}. März 2023", "2023-03-0{}"),
+        ("Jan-2{}", "202{}-01-01"),
     ],
 )
 def test_a_study_reads_dates_as_days(read, form, dates):
@@ -243,7 +242,7 @@ def test_a_study_reads_dates_as_days(read, form, dates):
     assert read(table, categories="c").X.shape == (12, 5)
 
 
-@pytest.mark.parametrize("form", ["{}. März 2023", "Jan-2{}"])
+@pytest.mark.parametrize("form", ["{}/4/23", "04-0{}-2023"])
 def test_dates_that_are_unclear_are_refused(read, form):
     with pytest.raises(InputError, match=r"column 'c', row 2.*2024-12-31"):
         read(with_column([form.format(n) for n in (1, 2, 3)]))

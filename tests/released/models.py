@@ -132,6 +132,17 @@ def notations():
     return divided(pd.DataFrame(columns), since=2)
 
 
+def survey():
+    random = np.random.default_rng(0)
+    rows = measurements().assign(wave=2020 + np.arange(ROWS) % 2, seat=np.arange(ROWS) // 2)
+    rows["q1"] = np.where(np.arange(ROWS) % 7, 1 + GROUP + random.integers(0, 2, ROWS), 98)
+    rows["q2"] = np.where(np.arange(ROWS) % 8, 10 + 5 * GROUP, 0)
+    rows["born"] = [f"{1 + 5 * g}/{random.integers(1, 29)}/{(45 + 28 * g) % 100:02}" for g in GROUP]
+    rows["bearing"] = random.normal(120 * GROUP, 9).round() % 360
+    rows["region"] = np.array(["NA", "EMEA", "APAC"])[GROUP]
+    return divided(rows, options=("--id", "wave", "seat", "--missing-codes", "q2=0"), since=3)
+
+
 FORMS = [
     table,
     series,
@@ -145,6 +156,7 @@ FORMS = [
     commas,
     noise,
     notations,
+    survey,
 ]
 
 

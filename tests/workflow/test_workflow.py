@@ -113,6 +113,7 @@ def test_the_docs_show_the_rule_graph(project):
         for left, right in re.findall(r"^  (.+) --> (.+)$", page, re.M)
         for a, b in product(left.split(" & "), right.split(" & "))
     }
-    unseen = {"prepare", "verify", "figure3"}  # Its one built-in method is borrowed, and not gold.
+    # Its one built-in method is borrowed, and not gold; and its datasets have labels.
+    unseen = {"prepare", "verify", "figure3", "pick"}
     assert all(unseen & set(edge) for edge in drawn - edges)
     assert {name for edge in drawn for name in edge} == {*names.values(), *unseen} - {"all"}

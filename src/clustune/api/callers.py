@@ -21,6 +21,6 @@ class InMemory(Caller):
     """One who hands over data: it has no reading options, but can change its columns."""
 
     def advise(self, setting: Setting) -> str | None:
-        if setting.key == "encoder":
-            return f"pass encoder={setting.value!r}"
+        if setting.key in ("encoder", "missing_codes"):
+            return f"pass {setting.key}={setting.value!r}"
         return {"drop": "drop it", "categories": "make it a category"}.get(setting.key)

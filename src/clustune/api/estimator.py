@@ -53,6 +53,9 @@ class TunedClustering(ClusterMixin, BaseEstimator):
     encoder : str, optional
         A sentence model for free text, by its name on the hub or its folder; or "words" for none.
         By default, a small one that suits the language.
+    missing_codes : list or dict, optional
+        Values that mean "no answer": `[98]` in all columns, or `{"Q*": [-1]}` in those that match.
+        An empty list there says that those columns have no codes.
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
     verbose : bool, optional
@@ -99,6 +102,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         min_cluster_size: float | None = None,
         noise: bool = False,
         encoder: str | None = None,
+        missing_codes: Any = None,
         n_jobs: int | None = -1,
         verbose: bool | None = None,
         random_state: Any = 0,
@@ -107,15 +111,16 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         self.min_cluster_size = min_cluster_size
         self.noise = noise
         self.encoder = encoder
+        self.missing_codes = missing_codes
         self.n_jobs = n_jobs
         self.verbose = verbose
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None) -> "TunedClustering":
+    def fit(self, X: Any, y: Any = None, *, known: Any = None) -> "TunedClustering":
         """`X` is an array, a sparse matrix, a DataFrame, an AnnData or a list of texts.
 
-        `y` may give some rows' classes, with -1, None or NaN for the others. A complete `y`,
-        such as a pipeline's target, is ignored.
+        `known` gives rows' classes to guide the pick, with -1, None or NaN where there is none.
+        `y` does so only if most rows have none, so that a pipeline's target is ignored.
         """
         request = self._request()
         sheet, named = as_sheet(X)
@@ -124,15 +129,15 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
         shown = watched if self.verbose is None else bool(self.verbose)
         with spoken_to(InMemory()), progress_bar(shown) as progress:
-            table = to_table(sheet, Options(text=texts, ids="certain"))
-            table = table if y is None else with_classes(table, y)
+            options = Options(text=texts, ids="certain", missing_codes=self.missing_codes)
+            table = with_classes(to_table(sheet, options), y, known)
             self._fit: Fit | None = find_clustering(table, sheet, request, InMemory(), progress)
         self._named, self._index = named, _index_of(X, len(table))
         return self._adopt(self._fit.result)
 
-    def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
-        """Unlike that of scikit-learn's clusterers, it uses a partial `y`."""
-        return self.fit(X, y).labels_
+    def fit_predict(self, X: Any, y: Any = None, *, known: Any = None) -> np.ndarray:
+        """Unlike that of scikit-learn's clusterers, it uses a `y` that most rows lack."""
+        return self.fit(X, y, known=known).labels_
 
     @property
     def confidence_(self) -> np.ndarray:
@@ -185,7 +190,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         table, model = self._new_rows(X), self._result.model
         with spoken_to(InMemory()):
             labels = assigning.predict(model, table, effective_n_jobs(self.n_jobs))
-        for said in assigning.unit_warnings(model, table):
+        for said in assigning.reading_warnings(model, table):
             warnings.warn(said, stacklevel=2)
         return labels
 
@@ -235,7 +240,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
     def rows_to_label(self, count: int = 20) -> np.ndarray:
         """Positions of the rows whose classes would help most, best first; none is labelled yet.
 
-        Give their classes to `fit`, with the same `X` and seed.
+        Give their classes to `fit` as `known`, with the same `X` and seed.
         """
         check_is_fitted(self)
         if not isinstance(count, Integral) or count < 0:
@@ -282,7 +287,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         if not (named and self._named) or self.n_features_in_ == len(sheet.names) == 1:
             sheet = model.by_position(sheet)
         with spoken_to(InMemory()):
-            return model.coding.read(sheet, None)
+            return model.coding.read(sheet, Options())
 
     def _request(self) -> Request:
         if not isinstance(self.noise, bool | np.bool_):
@@ -333,6 +338,7 @@ def load(path: str | Path) -> TunedClustering:
         min_cluster_size=request.min_size or None,
         noise=request.noise,
         encoder=request.encoder,
+        missing_codes=result.model.coding.missing_codes or None,
         random_state=request.seed,
     )
     model._fit, model._named = None, not are_positions(result.model.inputs)

@@ -1,23 +1,23 @@
 """`clustune assign`, which imports no more than it takes to place rows."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from clustune.cli.reading import options_of
 from clustune.clustering import assigning, revising
 from clustune.clustering.given import row_keys
 from clustune.clustering.model import Model, are_positions
 from clustune.clustering.result import Result
 from clustune.clustering.storing import load_model
 from clustune.data.columns.table import Table
-from clustune.data.options import Options, folded
+from clustune.data.options import folded
 from clustune.data.reading import WITH_LAYERS, format_of, read_sheet
 from clustune.data.sheet import Sheet
 from clustune.errors import blame
-from clustune.report.escape import as_csv
+from clustune.report.escape import as_csv, joining_notes
 
 WITH_ARRAYS = (*WITH_LAYERS, ".npz")  # There, `features` may name arrays.
 
@@ -32,15 +32,17 @@ def assign(
         sheet = read_sheet(path, options_of(_recalled(model, path) | chosen))[0]
         table = read_for(model, sheet, chosen)
         found = assigning.assign(model, result.names(result.current), table, threads)
-    ids = (name for name in sheet.cells if folded(name) == folded(model.id_column or ""))
-    placed = row_keys(sheet, next(ids, None)).join(found.table)
-    sys.stdout.buffer.write(as_csv(placed).encode())
-    print(*_verdicts(found, model), sep="\n", file=sys.stderr)
+    headings = {folded(name): name for name in (*sheet.names, *sheet.cells)}
+    ids = [headings[folded(name)] for name in model.id_columns if folded(name) in headings]
+    keys = row_keys(sheet, ids)
+    sys.stdout.buffer.write(as_csv(keys.join(found.table)).encode())
+    notes = [f"Note: {note}" for note in joining_notes(keys)]
+    print(*_verdicts(found, model), *notes, sep="\n", file=sys.stderr)
 
 
 def read_for(model: Model, sheet: Sheet, chosen: dict[str, Any]) -> Table:
     unnamed = model.inputs and are_positions(sheet.names) and not chosen.get("label")
-    return model.coding.read(model.by_position(sheet) if unnamed else sheet, chosen.get("decimal"))
+    return model.coding.read(model.by_position(sheet) if unnamed else sheet, options_of(chosen))
 
 
 def _verdicts(found: assigning.Assignment, model: Model) -> list[str]:
@@ -53,12 +55,6 @@ def _verdicts(found: assigning.Assignment, model: Model) -> list[str]:
     elif not found.shifts:
         lines.append("No cluster's share and no column has clearly shifted.")
     return lines
-
-
-def options_of(given: dict[str, Any]) -> Options:
-    options = Options.of(given | {"ids": "certain"})
-    header = options.header in (True, "true") if "header" in given else None
-    return replace(options, header=header, layer=None if options.layer == "X" else options.layer)
 
 
 def _recalled(model: Model, path: Path) -> dict[str, Any]:

@@ -11,9 +11,11 @@ class CommandLine(Caller):
         self._options = options
 
     def advise(self, setting: Setting) -> str | None:
-        if setting.key not in self._options or isinstance(setting.value, dict):
-            return None
         option, value = f"--{setting.key.replace('_', '-')}", setting.value
+        if setting.key == "missing_codes" and isinstance(value, dict):
+            value = [f"{name}={','.join(codes)}" for name, codes in value.items()]
+        if setting.key not in self._options or isinstance(value, dict):
+            return None
         if value is None:
             return f"leave out {option}"
         if isinstance(value, bool):

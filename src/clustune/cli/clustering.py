@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from clustune.api.progress import progress_bar
-from clustune.cli.assigning import WITH_ARRAYS, options_of, read_for
+from clustune.cli.assigning import WITH_ARRAYS, read_for
 from clustune.cli.names import clustering_folder
+from clustune.cli.reading import options_of, read_table
 from clustune.clustering import assigning, revising
 from clustune.clustering.fitting import find_clustering
 from clustune.clustering.given import Given
@@ -15,9 +16,7 @@ from clustune.clustering.report.files import TO_LABEL, state_of, write_results
 from clustune.clustering.request import Request, as_range
 from clustune.clustering.result import Result
 from clustune.clustering.storing import load_model
-from clustune.data.columns.labels import with_few_labels
-from clustune.data.columns.table import to_table
-from clustune.data.reading import format_of, read_sheet
+from clustune.data.reading import format_of
 from clustune.errors import Caller, InputError, blame
 
 _KEPT_OPTIONS = ("header", "layer", "transpose", "totals")  # for later files
@@ -36,9 +35,9 @@ def cluster(
     request = replace(request, encoder=chosen.get("encoder"))
     earlier = Result(load_model(like), None) if like else None
     with blame(path.name):
-        sheet, options = with_few_labels(*read_sheet(path, options_of(chosen)))
-        table = to_table(sheet, options)
+        sheet, table, options = read_table(path, options_of(chosen))
         given = Given.of(path.name, sheet, table, options)
+    table = replace(table, notes=[*table.notes, *given.notes])
     if earlier:
         with blame(f"{path.name} is not like the file of {like}"):
             rows = read_for(earlier.model, sheet, chosen)

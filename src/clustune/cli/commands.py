@@ -25,7 +25,7 @@ _COLUMN_LISTS = {
 }
 
 
-_READING = ("decimal", "header", "sheet", "layer", "totals", "transpose")
+_READING = ("decimal", "header", "sheet", "layer", "totals", "transpose", "dates", "missing_codes")
 _COLUMNS = ("label", "labels", "missing_labels", "encoder", *_COLUMN_LISTS)
 
 
@@ -37,6 +37,16 @@ def _add_file(command: argparse.ArgumentParser) -> None:
     command.add_argument("file", type=Path)
     group = command.add_argument_group("how to read the file")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark")
+    group.add_argument(
+        "--dates", choices=["day-first", "month-first"], help="for dates that could be either"
+    )
+    group.add_argument(
+        "--missing-codes",
+        nargs="+",
+        action="extend",
+        metavar="VALUE",
+        help='values that mean no answer: 98 in all columns, "Q*=-1,-2" in some, "Q5=" for none',
+    )
     group.add_argument("--header", choices=["true", "false"], help="whether there is one")
     group.add_argument("--sheet", help="the worksheet")
     group.add_argument("--layer", help="the layer of an h5ad file")
@@ -48,7 +58,7 @@ def _add_file(command: argparse.ArgumentParser) -> None:
 
 def _add_columns(command: argparse.ArgumentParser, encoders: str = "") -> None:
     group = command.add_argument_group("what the columns are")
-    group.add_argument("--label", metavar="COLUMN", help="the classes, on all rows or on some")
+    group.add_argument("--label", metavar="COLUMN", help="known classes, on all rows or on some")
     group.add_argument("--labels", metavar="FILE", help="a second file with the classes")
     group.add_argument(
         "--missing-labels", nargs="+", metavar="WORD", help="labels that mean unknown, such as NA"
@@ -62,7 +72,18 @@ def _add_columns(command: argparse.ArgumentParser, encoders: str = "") -> None:
 
 
 def _given(arguments: argparse.Namespace, *keys: str) -> dict[str, Any]:
-    return {key: value for key in keys if (value := getattr(arguments, key)) is not None}
+    given = {key: value for key in keys if (value := getattr(arguments, key)) is not None}
+    if "missing_codes" in given:
+        given["missing_codes"] = _codes_by_pattern(given["missing_codes"])
+    return given
+
+
+def _codes_by_pattern(words: list[str]) -> dict[str, list[str]]:
+    codes: dict[str, list[str]] = {}
+    for word in words:
+        pattern, _, values = word.rpartition("=")
+        codes.setdefault(pattern or "*", []).extend(filter(None, values.split(",")))
+    return codes
 
 
 def _threads(cores: str) -> int:
@@ -95,6 +116,12 @@ def _parser() -> argparse.ArgumentParser:
         action="extend",
         metavar="COLUMN",
         help="compare the clusters on these, and do not cluster on them",
+    )
+    cluster.add_argument(
+        "--id", nargs="+", action="extend", metavar="COLUMN", help="these name the rows"
+    )
+    cluster.add_argument(
+        "--dry-run", action="store_true", help="say how each column would be read, and stop"
     )
     cluster.add_argument(
         "--like", type=Path, metavar="RESULTS", help="keep that clustering's numbers and names"
@@ -158,6 +185,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _cluster(arguments: argparse.Namespace) -> None:
+    options = _given(arguments, *_READING, *_COLUMNS, "describe", "id")
+    if arguments.dry_run:
+        from clustune.cli.dry_run import dry_run
+
+        dry_run(arguments.file, options, _caller(arguments))
+        return
+
     from clustune.cli.clustering import cluster, cluster_range
     from clustune.clustering.request import Request, as_min_size
 
@@ -166,7 +200,6 @@ def _cluster(arguments: argparse.Namespace) -> None:
     wanted, threads = cluster_range(arguments.clusters), _threads(arguments.cores)
     min_size = as_min_size(arguments.min_size)
     request = Request(wanted, arguments.noise, None, arguments.seed, threads, min_size)
-    options = _given(arguments, *_READING, *_COLUMNS, "describe")
     cluster(arguments.file, options, arguments.name, arguments.like, request, _caller(arguments))
 
 

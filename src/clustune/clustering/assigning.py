@@ -9,7 +9,9 @@ from threadpoolctl import threadpool_limits
 from clustune.clustering.clusters import NO_CLUSTER, Grouping
 from clustune.clustering.model import Model, Placing
 from clustune.clustering.shifts import column_shifts, far_out, other_units, share_shifts
+from clustune.data.columns.odd_cells import missing_notes
 from clustune.data.columns.table import Table
+from clustune.errors import STUDY, worded
 from clustune.picking.confidence import belonging, confidence, strangeness
 
 _MOST_SHIFTS = 8  # that are told, of each sort
@@ -33,8 +35,10 @@ def place_familiar(model: Model, table: Table, threads: int) -> np.ndarray:
     return np.where(novel, NO_CLUSTER, model.current.labels(placing.parts(model.clustering)))
 
 
-def unit_warnings(model: Model, table: Table) -> list[str]:
-    return _first(list(other_units(model.usual, table)))
+def reading_warnings(model: Model, table: Table) -> list[str]:
+    """Of cells that could not be read, and of columns that seem to be in other units."""
+    unread = missing_notes(odd for odd in table.odd if len(odd.unexplained))
+    return _first(worded(unread, STUDY)) + _first(list(other_units(model.usual, table)))
 
 
 def assign(model: Model, names: dict[int, str], table: Table, threads: int) -> Assignment:
@@ -50,7 +54,7 @@ def assign(model: Model, names: dict[int, str], table: Table, threads: int) -> A
     fitted = model.search.rows if model.search else old.sum()
     shifts = _first(share_shifts(names, old, new))
     shifts += _first(column_shifts(model.usual, table, fitted))
-    return Assignment(found, shifts, unit_warnings(model, table))
+    return Assignment(found, shifts, reading_warnings(model, table))
 
 
 def named(labels: np.ndarray, names: dict[int, str]) -> np.ndarray:

@@ -12,6 +12,7 @@ from clustune.clustering.notes import search_notes
 from clustune.clustering.placing import place_rows
 from clustune.clustering.request import Request, check_classes, check_variety
 from clustune.clustering.result import Result
+from clustune.clustering.row_order import shuffled
 from clustune.clustering.rows import Rows
 from clustune.clustering.sampling import Sample, draw_sample
 from clustune.clustering.shifts import outline
@@ -54,13 +55,14 @@ def find_clustering(
 ) -> Fit:
     """`written` is the table as pandas holds it. The notes are worded for the `caller`."""
     random = np.random.default_rng(request.seed)
-    classes = _known_classes(table)
+    order = shuffled(table, random)
+    classes = _known_classes(table, order)
     least_share = request.least_rows(len(table)) / max(len(table), 1)
 
     # Encode the table, and choose the rows to search.
     embedding = embedding_on(request.threads, lambda done: progress("embedding texts", done))
     with embedding, threadpool_limits({"blas": 1, "openmp": request.threads}):
-        sample = draw_sample(table, classes, request, random)
+        sample = draw_sample(table, order, classes, request)
     X, layout = sample.encoded.X[sample.rows], sample.encoded.layout
     wanted = request.wanted_beside(len(sample.rare))
     check_variety(X, wanted)
@@ -97,20 +99,21 @@ def find_clustering(
         ),
     )
     model = replace(model, search=search, usual=outline(sample.coding, table, sample.ordinary))
-    shown = _rows_to_show(sample, model.current.labels(parts[0]))
+    shown = _rows_to_show(sample, order, model.current.labels(parts[0]))
     resamples = _resamples(model, parts, shown, sample, pool, guide)
     rows = Rows(model, table, written, parts, shown, resamples, request.threads, sample.encoded)
     return Fit(Result(model, rows), pool, sample.rows, guide)
 
 
-def _rows_to_show(sample: Sample, labels: np.ndarray) -> np.ndarray:
+def _rows_to_show(sample: Sample, order: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Those that were searched, and more of each cluster that has few among them."""
     count = labels.max() + 1
     seen = np.bincount(labels[sample.rows] + 1, minlength=count + 1)[1:]
     lacking = np.clip(_MOST_ADDED // count, *_SHOWN_OF_EACH) - seen
     others = labels.copy()
     others[sample.rows] = -1
-    more = [np.flatnonzero(others == one)[: lacking[one]] for one in np.flatnonzero(lacking > 0)]
+    others = others[order]
+    more = [order[others == one][: lacking[one]] for one in np.flatnonzero(lacking > 0)]
     return np.concatenate([sample.rows, *more])
 
 
@@ -140,10 +143,10 @@ def _resamples(
     return Resamples(targets, origins, rerun)
 
 
-def _known_classes(table: Table) -> np.ndarray:
-    """Numbered, with -1 for unknown. With every class given there would be nothing to find."""
-    codes = class_codes(Dataset(None, table.classes))
-    if codes is None or codes.min() >= 0:
-        return np.full(len(table), -1)
-    check_classes(codes)
+def _known_classes(table: Table, order: np.ndarray) -> np.ndarray:
+    """Numbered as they come in that order, with -1 for unknown."""
+    codes = np.full(len(table), -1)
+    if table.classes is not None:
+        codes[order] = class_codes(Dataset(None, table.classes[order]))
+        check_classes(codes)
     return codes

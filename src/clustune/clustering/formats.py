@@ -1,5 +1,6 @@
 """Bring a stored model of any earlier format up to today's."""
 
+import re
 from dataclasses import asdict
 from itertools import groupby
 from typing import Any
@@ -8,13 +9,26 @@ import numpy as np
 
 from clustune.picking.rare_groups import NO_GROUPS
 
-FORMAT = 2
+FORMAT = 3
 
 Stored = dict[str, Any]
 
 
 def upgraded(stored: Stored, version: int) -> Stored:
-    return _from_format_1(stored) if version == 1 else stored
+    for upgrade in (_from_format_1, _from_format_2)[version - 1 :]:
+        stored = upgrade(stored)
+    return stored
+
+
+def _from_format_2(stored: Stored) -> Stored:
+    """It had one id column at most, and a strftime format for each column of dates."""
+    name = stored.pop("id_column")
+    stored["id_columns"] = [name] if name else []
+    for column in stored["coding"]["quantities"]:
+        if column["kind"] == "Dates":
+            order = "".join(re.findall("%([dmyY])", column.pop("format"))).lower()
+            column["order"] = order if order in ("dmy", "mdy") else ""
+    return stored
 
 
 def _from_format_1(stored: Stored) -> Stored:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -11,12 +12,16 @@ import pandas as pd
 
 from clustune.data.columns.amounts import Amounts
 from clustune.data.columns.cells import LISTS, Cells, Source
+from clustune.data.columns.dates import Dates
+from clustune.data.columns.given_codes import GivenCodes, without_given_codes
 from clustune.data.columns.numbers import Numbers
+from clustune.data.columns.odd_cells import missing_notes
 from clustune.data.columns.table import Column, Table, to_table
 from clustune.data.columns.vectors import Vectors
 from clustune.data.notation import as_text, to_numbers
 from clustune.data.options import Options, find, folded
 from clustune.data.sheet import Sheet
+from clustune.errors import Note
 
 _OWN_HEADINGS = re.compile(r"row|cluster|name|confidence|novel|label|(level|alternative) \d")
 _TRUTH = {"true": True, "false": False}
@@ -26,11 +31,12 @@ _TRUTH = {"true": True, "false": False}
 class Given:
     file: str
     sheet: Sheet  # the columns to cluster on
-    keys: pd.DataFrame  # each row's place in the file, and its id
+    keys: pd.DataFrame  # each row's place in the file, and its ids
     others: pd.DataFrame  # the columns to describe
     categories: list[str]  # those of them that were declared so
     decimal: Any  # if its user gave one
     asked: np.ndarray = field(default_factory=lambda: np.empty(0, int))  # the rows to label
+    notes: Sequence[Note] = ()  # on the columns to describe, when they are first read
 
     @classmethod
     def of(cls, file: str, sheet: Sheet, table: Table, options: Options) -> "Given":
@@ -43,17 +49,27 @@ class Given:
         wide = sheet.with_cells(options.describe).cells
         others = wide[list(dict.fromkeys(find(name, wide) for name in options.describe))]
         categories = [name for name in others if folded(name) in map(folded, options.categories)]
-        keys = row_keys(sheet, table.id_column)
-        given = cls(file, kept, keys, _plain(others), categories, options.decimal)
-        _ = given.described  # so that a bad one is refused before the search
-        return given
+        given = cls(
+            file, kept, row_keys(sheet, table.id_columns), others, categories, options.decimal
+        )
+        return given._settled(table.missing_codes, options.dates)
+
+    def _settled(self, codes: GivenCodes, dates: str | None) -> "Given":
+        """With described columns that read the same later, without these options."""
+        others = _plain(without_given_codes(Sheet(self.others), codes).cells)
+        table = replace(self, others=others)._read_others(dates)
+        for column in table.columns:
+            if isinstance(column.kind, Dates):
+                others[column.kind.name] = pd.to_datetime(column.values[:, 0], unit="D")
+        return replace(self, others=others, notes=missing_notes(table.odd))
 
     @cached_property
     def described(self) -> list[Column]:
-        if not len(self.others.columns):
-            return []
-        options = Options(categories=self.categories, decimal=self.decimal, ids="none")
-        return to_table(Sheet(self.others, notation=self.sheet.notation), options).columns
+        return self._read_others(None).columns
+
+    def _read_others(self, dates: str | None) -> Table:
+        options = Options(categories=self.categories, decimal=self.decimal, dates=dates, ids="none")
+        return to_table(Sheet(self.others, notation=self.sheet.notation), options)
 
     def written(self, table: Table) -> Sheet:
         """The columns as pandas reads the file, for rules to run on; but amounts are numbers."""
@@ -70,10 +86,10 @@ class Given:
         return replace(self.sheet, cells=pd.DataFrame(cells, self.sheet.cells.index, copy=False))
 
 
-def row_keys(sheet: Sheet, id_column: str | None) -> pd.DataFrame:
-    keys = pd.DataFrame({"row": sheet.places})
-    if id_column:
-        keys[heading_beside(id_column, "id")] = as_text(sheet.cells[id_column]).to_numpy(object)
+def row_keys(sheet: Sheet, id_columns: Sequence[str]) -> pd.DataFrame:
+    keys, cells = pd.DataFrame({"row": sheet.places}), sheet.with_cells(id_columns).cells
+    for name in id_columns:
+        keys[heading_beside(name, "id")] = as_text(cells[name]).to_numpy(object)
     return keys
 
 
@@ -103,7 +119,7 @@ def _plain(cells: pd.DataFrame) -> pd.DataFrame:
             plain[name] = stored
         elif not Cells(stored).holds_lists:
             plain[name] = as_text(stored)
-        elif kind := Vectors.recognise(Cells(stored), []):
+        elif kind := Vectors.recognise(Cells(stored)):
             plain[name] = pd.Series(list(kind.read(Source(Sheet(cells)))), cells.index)
         else:
             plain[name] = as_text(stored.map(_list_as_text))

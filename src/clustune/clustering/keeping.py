@@ -15,6 +15,7 @@ from clustune.clustering.rows import Rows
 from clustune.clustering.storing import read_model, read_versioned, refusing_damage
 from clustune.core.digests import digest
 from clustune.data.columns.table import read_again
+from clustune.data.options import Options
 from clustune.data.sheet import Block, Notation, Sheet
 from clustune.errors import InputError
 from clustune.picking.resampling import Resamples
@@ -76,7 +77,8 @@ def _built(stored: dict[str, Any], model: Model, threads: int) -> tuple[Result, 
         stored["decimal"],
         stored["asked"],
     )
-    table = read_again(sheet, model.coding.kinds, (), model.coding.decimal, given.decimal)
+    options = Options(decimal=given.decimal, missing_codes=model.coding.missing_codes)
+    table = read_again(sheet, model.coding.kinds, (), model.coding.decimal, options)
     table = replace(table, classes=stored["classes"])
     resamples = Resamples(**stored["resamples"])
     rows = Rows(

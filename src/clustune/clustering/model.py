@@ -39,7 +39,7 @@ class Model:
     clusterings: list[Clustering]  # the pick, then its alternatives
     current: Grouping
     request: Request
-    id_column: str | None
+    id_columns: list[str]
     inputs: list[str]  # the first table's columns, in their order
     search: Search | None  # Models of format 1 have neither this
     usual: list[Usual]  # nor these.

@@ -7,7 +7,7 @@ from clustune.clustering.sampling import Sample
 from clustune.core.matrix import is_sparse
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.table import Table
-from clustune.errors import Note, Remark
+from clustune.errors import Note, Rank, Remark
 from clustune.picking.pool import Candidate, Pool
 from clustune.picking.views import skewed
 
@@ -16,23 +16,18 @@ def search_notes(
     table: Table, sample: Sample, pool: Pool, pick: Candidate, classes: np.ndarray
 ) -> list[Note]:
     notes: list[Note] = []
-    if table.classes is not None and classes.max() < 0 and (table.classes != "").all():
-        notes.append(
-            "every row has a label, so the labels describe the clusters and do not guide them"
-        )
     if (classes >= 0).sum() > 1 and pick.method != "labels":
         notes.append("the labels guided the pick, but its clusters may split or join their classes")
-    used = any(name == "unskew" for name, _ in pool.views[pick.view].operations)
-    said = f"{'put' if used else 'also tried'} the skewed {{}} on a log scale"
-    for column in table.columns if "unskewed" in pool.views else []:
+    is_logged = any(name == "unskew" for name, _ in pool.views[pick.view].operations)
+    for column in table.columns if is_logged else []:
         if isinstance(kind := column.kind, Quantity) and not (
             kind.one_scale or is_sparse(column.values)
         ):
             numbers = pd.DataFrame(column.values[sample.rows], columns=kind.headings)
             if (long := skewed(numbers.fillna(numbers.median()).to_numpy())).any():
-                notes.append(Remark(said, list(numbers.columns[long])))
+                said = "put the skewed {} on a log scale"
+                notes.append(Remark(said, list(numbers.columns[long]), rank=Rank.ROUTINE))
     if len(sample.rows) < len(sample.ordinary):
-        notes.append(
-            f"searched {len(sample.rows):,} random rows, and placed the others by their nearest"
-        )
+        said = f"searched {len(sample.rows):,} random rows, and placed the others by their nearest"
+        notes.append(Remark(said, rank=Rank.ROUTINE))
     return notes

@@ -49,7 +49,7 @@ def place_rows(
         clusterings=[],
         current=Grouping(0, np.zeros(1, int)),
         request=request,
-        id_column=table.id_column,
+        id_columns=list(table.id_columns),
         inputs=list(table.inputs),
         search=None,
         usual=[],

@@ -96,7 +96,7 @@ def in_place_of(result: Result, earlier: Result) -> Result:
     result = _renumbered(result, again, max(names), close_up=not earlier.current.has_holes)
     notes = old.require_search("notes").notes + result.model.require_search("notes").notes
     model = result.model.with_notes(list(dict.fromkeys(notes)))
-    model = replace(model, reading=old.reading, id_column=old.id_column)
+    model = replace(model, reading=old.reading, id_columns=old.id_columns)
     return _with(replace(result, model=model), model.current, given, given.values())
 
 

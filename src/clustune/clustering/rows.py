@@ -14,6 +14,7 @@ from clustune.clustering.rules import Rule, Ruler
 from clustune.core.dataset import sample_rows
 from clustune.core.matrix import dense
 from clustune.data.columns.choices import Choices
+from clustune.data.columns.kind import Members
 from clustune.data.columns.prose import Prose
 from clustune.data.columns.table import Column, Table
 from clustune.data.columns.traits import Contrast
@@ -126,14 +127,18 @@ class Rows:
 
 def profile(columns: list[Column], labels: np.ndarray, numbers: list[int]) -> pd.DataFrame:
     """By cluster: the mean of each number, and the commonest and the shares of each category."""
-    rows = np.flatnonzero(labels >= 0)
-    places = np.searchsorted(numbers, labels[rows])
-    weights = 1 / np.bincount(places)[places]
-    members = sparse.csr_array((weights, (places, rows)), (len(numbers), len(labels)))
+    members = members_of(labels, numbers)
     found: dict[str, object] = {}
     for column in columns:
         found |= column.kind.profile(column.values, members)
     return pd.DataFrame(found, pd.Index(numbers, name="cluster"))
+
+
+def members_of(labels: np.ndarray, numbers: list[int]) -> Members:
+    rows = np.flatnonzero(labels >= 0)
+    places = np.searchsorted(numbers, labels[rows])
+    weights = 1 / np.bincount(places)[places]
+    return sparse.csr_array((weights, (places, rows)), (len(numbers), len(labels)))
 
 
 def _commonest(classes: np.ndarray) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 from clustune.clustering.request import Request
 from clustune.data.columns.table import Table
 from clustune.data.matrices.coding import Coding, Encoded, learn_coding
-from clustune.errors import Note
+from clustune.errors import Note, Rank, Remark
 from clustune.picking.far_rows import rare_groups, wild_rows
 from clustune.picking.pool import MOST_ROWS
 from clustune.picking.rare_groups import NO_GROUPS, RareGroups
@@ -28,10 +28,8 @@ class Sample:
     notes: list[Note]
 
 
-def draw_sample(
-    table: Table, classes: np.ndarray, request: Request, random: np.random.Generator
-) -> Sample:
-    order = random.permutation(len(table))
+def draw_sample(table: Table, order: np.ndarray, classes: np.ndarray, request: Request) -> Sample:
+    """`order` has all rows, shuffled."""
     sample = _encoded(table, order, classes, request)
     measured = order[~sample.encoded.empty[order]]
     distinct = without_copies(sample.encoded.X, sample.encoded.layout, measured)
@@ -51,7 +49,8 @@ def draw_sample(
     if empty := len(order) - len(measured):
         notes.append(f"{empty:,} row(s) have no value at all, and get the cluster -1")
     if copies := len(measured) - len(distinct):
-        notes.append(f"searched without {copies:,} row(s) that repeat others")
+        said = f"searched without {copies:,} row(s) that repeat others"
+        notes.append(Remark(said, rank=Rank.ROUTINE))
     if wild.any():
         cited = ", ".join(map(str, table.rows[wild][:5])) + ", ..." * bool(wild.sum() > 5)
         notes.append(f"searched without {wild.sum():,} row(s) far from all others: {cited}")

@@ -1,5 +1,6 @@
 """Cells as text, and numbers as people and spreadsheets write them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,6 +14,7 @@ MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "nu
 _GAP = " \u00a0\u202f\u2009'\u2019"
 _MONEY = "[$€£¥]"
 _PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+_FEWEST_GROUPED = 5
 
 
 def cell_text(value: Any) -> str:
@@ -42,7 +44,7 @@ def joined(columns: Iterable[pd.Series]) -> np.ndarray:
 def refusal(cells: pd.Series, problem: str, *remedies: Any) -> InputError:
     """An error about the first of these cells."""
     where = f"column {cells.name!r}, row {cells.index[0]}"
-    return InputError(f"{where}: {cells.iloc[0]!r} {problem}", *remedies)
+    return InputError(f"{where}: {cells.iloc[0][:60]!r} {problem}", *remedies)
 
 
 def _pattern(decimal: str) -> str:
@@ -64,24 +66,43 @@ def decimal_mark(columns: Iterable[pd.Series], usual: str | None) -> str:
 
     `1,234` proves nothing, and is refused if nothing else does.
     """
-    proofs, doubtful = {".": 0, ",": 0}, None
+    proofs, doubtful = Counter[str](), None
     for cells in columns:
-        marked = cells[cells.str.contains("[.,]", na=False)]
-        if marked.empty:
-            continue
-        point, comma = is_number(marked, "."), is_number(marked, ",")
-        proofs["."] += (point & ~comma).sum()
-        proofs[","] += (comma & ~point).sum()
-        either = marked[point & comma]
+        own, either = _proofs(cells)
+        proofs += own
         either = either[~either.str.contains(usual, regex=False)] if usual else either
         doubtful = either if doubtful is None and len(either) else doubtful
-    if any(proofs.values()):
-        return max(proofs, key=lambda mark: proofs[mark])
+    if proofs:
+        return max(".,", key=lambda mark: proofs[mark])
     if doubtful is not None:
         marks = Setting("decimal", "."), Setting("decimal", ",")
         problem = "may have a decimal mark or a thousands separator"
         raise refusal(doubtful, problem, "store the column as numbers", *marks)
     return usual or "."
+
+
+def own_mark(cells: pd.Series, usual: str) -> str:
+    """A column that was pasted in from elsewhere may prove another mark than its file's."""
+    if not cells.str.contains("," if usual == "." else ".", regex=False).any():
+        return usual
+    proofs = _proofs(cells)[0]
+    return max([usual, ".", ","], key=lambda mark: proofs[mark])
+
+
+def _proofs(cells: pd.Series) -> tuple[Counter[str], pd.Series]:
+    """How many cells prove each mark, and the cells that can be read with either."""
+    has_mark = cells.str.contains("[.,]", na=False)
+    if (marked := cells[has_mark]).empty:
+        return Counter(), marked
+    point, comma = is_number(marked, "."), is_number(marked, ",")
+    proofs = Counter({".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())})
+    either = marked[point & comma]
+    if len(either) == len(marked) and either.str.contains(",", regex=False).all():
+        # Dollars have a decimal point. And fractions that may be left off vary in their length.
+        beside_whole = cells[~has_mark].str.fullmatch(r"\D?[1-9]\d*\D?").any()
+        grouped = beside_whole and either.nunique() >= _FEWEST_GROUPED
+        proofs["."] += int(grouped or either.str.match("-?[$£¥]").all())
+    return +proofs, either
 
 
 def thousands_notes(cells: pd.Series, decimal: str) -> list[Note]:

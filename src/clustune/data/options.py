@@ -29,6 +29,9 @@ class Options:
     transpose: bool = False
     totals: str = "refuse"
     missing_labels: Sequence[str] = ()
+    missing_codes: Any = ()  # values, or values by a pattern of headings
+    dates: str | None = None
+    id: Sequence[str] = ()  # No key: these name the rows.
     # No key: which ids are left out. Prose, or a category that repeats, is only a suspected one.
     ids: Literal["suspected", "certain", "none"] = "suspected"
 

@@ -33,7 +33,7 @@ def render(result: Result, given: Given, folder: Path, news: list[str]) -> str:
         "total": search.rows,
         "mapped": mapped,
         "keys": {name: given.keys[name].iloc[held].tolist() for name in given.keys},
-        "id": given.keys.columns[-1],
+        "ids": list(given.keys.columns[1:]) or ["row"],
         "columns": columns_of(result, given, held),
         "maps": maps,
         "neighbours": neighbours_of(result, held),

@@ -32,7 +32,8 @@ def held_rows(result: Result, given: Given, needed: list[int]) -> tuple[np.ndarr
     """The `needed` ones, then the others of the map, then random ones; and how many are mapped."""
     rows = result.require_rows("a report")
     some = rows.shown[:_MEASURED_ROWS]
-    cells = [*shown_cells(result, given, some).values(), given.keys.iloc[some, -1].astype(str)]
+    keys = given.keys.iloc[some].astype(str)
+    cells = [*shown_cells(result, given, some).values(), *(keys[name] for name in keys)]
     each = sum(len(cell.encode()) + 3 for column in cells for cell in column) / len(some)
     most = min(int(_MOST_BYTES / (each + _BYTES_BESIDE_CELLS)), _MOST_ROWS)
     mapped = pd.unique(np.concatenate([np.array(needed, int), rows.shown]))[:most]

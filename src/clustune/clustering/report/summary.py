@@ -8,6 +8,7 @@ from clustune.clustering.report.wording import alarms, command, figures, firmnes
 from clustune.clustering.result import Result
 
 _LISTED = 12
+_MOST_NOTES = 6
 _WIDTH = 100
 _INDENT = " " * 6
 
@@ -29,7 +30,7 @@ def summary(result: Result, given: Given, folder: Path, news: list[str]) -> str:
         lines.append(f" -1   in no cluster: {outside:,} rows")
     lines += ["", *news] if news else []
     lines += ["", *_other_clusterings(result)]
-    lines += ["", *(f"Note: {note}" for note in search.notes)] if search.notes else []
+    lines += _first_notes(search.notes)
     lines += [
         "",
         f"Open {folder}/report.html. Each row's cluster is in {folder}/clusters.csv.",
@@ -37,6 +38,15 @@ def summary(result: Result, given: Given, folder: Path, news: list[str]) -> str:
         f"For new rows: {command('assign', folder)} NEW_FILE",
     ]
     return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def _first_notes(notes: list[str]) -> list[str]:
+    """Those that change the result come first."""
+    shown = notes if len(notes) <= _MOST_NOTES + 1 else notes[:_MOST_NOTES]
+    lines = ["", *(f"Note: {note}" for note in shown)] if notes else []
+    if rest := len(notes) - len(shown):
+        lines.append(f"The report has {rest} more notes. --dry-run shows how each column is read.")
+    return lines
 
 
 def _other_clusterings(result: Result) -> list[str]:

@@ -5,11 +5,12 @@ import shlex
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from clustune.clustering.clusters import Grouping
 from clustune.clustering.given import Given
 from clustune.clustering.result import Result
-from clustune.clustering.rows import profile
+from clustune.clustering.rows import members_of, profile
 from clustune.data.columns.categories import Categories
 from clustune.data.columns.cycles import Cycle
 from clustune.data.columns.dates import Dates
@@ -18,6 +19,7 @@ from clustune.data.columns.table import Column
 
 _STABLE, _FAIR = 0.75, 0.6  # Hennig's bounds for a mean Jaccard index
 _MOST_FIGURES = 6
+_MOST_CATEGORIES = 3  # of one column, for one cluster
 _DIGITS = 3
 
 
@@ -62,17 +64,11 @@ def figures(result: Result, given: Given, grouping: Grouping) -> dict[int, list[
 
 
 def _figures(column: Column, labels: np.ndarray, numbers: list[int]) -> dict[str, list[str]]:
-    kind, own = column.kind, profile([column], labels, numbers)
-    overall = profile([column], 0 * labels, [0]).iloc[0]
-    if isinstance(kind, Categories):
-        # Of a yes and a no, the rarer is the news; of more, each cluster's commonest.
-        is_pair = len(own.columns) == 3
-        shown = own.columns[[-1] * len(own)] if is_pair else own.iloc[:, 1:].idxmax(axis=1)
-        said = [
-            f"{heading} {own.at[number, heading]:.0%} (all rows {overall[heading]:.0%})"
-            for number, heading in zip(numbers, shown, strict=True)
-        ]
-        return {kind.name: said}
+    if isinstance(kind := column.kind, Categories):
+        own = kind.shares(column.values, members_of(labels, numbers))
+        overall = kind.shares(column.values, members_of(0 * labels, [0])).iloc[0].to_numpy()
+        return {kind.name: [f"{kind.name}: {_telling(row, overall)}" for _, row in own.iterrows()]}
+    own, overall = profile([column], labels, numbers), profile([column], 0 * labels, [0]).iloc[0]
     if not isinstance(kind, Quantity) or isinstance(kind, Cycle | Dates):
         return {name: [f"{name} {value}" for value in own[name].astype(str)] for name in own}
     found = {}
@@ -90,3 +86,19 @@ def _figures(column: Column, labels: np.ndarray, numbers: list[int]) -> dict[str
             f"{'mean ' * (not is_flag)}{heading} {m} (all rows {usual})" for m in means
         ]
     return found
+
+
+def _telling(shares: pd.Series, overall: np.ndarray) -> str:
+    """The categories that a cluster has most of, beyond all rows, until they make half of it."""
+    own = shares.to_numpy()
+    if len(own) == 2:  # Of a yes and a no, the rarer is the news.
+        return f"{shares.index[1]} {_percent(own[1])} (all rows {_percent(overall[1])})"
+    best = np.lexsort([-own, overall - own])[:_MOST_CATEGORIES]
+    best = best[(own[best].cumsum() - own[best] < 0.5) & (own[best] >= overall[best])]
+    said = [f"{shares.index[p]} {_percent(own[p])} (all rows {_percent(overall[p])})" for p in best]
+    rest = 1 - own[best].sum()
+    return ", ".join(said + [f"other {_percent(rest)}"] * bool(len(best) > 1 and rest > 1e-9))
+
+
+def _percent(share: float) -> str:
+    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"

@@ -1,6 +1,7 @@
 """Numbers with a currency, a unit, or a letter for thousands or millions."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,9 +10,8 @@ import pandas as pd
 
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Quantity
-from clustune.data.columns.near_numbers import CURRENCY, UNITS
-from clustune.data.notation import TEXT, is_number, refusal, to_numbers
-from clustune.errors import Note, Remark, Setting
+from clustune.data.columns.units import CURRENCY, UNITS, conversion
+from clustune.data.notation import TEXT, is_number, to_numbers
 
 _MAGNITUDES = {
     1e3: "k K thousand",
@@ -32,7 +32,8 @@ _AMOUNT = re.compile(
     rf"(?:(?P<magnitude>{'|'.join(_FACTORS)})(?![\w/²³])\s?)?"
     rf"(?P<unit>{CURRENCY}|(?:[^\W\d_]|[°%\"'/])[^\d]{{0,14}}[23]?)?"
 )
-_NAMING = re.compile(r"(st|nd|rd|th)\b.*|[A-Zij]")  # as in `1st` and `4G`, or imaginary
+# What follows the digits of a name, as in `1st`, `4G`, `1/2`, `2012PASS` and `8GB RAM`.
+_NAMING = re.compile(r"(st|nd|rd|th)\b.*|[A-Zij]|/\d|[A-Z]{4,}|.+ [A-Z]+")
 _FEWEST_TO_SHARE_A_UNIT = 3  # distinct values, where the unit is no known one
 _MOST_NAMES = 10  # So few whole numbers with a letter are names, as `4K` and `8K` are.
 
@@ -49,8 +50,14 @@ class Amounts(Quantity):
     scaled: bool  # whether `m` stands for millions
     decimal: str
 
+    one = "an amount"
+
+    @property
+    def description(self) -> str:
+        return f"amounts in {self.unit}" if self.unit else "amounts"
+
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Amounts | None":
+    def recognise(cls, cells: Cells) -> "Amounts | None":
         matches = list(filter(None, map(_match, cells.sample)))
         if 2 * len(matches) <= len(cells.sample):
             return None
@@ -58,34 +65,35 @@ class Amounts(Quantity):
         money = any(m["currency"] or re.fullmatch(CURRENCY, m["unit"] or "") for m in matches)
         scaled = money or bool(letters - _ALSO_UNITS)
         amounts = [amount for m in matches if (amount := _amount(m.string, scaled))]
-        units = [amount.unit for amount in amounts if amount.unit]
-        unit = max(units, key=units.count, default="")
+        units = Counter(amount.unit for amount in amounts if amount.unit)
+        unit = max(units, key=units.__getitem__, default="")
         if not (money or _are_measures(amounts, unit, scaled)):
             return None
-        notes.append(Remark(f"read {{}} as amounts{f' in {unit}' * bool(unit)}", [cells.name]))
+        is_converted = any(conversion(other, unit) not in (None, 1) for other in units)
+        if is_converted and len(cells.sample) <= min(_MOST_NAMES, len(cells.text) / 3):
+            return None  # A few sizes, each in the unit that suits it, are a menu's categories.
         return cls([cells.name], unit, scaled, _decimal(amounts, cells, cells.decimal))
 
     def read(self, source: Source) -> np.ndarray:
-        """A number without a unit has the column's."""
+        """A number without a unit has the column's, and one in another unit is converted."""
         cells = source[self.name]
-        if cells.holds_numbers and np.isfinite(cells.stored.dropna()).all():
-            return cells.stored.to_numpy(float, na_value=np.nan)[:, None]
-        ways = Setting("drop", self.names), Setting("categories", self.names)
+        if cells.holds_numbers:
+            numbers = cells.stored.to_numpy(float, na_value=np.nan)
+            return np.where(np.isfinite(numbers), numbers, np.nan)[:, None]
         places, distinct = pd.factorize(cells.text)
-        found = [_amount(cell, self.scaled) for cell in distinct]
-        amounts = [amount or _Amount("", 1, "") for amount in found]
-        foreign = [_bare(amount.unit) not in ("", _bare(self.unit)) for amount in amounts]
-        if any(foreign):
-            problem = f"is not in the unit of the others, {self.unit or 'which have none'}"
-            wrong = cells.text[places == foreign.index(True)]
-            raise refusal(wrong, problem, "convert them to one unit", *ways)
+        amounts = [_amount(cell, self.scaled) or _Amount("", 1, "") for cell in distinct]
         decimal = _decimal(amounts, cells, self.decimal)
         digits = pd.Series([amount.digits for amount in amounts], dtype=TEXT)
-        if not (readable := is_number(digits, decimal)).all():
-            wrong = cells.text[places == readable.argmin()]
-            raise refusal(wrong, "is not an amount like the others", "correct it", *ways)
-        values = to_numbers(digits, decimal) * [amount.factor for amount in amounts]
-        return np.append(values, np.nan)[places, None]
+        values = to_numbers(digits.where(is_number(digits, decimal)), decimal)
+        values = values * [amount.factor for amount in amounts]
+        sizes = np.array([conversion(one.unit or self.unit, self.unit) for one in amounts], float)
+        return np.append(values * sizes, np.nan)[places, None]
+
+    def fault(self, cell: str) -> str:
+        amount = _amount(cell, self.scaled)
+        if amount and amount.unit and not conversion(amount.unit, self.unit):
+            return f"is not in the unit of the others, {self.unit or 'which have none'}"
+        return super().fault(cell)
 
     def written(self, value: float, digits: int) -> str:
         number = super().written(abs(value), digits)
@@ -113,13 +121,6 @@ def _amount(cell: str, scaled: bool) -> _Amount | None:
     return _Amount(match["digits"], factor, " ".join(dict.fromkeys(parts)))
 
 
-def _bare(unit: str) -> str:
-    """`Kg` is `kg` and `years` is `year`, but `mW` is not `MW` and `ms` is not `m`."""
-    unit = unit.replace(" ", "").replace("mL", "ml").removesuffix(".")
-    unit = unit.removesuffix("s") if len(unit) > 2 and "/" not in unit else unit
-    return unit if unit[:1] in "mM" and len(unit) <= 3 else unit.lower()
-
-
 def _are_measures(amounts: list[_Amount], unit: str, scaled: bool) -> bool:
     whole = all(amount.digits.isdecimal() for amount in amounts)
     may_be_names = whole and len(amounts) <= _MOST_NAMES
@@ -130,7 +131,7 @@ def _are_measures(amounts: list[_Amount], unit: str, scaled: bool) -> bool:
         return False
     if re.fullmatch(UNITS, unit):
         return len(amounts) > 1
-    sharing = sum(_bare(amount.unit) == _bare(unit) for amount in amounts)
+    sharing = sum(bool(conversion(amount.unit, unit)) for amount in amounts)
     if _NAMING.fullmatch(unit):
         return unit.isupper() and sharing == len(amounts) and not may_be_names
     return sharing >= _FEWEST_TO_SHARE_A_UNIT and 2 * sharing > len(amounts)

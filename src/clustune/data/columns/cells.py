@@ -1,20 +1,20 @@
 """A sheet's columns, ready to be recognised and read."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from clustune.core.matrix import Matrix, dense
-from clustune.data.notation import cells_of, decimal_mark, is_plain, refusal
+from clustune.data.notation import cells_of, decimal_mark, is_plain, own_mark
 from clustune.data.options import find, folded
 from clustune.data.sheet import Sheet
-from clustune.errors import InputError, Setting, listed
+from clustune.errors import InputError, listed
 
 LISTS = (list, tuple, set, frozenset, np.ndarray)
-_SAMPLED_ROWS = 500
+_SAMPLED_ROWS = 1000
 
 
 @dataclass
@@ -60,19 +60,25 @@ class Cells:
         return is_plain(self.text)
 
     @cached_property
-    def sample(self) -> list[str]:
-        """Some distinct values from all over the column, which are enough to tell most kinds."""
+    def some(self) -> "Cells":
+        """Rows that stand for all of them, which are enough to tell the column's kind."""
+        if len(self.stored) <= _SAMPLED_ROWS:
+            return self
+        if self.holds_lists:
+            return replace(self, stored=_spread(self.stored.dropna()))
+        # In the order of their values, so that the order of the rows changes nothing.
         given = self.text if self.is_text else self.stored
-        return cells_of(_spread(given.dropna())).dropna().drop_duplicates().tolist()
+        return replace(self, stored=_spread(given.dropna().sort_values(kind="stable")))
 
-    def parsed(self, parse: Callable[[str], float | None], problem: str) -> np.ndarray:
-        """Each distinct value is parsed once. One that gives None is refused."""
+    @cached_property
+    def sample(self) -> list[str]:
+        """The distinct values of `some`."""
+        return sorted(self.some.distinct)
+
+    def parsed(self, parse: Callable[[str], float | None]) -> np.ndarray:
+        """Each distinct value is parsed once. One that gives None is NaN."""
         places, distinct = pd.factorize(self.text)
-        numbers = [parse(cell) for cell in distinct]
-        if None in numbers:
-            ways = Setting("drop", [self.name]), Setting("categories", [self.name])
-            raise refusal(self.text[places == numbers.index(None)], problem, "correct it", *ways)
-        return np.array([*numbers, np.nan])[places]
+        return np.array([*map(parse, distinct), None], float)[places]
 
 
 def _spread(column: pd.Series) -> pd.Series:
@@ -90,6 +96,13 @@ class Source:
         self._places = {name: place for place, name in enumerate(sheet.names)}
         self._cells: dict[str, Cells] = {}
 
+    @classmethod
+    def of(cls, cells: Cells) -> "Source":
+        """Of one column."""
+        source = cls(Sheet(cells.stored.to_frame(cells.name)))
+        source._cells[cells.name] = cells
+        return source
+
     @cached_property
     def _loose_places(self) -> dict[str, int]:
         return {folded(name): place for name, place in self._places.items()}
@@ -101,19 +114,22 @@ class Source:
         return name in self.sheet.cells or self._place(name) is not None
 
     def __getitem__(self, name: str) -> Cells:
-        """A column that the sheet lacks is empty."""
         if name not in self._cells:
-            frame, place = self.sheet.cells, self._place(name)
-            if name in frame:
-                stored = frame[name]
-            elif place is None:
-                stored = pd.Series(np.nan, frame.index)
-            elif self.sheet.block:
-                stored = pd.Series(dense(self.sheet.block.X[:, [place]], name)[:, 0], frame.index)
-            else:
-                stored = frame.iloc[:, place]
-            self._cells[name] = Cells(stored.rename(name))
+            self._cells[name] = Cells(self.stored(name))
         return self._cells[name]
+
+    def stored(self, name: str) -> pd.Series:
+        """A column that the sheet lacks is empty."""
+        frame, place = self.sheet.cells, self._place(name)
+        if name in frame:
+            stored = frame[name]
+        elif place is None:
+            stored = pd.Series(np.nan, frame.index)
+        elif self.sheet.block:
+            stored = pd.Series(dense(self.sheet.block.X[:, [place]], name)[:, 0], frame.index)
+        else:
+            stored = frame.iloc[:, place]
+        return stored.rename(name)
 
     def require(self, names: Iterable[str]) -> None:
         if absent := [name for name in names if name not in self]:
@@ -144,6 +160,7 @@ class Source:
         unsettled = (cells.text for cells in written if cells.name not in marks)
         decimal = given if isinstance(given, str) else decimal_mark(unsettled, usual)
         for cells in written:
-            cells.decimal = marks.get(cells.name, decimal)
             cells.decimal_given = cells.name in marks or isinstance(given, str)
+            own = decimal if cells.decimal_given else own_mark(cells.text, decimal)
+            cells.decimal = marks.get(cells.name, own)
         return decimal

@@ -15,7 +15,6 @@ from clustune.data.columns.cells import LISTS, Cells, Source
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.tokens import count_words
 from clustune.data.notation import cell_text, is_number
-from clustune.errors import Note, Remark
 
 _SEPARATORS = ";|\n\uff1b\u3001\uff0c,"  # Commas come last, as an option may have some.
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -37,22 +36,21 @@ class Choices(Quantity):
     def headings(self) -> list[str]:
         return [f"{self.name}: {option}" for option in self.options]
 
+    @property
+    def description(self) -> str:
+        return "multi-select answers"
+
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Choices | None":
+    def recognise(cls, cells: Cells) -> "Choices | None":
         if (separator := _separator(cells)) is None:
             return None
         places, answers = _answers(cells, separator)
         ticks: Counter[str] = Counter()
         for answer, rows in zip(answers, np.bincount(places), strict=True):
             ticks.update(dict.fromkeys(answer, rows))
-        commonest = ticks.most_common(_MOST_OPTIONS)
+        commonest = sorted(ticks.items(), key=lambda pair: (-pair[1], pair[0]))[:_MOST_OPTIONS]
         options = sorted(option for option, rows in commonest if rows >= _RARE * len(places))
-        if not options:
-            return None
-        notes.append(Remark("read {} as multi-select: a yes or no for each option", [cells.name]))
-        if len(options) < len(ticks):
-            notes.append(f"left out the {len(ticks) - len(options):,} rarest of {cells.name!r}")
-        return cls([cells.name], options, separator)
+        return cls([cells.name], options, separator) if options else None
 
     def read(self, source: Source) -> np.ndarray:
         """An empty cell has nothing ticked."""

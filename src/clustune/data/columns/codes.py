@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from clustune.data.columns.categories import Categories
 from clustune.data.columns.cells import Cells
 from clustune.data.columns.headings import says, words_of
-from clustune.errors import Note, Remark
 
 _HEADING = re.compile(
     r"\b(zip|zipcode|postcode|postalcode|postal|plz|pincode|fips|naics|isbn|ean|upc|gtin|sku|ssn"
@@ -21,12 +20,13 @@ _OF_A_QUANTITY = "time|hhmm|age|count|amount|price|total|day|doy|score|degrees|b
 
 @dataclass(frozen=True)
 class Codes(Categories):
+    @property
+    def description(self) -> str:
+        return "codes, not as quantities"
+
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Codes | None":
-        if not (_is_named(cells) or _is_padded(cells)):
-            return None
-        notes.append(Remark("read {} as codes, not as quantities", [cells.name]))
-        return cls([cells.name])
+    def recognise(cls, cells: Cells) -> "Codes | None":
+        return cls([cells.name]) if _is_named(cells) or _is_padded(cells) else None
 
 
 def _is_named(cells: Cells) -> bool:

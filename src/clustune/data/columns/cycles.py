@@ -1,22 +1,29 @@
-"""Hours, weekdays and months, as places on a circle: the last is next to the first."""
+"""Hours, weekdays, months and bearings, as places on a circle: the last is next to the first."""
 
 import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
+from clustune.data.columns.calendar import MONTHS, WEEKDAYS, place_of_name
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.headings import says, words_of
 from clustune.data.columns.kind import Members, Profile, Quantity
-from clustune.data.columns.missing_codes import CODES, code_notes
+from clustune.data.columns.missing_codes import ANY_CODE
+from clustune.data.columns.numbers import read_numbers
 from clustune.data.columns.traits import Contrast, Trait, of_shares
-from clustune.data.notation import refusal
-from clustune.errors import Note, Remark
 
 _HOURS = 24
 _WEEKDAYS = 7
 _MONTHS = 12
-_CIRCLES = {_HOURS: "hours of the day", _WEEKDAYS: "days of the week", _MONTHS: "months"}
+_DEGREES = 360
+_CIRCLES = {
+    _HOURS: "hours of the day",
+    _WEEKDAYS: "days of the week",
+    _MONTHS: "months",
+    _DEGREES: "compass bearings",
+}
 _HEADINGS = {
     _HOURS: "hour|hr|hour of (the )?day|hourofday|time of day|stunde|heure|hora",
     _WEEKDAYS: "week ?day|wday|dow|day (of )?(the )?week|dayofweek|wochentag",
@@ -27,23 +34,39 @@ _OF_AN_AMOUNT = (
     "per|a|an|each|every|last|past|previous|this|next|in|by|is|age|tenure|total|count|avg|mean"
     "|duration|term|lead|lag|credit|elapsed|times|visits|orders|days|hours|number of"
 )
-_NAMES = {
-    _WEEKDAYS: [
-        "monday tuesday wednesday thursday friday saturday sunday",
-        "montag dienstag mittwoch donnerstag freitag samstag sonntag",
-        "lundi mardi mercredi jeudi vendredi samedi dimanche",
-        "lunes martes miércoles jueves viernes sábado domingo",
-    ],
-    _MONTHS: [
-        "january february march april may june july august september october november december",
-        "januar februar märz april mai juni juli august september oktober november dezember",
-        "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
-        "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-    ],
-}
-_SHORTEST_NAME = 3
+_OF_A_BEARING = (
+    r"bearing|azimuth|azim|heading|aspect|orientation|course over ground|wd|wdir"
+    r"|wind ?(gust ?)?(dir\w*|deg\w*)|dir|direction"
+)
+_NOT_A_BEARING = "hours?|minutes?|times?|count|length|speed|ratio|number|id|fee|price|enrol\\w*"
+_NAMES = {_WEEKDAYS: WEEKDAYS, _MONTHS: MONTHS}
+_COMPASS = [
+    "N",
+    "NNE",
+    "NE",
+    "ENE",
+    "E",
+    "ESE",
+    "SE",
+    "SSE",
+    "S",
+    "SSW",
+    "SW",
+    "WSW",
+    "W",
+    "WNW",
+    "NW",
+    "NNW",
+]
 _FEWEST_VALUES = 3  # Two are as far apart on a circle as on a line.
-_ARCS = {_HOURS: (1, 3, 5, 8, 12), _WEEKDAYS: (1, 2, 3, 5), _MONTHS: (1, 2, 3, 4, 6)}  # in traits
+# Traits are arcs of these lengths, which start at each step round the circle.
+_ARCS = {
+    _HOURS: (1, 3, 5, 8, 12),
+    _WEEKDAYS: (1, 2, 3, 5),
+    _MONTHS: (1, 2, 3, 4, 6),
+    _DEGREES: (30, 60, 90, 120, 180),
+}
+_DEGREES_IN_A_STEP = 15
 
 _TIME = re.compile(r"(\d\d?)(?::([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)? ?(?:([ap])\.?m\.?)?", re.I)
 _OF_A_CLOCK = (
@@ -68,26 +91,30 @@ class Cycle(Quantity):
     def features(self) -> list[str]:
         return [self.name] * 2
 
-    @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Cycle | None":
-        found = cls._by_heading(cells, notes) or cls._by_names(cells)
-        if found:
-            notes.append(Remark(f"read {{}} as {_CIRCLES[found.period]}, on a circle", found.names))
-        return found
+    @property
+    def description(self) -> str:
+        return f"{_CIRCLES[self.period]}, on a circle"
+
+    @property
+    def _step(self) -> int:
+        return _DEGREES_IN_A_STEP if self.period == _DEGREES else 1
 
     @classmethod
-    def _by_heading(cls, cells: Cells, notes: list[Note]) -> "Cycle | None":
+    def recognise(cls, cells: Cells) -> "Cycle | None":
+        return cls._by_numbers(cells) or cls._by_names(cells)
+
+    @classmethod
+    def _by_numbers(cls, cells: Cells) -> "Cycle | None":
         period = _period_named(cells.name)
-        if not period or not (cells.is_plain if cells.is_text else cells.holds_numbers):
+        if not period or not (cells.is_text or cells.holds_numbers):
             return None
-        numbers = cells.distinct.astype(float).to_numpy()
-        coded = np.isin(numbers, CODES)
-        real = numbers[~coded]
+        numbers = pd.unique(read_numbers(cells))
+        outside = (numbers < 0) | (numbers > period)
+        real = numbers[~np.isnan(numbers) & ~(outside & np.isin(numbers, ANY_CODE))]
         if len(real) < _FEWEST_VALUES or real.min() < 0 or not period / 2 < real.max() <= period:
             return None
-        if period != _HOURS and ((real % 1).any() or np.ptp(real) == period):
+        if period in _NAMES and ((real % 1).any() or np.ptp(real) == period):
             return None
-        notes += code_notes(cells.name, numbers[coded])
         first = int(real.min() > 0 if period == _MONTHS else real.max() == _WEEKDAYS)
         return cls([cells.name], period, first, named=period == _MONTHS)
 
@@ -95,31 +122,33 @@ class Cycle(Quantity):
     def _by_names(cls, cells: Cells) -> "Cycle | None":
         if not cells.is_text or cells.is_plain or len(cells.sample) < _FEWEST_VALUES:
             return None
-        for period in _NAMES:
-            known = (_place_of_name(cell, period) is not None for cell in cells.sample)
-            if all(known) and all(_place_of_name(c, period) is not None for c in cells.distinct):
-                return cls([cells.name], period, first=int(period == _MONTHS), named=True)
+        periods = [*_NAMES, *[_DEGREES] * (_period_named(cells.name) == _DEGREES)]
+        for period in periods:
+            kind = cls([cells.name], period, first=int(period == _MONTHS), named=True)
+            known = sum(kind._named(cell) is not None for cell in cells.sample)
+            if known >= _FEWEST_VALUES and 2 * known > len(cells.sample):
+                return kind
         return None
 
     def read(self, source: Source) -> np.ndarray:
         cells = source[self.name]
-        problem = f"is not one of the {_CIRCLES[self.period]}"
-        if cells.holds_numbers:
-            numbers = cells.stored.to_numpy(float, na_value=np.nan)
-        else:
-            numbers = cells.parsed(self._number, problem)
-        numbers = np.where(np.isin(numbers, CODES), np.nan, numbers)
-        if (outside := (numbers < 0) | (numbers > self.period)).any():
-            raise refusal(cells.text[outside], problem, "correct it")
-        return numbers[:, None]
+        numbers = read_numbers(cells) if cells.holds_numbers else cells.parsed(self._number)
+        return np.where((numbers < 0) | (numbers > self.period), np.nan, numbers)[:, None]
 
     def _number(self, cell: str) -> float | None:
         if re.fullmatch(r"-?\d+([.,]\d+)?", cell):
             return float(cell.replace(",", "."))
-        if self.period == _HOURS:
-            return _hours(cell)
-        place = _place_of_name(cell, self.period)
+        return _hours(cell) if self.period == _HOURS else self._named(cell)
+
+    def _named(self, cell: str) -> float | None:
+        if self.period == _DEGREES:
+            point = cell.upper()
+            return _COMPASS.index(point) * _DEGREES / len(_COMPASS) if point in _COMPASS else None
+        place = place_of_name(cell, _NAMES[self.period])
         return None if place is None else place + self.first
+
+    def fault(self, cell: str) -> str:
+        return f"is not one of the {_CIRCLES[self.period]}"
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         angles = 2 * np.pi * (values % self.period) / self.period
@@ -129,13 +158,16 @@ class Cycle(Quantity):
         if self.period == _HOURS:
             hours, minutes = divmod(round(value * 60), 60)
             return f"{hours % _HOURS:02}:{minutes:02}"
+        if self.period == _DEGREES:
+            return f"{value % _DEGREES:.{max(digits, 3)}g}°"
         place = int(value - self.first) % self.period
         if not self.named:
             return str(place + self.first)
         return _NAMES[self.period][0].split()[place].title()
 
     def contrast(self, values: np.ndarray, counted: bool) -> Contrast:
-        arcs = [(start, length) for length in _ARCS[self.period] for start in range(self.period)]
+        starts = range(0, self.period, self._step)
+        arcs = [(start, length) for length in _ARCS[self.period] for start in starts]
         within = np.hstack([(values - start) % self.period < length for start, length in arcs])
 
         def word(place: int, inside: np.ndarray, effect: float) -> Trait:
@@ -149,23 +181,27 @@ class Cycle(Quantity):
 
     def profile(self, values: np.ndarray, members: Members) -> Profile:
         """The commonest, since a circle has no mean."""
-        shares = members @ (values // 1 % self.period == np.arange(self.period))
-        return {self.name: [self.written(row.argmax(), 0) * bool(row.any()) for row in shares]}
+        starts = np.arange(0, self.period, self._step)
+        shares = members @ (values // self._step * self._step % self.period == starts)
+        usual = [self.written(starts[row.argmax()], 0) * bool(row.any()) for row in shares]
+        return {self.name: usual}
 
 
 @dataclass(frozen=True)
 class TimesOfDay(Cycle):
     """Written as on a clock, and read as hours since midnight."""
 
+    @property
+    def description(self) -> str:
+        return "times of day"
+
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "TimesOfDay | None":
+    def recognise(cls, cells: Cells) -> "TimesOfDay | None":
         if not cells.is_text or cells.is_plain:
             return None
         times = [cell for cell in cells.sample if _hours(cell) is not None]
-        if 2 * len(times) <= len(cells.sample) or not _is_clock(cells, times):
-            return None
-        notes.append(Remark("read {} as times of day", [cells.name]))
-        return cls([cells.name], _HOURS)
+        is_clock = 2 * len(times) > len(cells.sample) and _is_clock(cells, times)
+        return cls([cells.name], _HOURS) if is_clock else None
 
 
 def _is_clock(cells: Cells, times: list[str]) -> bool:
@@ -198,14 +234,5 @@ def _period_named(heading: str) -> int | None:
     for period, names in _HEADINGS.items():
         if re.search(rf"\b({names}){_AFTER_THE_NAME}$", words):
             return None if says(heading, _OF_AN_AMOUNT) else period
-    return None
-
-
-def _place_of_name(cell: str, period: int) -> int | None:
-    """Names may be cut short, as `Sept.` is."""
-    start = cell.casefold().removesuffix(".")
-    for language in _NAMES[period] if len(start) >= _SHORTEST_NAME else []:
-        for place, name in enumerate(language.split()):
-            if name.startswith(start):
-                return place
-    return None
+    is_bearing = says(heading, _OF_A_BEARING) and not says(heading, _NOT_A_BEARING)
+    return _DEGREES if is_bearing else None

@@ -9,7 +9,6 @@ import pandas as pd
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.headings import says
 from clustune.data.columns.kind import Quantity
-from clustune.errors import Note, Remark
 
 MINUTE = 60
 HOUR = 3600
@@ -42,30 +41,34 @@ _NOT_MINUTES = r"hours?|hrs|hh? ?mm|sleep|slept|shift|flight|worked"
 @dataclass(frozen=True)
 class Durations(Quantity):
     pair: int = MINUTE  # what the 1 of `1:30` counts
+    fractions: bool = False  # whether `59.8` is seconds, as it is beside `1:02.3`
 
     extremes = ("short", "long")
+    one = "a duration"
+
+    @property
+    def description(self) -> str:
+        return "durations" if self.pair == MINUTE else "durations, with 1:30 as 90 minutes"
 
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Durations | None":
-        pair = HOUR if says(cells.name, _NOT_MINUTES) else MINUTE
-        said = "read {} as durations, in seconds"
-        if cells.stored.dtype.kind != "m":
-            spans = [cell.lower() for cell in cells.sample if _seconds(cell, pair) is not None]
-            if 2 * len(spans) <= len(cells.sample) or not _prove_time(spans):
-                return None
-            if any(span.count(":") == 1 for span in spans):
-                said += f", with 1:30 as {'hours and minutes' if pair == HOUR else '90'}"
-        notes.append(Remark(said, [cells.name]))
-        return cls([cells.name], pair)
+    def recognise(cls, cells: Cells) -> "Durations | None":
+        fractions = any(re.fullmatch(r"\d+:\d\d[.,]\d+", cell) for cell in cells.sample)
+        pair = HOUR if says(cells.name, _NOT_MINUTES) and not fractions else MINUTE
+        kind = cls([cells.name], pair, fractions)
+        spans = [cell.lower() for cell in cells.sample if kind._seconds(cell) is not None]
+        return kind if 2 * len(spans) > len(cells.sample) and _prove_time(spans) else None
 
     def read(self, source: Source) -> np.ndarray:
         cells = source[self.name]
         if cells.stored.dtype.kind == "m":
-            return (cells.stored / pd.Timedelta(seconds=1)).to_numpy(float, na_value=np.nan)[
-                :, None
-            ]
-        problem = "is not a duration, such as 1:20:00 or 1h 20m"
-        return cells.parsed(lambda cell: _seconds(cell, self.pair), problem)[:, None]
+            seconds = cells.stored / pd.Timedelta(seconds=1)
+            return seconds.to_numpy(float, na_value=np.nan)[:, None]
+        return cells.parsed(self._seconds)[:, None]
+
+    def _seconds(self, cell: str) -> float | None:
+        if self.fractions and re.fullmatch(r"\d\d?([.,]\d+)?", cell):
+            return float(cell.replace(",", "."))
+        return _seconds(cell, self.pair)
 
     def written(self, value: float, digits: int) -> str:
         if abs(value) < MINUTE:

@@ -10,6 +10,7 @@ import pandas as pd
 from clustune.core.layout import Role
 from clustune.core.matrix import SMALL, Matrix, dense, is_sparse, values_in
 from clustune.data.columns.cells import Cells, Source
+from clustune.data.columns.missing_codes import ANY_CODE
 from clustune.data.columns.traits import Contrast, marker_contrast, number_contrast
 from clustune.errors import Note
 
@@ -39,9 +40,14 @@ class Kind(ABC):
     def name(self) -> str:
         return " + ".join(self.names)
 
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """What its columns are read as, such as "dates"."""
+
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Kind | None":
-        """The kind, if the column is of it. Some kinds cannot be told from one column."""
+    def recognise(cls, cells: Cells) -> "Kind | None":
+        """The kind, if most cells are of it. Some kinds cannot be told from one column."""
         return None
 
     @classmethod
@@ -51,7 +57,7 @@ class Kind(ABC):
 
     @abstractmethod
     def read(self, source: Source) -> Values:
-        """In the first table and in any later one."""
+        """In the first table and in any later one. A cell of another kind is missing."""
 
     def is_empty(self, values: Values) -> np.ndarray:
         """Whether each row has no value."""
@@ -87,6 +93,11 @@ class Quantity(Kind):
 
     extremes: ClassVar[tuple[str, str]] = ("low", "high")
     one_scale: ClassVar[bool] = False  # whether its features are axes of one space, as a map's are
+    one: ClassVar[str] = "a number"
+
+    @property
+    def description(self) -> str:
+        return "numbers"
 
     @property
     def headings(self) -> list[str]:
@@ -101,6 +112,15 @@ class Quantity(Kind):
     def encode(self, values: Matrix) -> Matrix:
         """A gap stays NaN. A study takes the values instead, as they are."""
         return values
+
+    def are_codes(self, cells: pd.Series) -> np.ndarray:
+        """Which of the cells that it read as missing are written as values, as -999 is."""
+        numbers = pd.to_numeric(cells.str.replace(",", ".").to_numpy(object), errors="coerce")
+        return np.isin(numbers, ANY_CODE)
+
+    def fault(self, cell: str) -> str:
+        """What is wrong with a cell that it cannot read."""
+        return f"is not {self.one} like the others"
 
     def written(self, value: float, digits: int) -> str:
         """To so many digits, or whole if it has more, so that years stay years."""

@@ -2,11 +2,19 @@
 
 import numpy as np
 
-from clustune.errors import Note, Remark
-
 _NINES = [10**digits - 1 + rest for digits in range(2, 10) for rest in (0, 0.9, 0.99, 0.999)]
 _EXACT = np.array([*_NINES, *np.negative(_NINES), -999.25, -8888, -7777, -32767, -32768])
 CODES = np.union1d(_EXACT, _EXACT.astype(np.float32))
+
+# Surveys have these too. They are often real values, so `survey_codes` asks for more evidence.
+_LONG = [
+    code
+    for digits in range(2, 8)
+    for code in (*(int(digit * digits) for digit in "678"), *range(10**digits - 5, 10**digits))
+]
+HIGH_CODES = np.array([7, 8, 9, *_LONG], float)
+LOW_CODES = -np.array([*range(1, 10), *_LONG], float)
+ANY_CODE = np.concatenate([CODES, HIGH_CODES, LOW_CODES])
 
 # How far past the column's other values a code must lie, in their range.
 _GAP = 3
@@ -17,11 +25,7 @@ _FEWEST_OTHERS = 8  # The range of fewer values says nothing of a rare high one.
 _SMALL = 100  # A smaller code is often a real value, and counts only if it is frequent.
 
 
-class CodeNote(Remark):
-    """A study that refuses missing values repeats it, as the file seems to have none."""
-
-
-def find_limits(X: np.ndarray, names: list[str], notes: list[Note]) -> np.ndarray:
+def find_limits(X: np.ndarray) -> np.ndarray:
     """Two rows: the values below which, and above which, a code in each column means missing."""
     lowest = np.fmin.reduce(X, axis=0, initial=np.inf)
     highest = np.fmax.reduce(X, axis=0, initial=-np.inf)
@@ -33,12 +37,10 @@ def find_limits(X: np.ndarray, names: list[str], notes: list[Note]) -> np.ndarra
         if not len(others):
             continue
         beyond = (codes < others.min()) | (codes > others.max())
-        frequent = beyond.sum() >= max(_FREQUENT_ROWS, _FREQUENT_SHARE * len(column))
+        frequent = is_frequent(beyond.sum(), len(column))
         limits[:, place] = _limits(others.min(), others.max(), frequent)
         if not frequent and len(others) < _FEWEST_OTHERS:
             limits[1, place] = np.inf
-        low, high = limits[:, place]
-        notes += code_notes(names[place], codes[(codes < low) | (codes > high)])
     return limits
 
 
@@ -51,9 +53,8 @@ def without_codes(X: np.ndarray, limits: np.ndarray) -> np.ndarray:
     return X
 
 
-def code_notes(name: str, codes: np.ndarray) -> list[Note]:
-    written = (f"{code:.9g}" if code in _EXACT else f"{code:.7g}" for code in np.unique(codes))
-    return [CodeNote(f"took {code} in {{}} for a missing value", [name]) for code in written]
+def is_frequent(count: int, rows: int) -> bool:
+    return bool(count >= max(_FREQUENT_ROWS, _FREQUENT_SHARE * rows))
 
 
 def _limits(lowest: np.ndarray, highest: np.ndarray, frequent: bool) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Plain numbers, and true or false as 1 or 0."""
 
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -9,63 +10,79 @@ from clustune.core.matrix import Matrix, as_floats, is_sparse, places_where
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Kind, Quantity
 from clustune.data.columns.missing_codes import find_limits, without_codes
-from clustune.data.notation import is_number, refusal, thousands_notes, to_numbers
-from clustune.errors import InputError, Note, Setting
+from clustune.data.notation import is_number, to_numbers
 
+_REAL = r"[-+]?\d[\d.,]*(?:[eE][-+]?\d+)?"
+COMPLEX = rf"\(?(?:{_REAL} ?[-+] ?)?{_REAL}[ij]\)?"
+_SIGNS = [r"\$", "€", "£", "¥", "%"]  # A column of numbers has one at most.
 _TRUTH = {"true": "1", "false": "0"}
 
 
 @dataclass(frozen=True)
 class Numbers(Quantity):
     limits: np.ndarray | None = None  # past which a code such as -999 is a missing value
+    codes: dict[str, list[float]] = field(default_factory=dict)  # others, such as 98, by column
 
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Numbers | None":
-        if cells.stored.dtype.kind == "c":
-            cause = f"column {cells.name!r} holds complex numbers"
-            raise InputError(cause, "split it", Setting("drop", [cells.name]))
+    def recognise(cls, cells: Cells) -> "Numbers | None":
+        """Unless some cells start with digits and go on as amounts or the like do."""
         if not cells.is_text:
-            return cls([cells.name]) if cells.stored.dtype.kind in "biufm" else None
-        if cells.decimal == "." and cells.is_plain:  # the usual case, and much quicker to test
+            return cls([cells.name]) if cells.stored.dtype.kind in "biufcm" else None
+        if cells.is_plain or cells.distinct.str.lower().isin(_TRUTH).all():
             return cls([cells.name])
-        if is_number(cells.distinct, cells.decimal).all():
-            _refuse_mixed_signs(cells)
-            notes += [] if cells.decimal_given else thousands_notes(cells.distinct, cells.decimal)
-            return cls([cells.name])
-        return cls([cells.name]) if cells.distinct.str.lower().isin(_TRUTH).all() else None
+        numeric = cells.distinct[cells.distinct.str.match(r"\W*\d")]
+        return cls.among_others(cells) if is_number(numeric, cells.decimal).all() else None
+
+    @classmethod
+    def among_others(cls, cells: Cells) -> "Numbers | None":
+        """If half of the cells are numbers, or most of their distinct values."""
+        if not cells.is_text or sum(cells.distinct.str.contains(s).any() for s in _SIGNS) > 1:
+            return None
+        text = cells.some.text.dropna()
+        numbers = text[is_number(text) | text.str.fullmatch(COMPLEX)]
+        most = 2 * len(numbers) >= len(text) or 2 * numbers.nunique() > text.nunique()
+        return cls([cells.name]) if most else None
 
     @classmethod
     def joined(cls, neighbours: list["Numbers"]) -> list[Kind]:
         return [cls([name for kind in neighbours for name in kind.names])]
 
     def read(self, source: Source) -> Matrix:
-        if (X := source.matrix(self.names)) is None:
+        X: Matrix = source.matrix(self.names)
+        if X is None:
             X = np.column_stack([read_numbers(source[name]) for name in self.names])
-        rows, columns = places_where(np.isinf, X)
-        if len(rows):
-            where = f"column {self.names[columns[0]]!r}, row {source.sheet.cells.index[rows[0]]}"
-            raise InputError(f"{where}: the value is infinite", "correct it", "leave it empty")
-        if is_sparse(X):
-            return X
-        return as_floats(X) if self.limits is None else without_codes(as_floats(X), self.limits)
+        if len((infinite := places_where(np.isinf, X))[0]):
+            X = X.copy()
+            X[infinite] = np.nan
+        return X if is_sparse(X) else self._without_codes(as_floats(X))
 
-    def with_missing_codes(self, X: Matrix, notes: list[Note]) -> tuple["Numbers", Matrix]:
-        """Itself, knowing which codes mean a missing value, and the numbers without those."""
-        if is_sparse(X):
-            return self, X
-        limits = find_limits(X, self.names, notes)
-        return replace(self, limits=limits), without_codes(X, limits)
+    def with_codes(
+        self, X: np.ndarray, codes: dict[str, list[float]], guessed: np.ndarray
+    ) -> tuple["Numbers", np.ndarray]:
+        """Itself, knowing which values mean a missing one, and the numbers without those.
 
+        Beside `codes`, it looks for codes such as -999 in the columns marked as `guessed`.
+        """
+        kind = replace(self, codes={name: codes[name] for name in self.names if name in codes})
+        X = kind._without_codes(X)
+        kind = replace(kind, limits=np.where(guessed, find_limits(X), [[-np.inf], [np.inf]]))
+        return kind, kind._without_codes(X)
 
-def _refuse_mixed_signs(cells: Cells) -> None:
-    signed = [cells.distinct[cells.distinct.str.contains(s, regex=False)] for s in "$€£¥%"]
-    commonest, second, *_ = sorted(signed, key=len, reverse=True)
-    if len(second):
-        problem = f"is not in the unit of {commonest.iloc[0]!r}"
-        raise refusal(second, problem, "convert them to one unit", Setting("drop", [cells.name]))
+    def _without_codes(self, X: np.ndarray) -> np.ndarray:
+        if self.codes:
+            X = X.copy()
+            for name, column in zip(self.names, X.T, strict=True):
+                column[np.isin(column, self.codes.get(name, []))] = np.nan
+        return X if self.limits is None else without_codes(X, self.limits)
+
+    def fault(self, cell: str) -> str:
+        if cell.lstrip("+-").lower() in ("inf", "infinity"):
+            return "is infinite"
+        return "is a complex number" if re.fullmatch(COMPLEX, cell) else super().fault(cell)
 
 
 def read_numbers(cells: Cells) -> np.ndarray:
+    """A cell that is no number is NaN."""
     if cells.stored.dtype.kind == "m":
         return (cells.stored / pd.Timedelta(days=1)).to_numpy(float)
     if cells.stored.dtype.kind in "biuf":
@@ -73,6 +90,5 @@ def read_numbers(cells: Cells) -> np.ndarray:
     text = cells.text
     if not (cells.decimal == "." and cells.is_plain):
         text = text.str.lower().replace(_TRUTH)
-        if len(strays := cells.text[~is_number(text, cells.decimal)].dropna()):
-            raise refusal(strays, "is not a number", "correct it")
+        text = text.where(is_number(text, cells.decimal))
     return to_numbers(text, cells.decimal).to_numpy()

@@ -8,16 +8,15 @@ import numpy as np
 from clustune.data.columns.cells import Source
 from clustune.data.columns.headings import words_of
 from clustune.data.columns.kind import Members, Profile, Quantity, means
-from clustune.data.columns.missing_codes import CODES, code_notes
+from clustune.data.columns.missing_codes import CODES
 from clustune.data.columns.numbers import read_numbers
 from clustune.data.columns.traits import Contrast, Trait, of_shares
-from clustune.data.notation import refusal
-from clustune.errors import Note
 
 _LATITUDE = re.compile(r"latitud[eo]?|breitengrad|lat\b|\blat(?=d|itude)|纬度|緯度")
 _LONGITUDE = re.compile(r"longitud[eo]?|längengrad|(?:long?|lng)\b|\blong?(?=d)|经度|経度")
 _LOWEST = np.array([-90, -180])
 _HIGHEST = np.array([90, 360])
+_MOST_SLIPS = 0.01  # of the rows. With more off the globe, the columns are not in degrees.
 _EARTH_RADIUS = 6371.0  # km
 # A trait is the best of some discs: around so many rows, and holding these shares of all.
 _CENTRES = 48
@@ -29,13 +28,18 @@ class Places(Quantity):
     """Its names are those of the latitude and the longitude."""
 
     one_scale = True
+    one = "a place in degrees"
 
     @property
     def features(self) -> list[str]:
         return [self.name] * 3
 
+    @property
+    def description(self) -> str:
+        return "places on the globe"
+
     @classmethod
-    def among(cls, names: list[str], source: Source, notes: list[Note]) -> list["Places"]:
+    def among(cls, names: list[str], source: Source) -> list["Places"]:
         """The pairs of these columns of numbers whose headings differ only in the coordinate."""
         longitudes = _by_rest_of_heading(names, _LONGITUDE)
         found = []
@@ -44,21 +48,14 @@ class Places(Quantity):
                 continue
             pair = [latitude, longitudes[rest]]
             degrees = np.column_stack([read_numbers(source[name]) for name in pair])
-            outside = _off_the_globe(degrees)
-            if np.isin(degrees[outside], CODES).all():
-                notes.append(f"read {pair[0]!r} and {pair[1]!r} as places on the globe")
-                for place, name in enumerate(pair):
-                    notes += code_notes(name, degrees[outside[:, place], place])
+            slips = _off_the_globe(degrees) & ~np.isin(degrees, CODES)
+            if slips.any(axis=1).mean() <= _MOST_SLIPS:
                 found.append(cls(pair))
         return found
 
     def read(self, source: Source) -> np.ndarray:
         degrees = np.column_stack([read_numbers(source[name]) for name in self.names])
-        outside = _off_the_globe(degrees)
-        for name, wrong in zip(self.names, (outside & ~np.isin(degrees, CODES)).T, strict=True):
-            if wrong.any():
-                raise refusal(source[name].text[wrong], "is off the globe", "give it in degrees")
-        return np.where(outside, np.nan, degrees)
+        return np.where(_off_the_globe(degrees), np.nan, degrees)
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         north, east = np.radians(values).T

@@ -56,8 +56,12 @@ class Prose(Kind):
 
     role = Role.TEXT
 
+    @property
+    def description(self) -> str:
+        return "text"
+
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Prose | None":
+    def recognise(cls, cells: Cells) -> "Prose | None":
         distinct, rows = len(cells.distinct), len(cells.text)
         # Free text is no category just because one text was pasted into most rows.
         copies = cells.text.value_counts().to_numpy().max(initial=1) - 1

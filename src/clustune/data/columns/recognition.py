@@ -1,23 +1,24 @@
 """The one place that decides which kind a column gets."""
 
+from collections.abc import Callable
 from enum import Enum
 from itertools import groupby
 
 from clustune.data.columns.amounts import Amounts
+from clustune.data.columns.bands import recognise_bands
 from clustune.data.columns.categories import Categories
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.choices import Choices
 from clustune.data.columns.codes import Codes
 from clustune.data.columns.cycles import Cycle, TimesOfDay
-from clustune.data.columns.dates import Dates
+from clustune.data.columns.dates import ORDERS, Dates, possible_orders
 from clustune.data.columns.durations import Durations
 from clustune.data.columns.kind import Kind
-from clustune.data.columns.near_numbers import are_bands, refuse_near_numbers
 from clustune.data.columns.numbers import Numbers
+from clustune.data.columns.odd_cells import OddCells, misfit
 from clustune.data.columns.places import Places
 from clustune.data.columns.prose import Prose
 from clustune.data.columns.vectors import Vectors
-from clustune.errors import Note
 
 
 class Purpose(Enum):
@@ -28,45 +29,47 @@ class Purpose(Enum):
     BENCHMARK = "it stays as its source declares it"
 
 
-Kinds = tuple[type[Kind], ...]
-
-# In each, the first that fits is taken.
-_FIRST: dict[Purpose, Kinds] = {
-    Purpose.CLUSTERING: (Codes, Cycle, Numbers, Dates),
-    Purpose.STUDY: (Codes, Numbers, Dates),
-    Purpose.BENCHMARK: (Numbers, Dates),
+_NOTATIONS: list[type[Kind]] = [Vectors, TimesOfDay, Durations, Amounts, Choices]
+_FIRST: dict[Purpose, list[type[Kind]]] = {
+    Purpose.CLUSTERING: [Codes, Cycle, Numbers, Dates],
+    Purpose.STUDY: [Codes, Numbers, Dates],
+    Purpose.BENCHMARK: [Numbers, Dates],
 }
-_NOTATIONS: Kinds = (Vectors, TimesOfDay, Durations, Amounts, Choices)
-_OTHERS: Kinds = (Places, Prose, Categories)
+_OTHERS: list[type[Kind]] = [Places, Prose, Categories]
 KINDS = {kind.__name__: kind for kind in _FIRST[Purpose.CLUSTERING] + _NOTATIONS + _OTHERS}
 
 
-def recognise(cells: Cells, purpose: Purpose, notes: list[Note]) -> Kind:
-    kinds = _FIRST[purpose]
+def recognise(cells: Cells, purpose: Purpose) -> tuple[Kind, OddCells | None]:
+    """The first kind that nearly all cells have; or else prose, or categories.
+
+    If most cells of those categories have a kind, the others come with them.
+    """
     if purpose is Purpose.CLUSTERING and cells.stored.dtype.kind == "m":
-        kinds = (Durations,)  # For a study they are numbers of days.
-    if kind := _first_that_fits(kinds, cells, notes):
-        return kind
-    if are_bands(cells):
-        return Categories([cells.name])
-    if kind := _first_that_fits(_NOTATIONS, cells, notes):
-        return kind
-    refuse_near_numbers(cells)
-    return Prose.recognise(cells, notes) or Categories.among_words(cells, notes)
+        return Durations([cells.name]), None  # For a study they are numbers of days.
+    candidates: list[Callable[[Cells], Kind | None]] = [
+        *(kind.recognise for kind in _FIRST[purpose]),
+        recognise_bands,
+        *(kind.recognise for kind in _NOTATIONS),
+        Numbers.among_others,
+    ]
+    first_misfit = None
+    for kind in filter(None, (candidate(cells) for candidate in candidates)):
+        if not (odd := misfit(kind, cells)):
+            return kind, None
+        first_misfit = first_misfit or odd
+    prose = None if first_misfit else Prose.recognise(cells)
+    return prose or Categories([cells.name]), first_misfit
 
 
 def has_notation(cells: Cells) -> bool:
-    """Whether it holds amounts, vectors or the like, which are neither names nor prose."""
+    """Whether it holds amounts, dates or the like, which are neither names nor prose."""
     may_have = cells.holds_lists or (cells.is_text and not cells.is_plain)
-    return may_have and bool(_first_that_fits(_NOTATIONS, cells, []))
+    kinds: list[type[Kind]] = [Dates, *_NOTATIONS]
+    return may_have and any(kind.recognise(cells) for kind in kinds)
 
 
 def may_be_text(cells: Cells) -> bool:
     return cells.is_text and not cells.is_categorical and not has_notation(cells)
-
-
-def _first_that_fits(kinds: Kinds, cells: Cells, notes: list[Note]) -> Kind | None:
-    return next(filter(None, (kind.recognise(cells, notes) for kind in kinds)), None)
 
 
 def declared_kinds(source: Source, categories: list[str], texts: list[str]) -> dict[str, Kind]:
@@ -77,10 +80,19 @@ def declared_kinds(source: Source, categories: list[str], texts: list[str]) -> d
     return kinds | {name: Prose([name]) for name in texts}
 
 
-def with_places(kinds: list[Kind], source: Source, notes: list[Note]) -> list[Kind]:
+def with_settled_dates(kinds: list[Kind], source: Source, given: str | None) -> list[Kind]:
+    """A column of dates that leaves their order open has that of the file's others."""
+    dated = [source[kind.name] for kind in kinds if isinstance(kind, Dates)]
+    possible = [possible_orders(cells) for cells in dated if cells.is_text]
+    proven = {orders[0] for orders in possible if len(orders) == 1} - {"ymd"}
+    usual = ORDERS[given] if given else proven.pop() if len(proven) == 1 else None
+    return [k.settled(source[k.name], usual) if isinstance(k, Dates) else k for k in kinds]
+
+
+def with_places(kinds: list[Kind], source: Source) -> list[Kind]:
     """A place stands where its latitude stood."""
     numbers = [kind.name for kind in kinds if isinstance(kind, Numbers)]
-    places = {place.names[0]: place for place in Places.among(numbers, source, notes)}
+    places = {place.names[0]: place for place in Places.among(numbers, source)}
     longitudes = {place.names[1] for place in places.values()}
     return [places.get(kind.name, kind) for kind in kinds if kind.name not in longitudes]
 

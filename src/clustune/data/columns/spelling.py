@@ -16,7 +16,7 @@ _GENOTYPE = re.compile(r"(([a-z])\2)+")
 def usual_spellings(values: pd.Series) -> dict[str, str]:
     """For words that come in lower case, capitalized or in capitals: the commonest of those."""
     forms: dict[str, list[str]] = {}
-    for value in values.value_counts().index[:_MOST]:
+    for value in values.value_counts().sort_index().nlargest(_MOST).index:
         plain = value in (value.lower(), value.upper(), value.title(), value.capitalize())
         if plain and len(value) > 1 and not _GENOTYPE.fullmatch(value.lower()):
             forms.setdefault(value.lower(), []).append(value)

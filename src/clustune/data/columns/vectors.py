@@ -11,7 +11,6 @@ import pandas as pd
 from clustune.core.size import check_size
 from clustune.data.columns.cells import LISTS, Cells, Source
 from clustune.data.columns.kind import Quantity
-from clustune.errors import InputError, Note, Remark, Setting
 
 _CALL = re.compile(r"(?:array|tensor)\((\[.*\])[^\]]*\)", re.DOTALL)
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^)]*)\)")
@@ -30,9 +29,14 @@ class Vectors(Quantity):
     def headings(self) -> list[str]:
         return [f"{self.name}.{place}" for place in range(self.width)]
 
+    @property
+    def description(self) -> str:
+        return f"vectors of {self.width:,} numbers"
+
     @classmethod
-    def recognise(cls, cells: Cells, notes: list[Note]) -> "Vectors | None":
-        examined = (cells.stored.dropna().iloc if cells.holds_lists else cells.sample)[:_EXAMINED]
+    def recognise(cls, cells: Cells) -> "Vectors | None":
+        examined = cells.some.stored.dropna().tolist() if cells.holds_lists else cells.sample
+        examined = examined[:: len(examined) // _EXAMINED + 1]
         found = [_numbers(cell, cut_allowed=True) for cell in examined]
         vectors = [vector for vector in found if vector is not None and len(vector)]
         if len(vectors) <= sum(vector is None for vector in found):
@@ -43,7 +47,6 @@ class Vectors(Quantity):
             return None
         if width == 1 and not cells.holds_lists and not examined[0].startswith("["):
             return None  # `(5)` is a debt or a footnote.
-        notes.append(Remark(f"read {{}} as vectors of {width:,} numbers", [cells.name]))
         return cls([cells.name], width)
 
     def read(self, source: Source) -> np.ndarray:
@@ -54,19 +57,14 @@ class Vectors(Quantity):
         given = np.flatnonzero(written.notna())
         for place, cell in zip(given, written.iloc[given], strict=True):
             vector = _numbers(cell)
-            if vector is None or len(vector) not in (0, self.width) or np.isinf(vector).any():
-                raise self._refusal(cell, written.index[place])
-            if len(vector):
+            if vector is not None and len(vector) == self.width and not np.isinf(vector).any():
                 X[place] = vector
         return X
 
-    def _refusal(self, cell: Any, row: int) -> InputError:
-        drop = Setting("drop", self.names)
-        if isinstance(cell, str) and _CUT in cell:
-            cause = f"column {self.name!r}, row {row}: the vector was cut short with '{_CUT}'"
-            return InputError(cause, "save it again as lists (.tolist()) or as Parquet", drop)
-        cause = f"column {self.name!r} must hold {self.width} numbers in every row"
-        return InputError(f"{cause}, and row {row} does not", "correct it", drop)
+    def fault(self, cell: str) -> str:
+        if _CUT in cell:
+            return f"was cut short with '{_CUT}', and must be saved as a list (.tolist())"
+        return f"is not a list of {self.width:,} numbers like the others"
 
 
 def _numbers(cell: Any, cut_allowed: bool = False) -> np.ndarray | None:

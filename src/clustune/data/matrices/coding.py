@@ -1,18 +1,20 @@
 """The matrix of one clustering, by a coding that is learnt once and then holds for any rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, as_floats, dense, is_sparse
 from clustune.data.columns.categories import Categories, too_many
+from clustune.data.columns.given_codes import GivenCodes, as_codes
 from clustune.data.columns.kind import Kind, Quantity, Setup
 from clustune.data.columns.prose import Prose
 from clustune.data.columns.table import Column, Table, read_again
 from clustune.data.matrices.gaps import Filler
+from clustune.data.options import Options
 from clustune.data.sheet import Sheet
-from clustune.errors import Caller, InputError, Note, Remark, worded
+from clustune.errors import Caller, InputError, LeftOut, Note, Rank, Remark, worded
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Coding:
     filler: Filler
     others: list[Kind]
     decimal: str
+    missing_codes: GivenCodes = field(default_factory=dict)
 
     @property
     def kinds(self) -> list[Kind]:
@@ -34,11 +37,17 @@ class Coding:
         unused = set(np.delete(_headings(self.quantities), self.filler.used))
         return [name for kind in self.kinds for name in kind.names if name not in unused]
 
-    def read(self, sheet: Sheet, decimal: str | None) -> Table:
+    def read(self, sheet: Sheet, options: Options) -> Table:
+        """Codes for missing values among the `options` hold beside those of the first table."""
+        codes = dict(self.missing_codes)
+        for pattern, more in as_codes(options.missing_codes).items():
+            codes[pattern] = codes.get(pattern, []) + more
         optional = {name for kind in self.kinds for name in kind.names} - set(self.needed)
         # What a column holds now is no matter, if it was too empty to be used.
         sheet = replace(sheet, cells=sheet.cells.drop(columns=list(optional), errors="ignore"))
-        return read_again(sheet, self.kinds, optional, self.decimal, decimal)
+        return read_again(
+            sheet, self.kinds, optional, self.decimal, replace(options, missing_codes=codes)
+        )
 
     def encode(self, table: Table) -> "Encoded":
         parts = [kind.encode(table.values_of(kind)) for kind in self.others]
@@ -80,19 +89,20 @@ def learn_coding(
     quantities = [column.kind for column in table.columns if isinstance(column.kind, Quantity)]
     filler = Filler.learn(_numbers(quantities, table), sample, _headings(quantities), notes)
     if constant := [name for column in table.columns for name in _constant(column)]:
-        notes.append(Remark("the constant {} cannot tell rows apart", constant))
+        notes.append(Remark("the constant {} cannot tell rows apart", constant, rank=Rank.ROUTINE))
     others: list[Kind] = []
     for column in table.columns:
         if _holds_names(column):
-            said = "left out {}, as most of the values there occur only once"
-            notes.append(Remark(said, column.kind.names))
+            said = "left out {}, as most values occur only once"
+            notes.append(LeftOut(said, column.kind.names))
         elif not isinstance(column.kind, Quantity):
             setup = Setup(encoder, alone=not (len(filler.used) or others))
             others += filter(None, [column.kind.learn(column.values[sample], setup, notes)])
     if not (len(filler.used) or others):
-        reasons = "; ".join(worded(notes, _NoOptions())) or "there are none"
+        left_out = [note for note in notes if isinstance(note, Remark) and note.rank < Rank.ROUTINE]
+        reasons = "; ".join(worded(left_out, _NoOptions())) or "there are none"
         raise InputError(f"no column is left to cluster on: {reasons}")
-    return Coding(quantities, filler, others, table.decimal)
+    return Coding(quantities, filler, others, table.decimal, table.missing_codes)
 
 
 class _NoOptions(Caller):

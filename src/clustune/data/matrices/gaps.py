@@ -11,7 +11,7 @@ from pandas.util import hash_array
 
 from clustune.core.costs import imported
 from clustune.core.matrix import Matrix, is_sparse
-from clustune.errors import Note, listed
+from clustune.errors import LeftOut, Note, listed
 
 _DONOR_VALUES = 400_000
 _DONORS = (60, 500)  # as many rows as hold those values, within these
@@ -33,16 +33,17 @@ class Filler:
 
     @classmethod
     def learn(cls, X: Matrix, sample: np.ndarray, names: np.ndarray, notes: list[Note]) -> "Filler":
-        """Notes count all rows, but what is learnt comes from those in `sample`."""
+        """The donors come from the rows in `sample`."""
         if is_sparse(X):
             if count := np.isnan(X.data).sum():
                 notes.append(f"took {count:,} missing values for zeros")
             return cls(np.arange(len(names)), np.zeros((1, len(names))))
-        filled = (~np.isnan(X[sample])).mean(axis=0) >= _LEAST_FILLED
+        gaps = np.isnan(X).sum(axis=0)
+        filled = (gaps <= (1 - _LEAST_FILLED) * len(X)) & ~np.isnan(X[sample]).all(axis=0)
         if not filled.all():
-            notes.append(f"left out {listed(dict.fromkeys(names[~filled]))}, as mostly empty")
-        if (gaps := np.isnan(X).sum(axis=0) * filled).any():
-            holed = listed(dict.fromkeys(names[gaps > 0]))
+            notes.append(LeftOut("left out {}, as mostly empty", [*dict.fromkeys(names[~filled])]))
+        if (gaps := gaps * filled).any():
+            holed = listed(dict.fromkeys(names[gaps > 0]), 6)
             notes.append(f"filled {gaps.sum():,} missing values in {holed} from similar rows")
         numbers = X[sample][:, filled]
         donors = numbers[: np.clip(_DONOR_VALUES // max(filled.sum(), 1), *_DONORS)]

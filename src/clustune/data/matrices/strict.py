@@ -12,14 +12,14 @@ from clustune.data.columns.categories import Categories, too_many
 from clustune.data.columns.codes import Codes
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.labels import split_labels
-from clustune.data.columns.missing_codes import CodeNote
+from clustune.data.columns.odd_cells import OddCells, missing_notes
 from clustune.data.columns.recognition import Purpose
 from clustune.data.columns.table import Column, Table, to_table
 from clustune.data.notation import as_text, joined
 from clustune.data.options import Options, find
 from clustune.data.reading import read_sheet
 from clustune.data.sheet import Sheet
-from clustune.errors import STUDY, Caller, InputError, Note, Remark, Setting, listed, worded
+from clustune.errors import STUDY, Caller, InputError, LeftOut, Note, Setting, listed, worded
 
 Levels = dict[int, pd.Index]  # the categories of each column of a matrix that holds their codes
 
@@ -32,6 +32,7 @@ def load(path: Path, options: Options, caller: Caller = STUDY) -> Dataset:
 
 def to_dataset(sheet: Sheet, options: Options, caller: Caller = STUDY) -> Dataset:
     table = to_table(sheet, options, Purpose.BENCHMARK if sheet.declared else Purpose.STUDY)
+    _refuse_odd_cells(table, options.missing)
     notes = list(table.notes)
     columns = _without_rare_codes(table.columns, notes)
     _check_enough(len(table), len(columns))
@@ -72,6 +73,19 @@ def _to_texts(sheet: Sheet, options: Options, caller: Caller) -> Dataset:
     return Dataset(texts[written], classes, tuple(worded(notes, caller)), sheet.places[written])
 
 
+def _refuse_odd_cells(table: Table, policy: str) -> None:
+    """A study takes even a few for missing only if it was told what to do with missing values."""
+
+    def ways(odd: OddCells) -> list[Setting]:
+        return [Setting(key, [odd.name]) for key in ("drop", "categories")]
+
+    for odd in table.misfits:
+        raise odd.refusal(*ways(odd))
+    for odd in table.odd if policy == "refuse" else []:
+        if len(odd.unreadable):
+            raise odd.refusal(*ways(odd), Setting("missing", "impute", "to fill it in"))
+
+
 def _check_enough(rows: int, width: int) -> None:
     if rows < 3 or not width:
         raise InputError(f"{rows} rows and {width} features are left; 3 and 1 are the least")
@@ -83,7 +97,7 @@ def _without_rare_codes(columns: list[Column], notes: list[Note]) -> list[Column
         kind, values = column.kind, column.values
         if isinstance(kind, Codes) and too_many(len(values.categories), len(values)):
             remedy = Setting("categories", ["COLUMN"], "to keep one")
-            notes.append(Remark("left out {}, with too many codes", kind.names, (remedy,)))
+            notes.append(LeftOut("left out {}, with too many codes", kind.names, (remedy,)))
         else:
             kept.append(column)
     return kept
@@ -131,9 +145,11 @@ def _settle_gaps(
     if policy != "impute":
         where = f"column {names[columns[0]]!r}, row {table.rows[rows[0]]}"
         cause = f"{where}: the value is missing ({len(rows)} in all)"
-        coded = worded([note for note in notes if isinstance(note, CodeNote)], STUDY)
-        cause = "; ".join([cause, *coded])
-        raise InputError(cause, Setting("missing", "impute"), Setting("missing", "drop"))
+        ways = [Setting("missing", "impute"), Setting("missing", "drop")]
+        if table.odd:  # The file seems to have no gap.
+            cause = "; ".join([cause, *worded(missing_notes(table.odd)[:3], STUDY)])
+            ways.append(Setting("missing_codes", {table.odd[0].name: []}, "if those are values"))
+        raise InputError(cause, *ways)
     fills = np.zeros(len(names))
     by_column = X.tocsc() if is_sparse(X) else X
     for place in np.unique(columns):

@@ -1,13 +1,14 @@
 // One column, by cluster.
 
 const MOST_CHARTED = 40; // clusters
+const MOST_TELLING = 3; // categories of one cluster
 const ticksOf = (column) => (column.ticks ? { tickvals: column.ticks[0], ticktext: column.ticks[1].map(forPlotly) } : {});
 const rounded = (value) => (value === undefined || Number.isNaN(value) ? "" : count(Number(value.toPrecision(4))));
 
-function levelsOf(column) {
+function sharesOf(column, rows) {
   const counts = new Map();
-  for (const text of column.texts) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a)).slice(0, COLOURS.length);
+  for (const row of rows) counts.set(column.texts[row], (counts.get(column.texts[row]) ?? 0) + 1);
+  return new Map([...counts].map(([level, count]) => [level, count / rows.length]));
 }
 
 function groupsOfRows() {
@@ -50,24 +51,49 @@ function byNumber(column, groups) {
   };
 }
 
+// Each cluster's most telling categories in turn: those that it has most, beyond all rows.
+function tellingLevels(shares, overall, most) {
+  const excess = (own, level) => own.get(level) - overall.get(level);
+  const ranked = shares.map((own) => [...own.keys()].sort((a, b) => excess(own, b) - excess(own, a) || own.get(b) - own.get(a)));
+  const inTurn = [...Array(most).keys()].flatMap((rank) => ranked.map((levels) => levels[rank]));
+  const chosen = [...new Set(inTurn)].filter((level) => level !== undefined).slice(0, most);
+  return chosen.sort((a, b) => overall.get(b) - overall.get(a));
+}
+
+function levelsOf(column, most = COLOURS.length) {
+  const shares = groupsOfRows().map((group) => sharesOf(column, group.rows));
+  return tellingLevels(shares, sharesOf(column, everyRow), most);
+}
+
 function byCategory(column, groups) {
-  const [levels, charted] = [levelsOf(column), groups.slice(0, MOST_CHARTED)];
-  const share = (group, level) => group.rows.filter((row) => column.texts[row] === level).length / (group.rows.length || 1);
-  const bar = (level, place) => ({
+  const overall = sharesOf(column, everyRow);
+  const shares = new Map(groups.map((group) => [group, sharesOf(column, group.rows)]));
+  const charted = groups.slice(0, MOST_CHARTED);
+  const levels = levelsOf(column, Math.max(COLOURS.length, charted.length));
+  const hasOthers = levels.length < overall.size;
+  const names = [...levels.map((level) => level || "missing"), ...(hasOthers ? ["other"] : [])];
+  const row = (group) => {
+    const own = levels.map((level) => shares.get(group).get(level) ?? 0);
+    const others = group.rows.filter((one) => !levels.includes(column.texts[one])).length / (group.rows.length || 1);
+    return hasOthers ? [...own, others] : own;
+  };
+  const rows = new Map(groups.map((group) => [group, row(group)]));
+  const bar = (name, place) => ({
     type: "bar",
     orientation: "h",
-    name: forPlotly(level || "missing"),
-    x: charted.map((group) => share(group, level)),
+    name: forPlotly(name),
+    x: charted.map((group) => rows.get(group)[place]),
     y: charted.map((group) => group.tick),
-    marker: { color: colourOf(place) },
+    marker: { color: place < levels.length ? colourOf(place) : GREY },
   });
+  const own = (group) => tellingLevels([shares.get(group)], overall, MOST_TELLING).map((level) => `${level || "missing"} ${percent(shares.get(group).get(level))}`);
   return {
-    note: "Each cluster's shares of the commonest categories.",
-    traces: levels.map(bar),
+    note: hasOthers ? "Each cluster's shares of the categories that set clusters apart." : "Each cluster's shares of the categories.",
+    traces: names.map(bar),
     axis: { tickformat: ".0%", range: [0, 1] },
     hasLegend: true,
-    headings: levels.map((level) => level || "missing"),
-    cells: (group) => levels.map((level) => percent(share(group, level))),
+    headings: [...(hasOthers ? ["Most telling"] : []), ...names],
+    cells: (group) => [...(hasOthers ? [own(group).join(", ")] : []), ...rows.get(group).map(percent)],
   };
 }
 

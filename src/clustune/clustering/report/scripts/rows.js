@@ -3,13 +3,14 @@
 const LISTED_ROWS = 30;
 const OFFERED_MATCHES = 5;
 const wordyColumns = data.columns.filter((column) => column.kind !== "number");
-const idOf = (row) => String(data.keys[data.id][row]).toLowerCase();
-const searchable = everyRow.map((row) => [idOf(row), ...wordyColumns.map((column) => column.texts[row].toLowerCase())].join("\n"));
+const idsOf = (row) => data.ids.map((id) => String(data.keys[id][row]));
+const lowerIds = everyRow.map((row) => idsOf(row).map((id) => id.toLowerCase()));
+const searchable = everyRow.map((row) => [...lowerIds[row], ...wordyColumns.map((column) => column.texts[row].toLowerCase())].join("\n"));
 
 // A whole id finds its own row, and not those whose ids contain it.
 function matchingRows() {
   const sought = state.search.trim().toLowerCase();
-  const exact = everyRow.filter((row) => idOf(row) === sought);
+  const exact = everyRow.filter((row) => lowerIds[row].includes(sought));
   return exact.length ? exact : everyRow.filter((row) => searchable[row].includes(sought));
 }
 
@@ -29,12 +30,12 @@ function openRow(row) {
 
 function fillRows(table, rows) {
   const cells = (row) => [
-    element("button", { onclick: () => openRow(row) }, String(data.keys[data.id][row])),
+    element("button", { onclick: () => openRow(row) }, idsOf(row).join(", ")),
     element("span", {}, chip(state.view.labels[row]), nameOf(state.view.labels[row])),
     `${state.view.confidence[row]}%`,
     ...data.columns.map((column) => cellOf(column, row)),
   ];
-  fillTable(table, [data.id, "Cluster", "Confidence", ...data.columns.map((column) => column.name)], rows.map(cells));
+  fillTable(table, [data.ids.join(", "), "Cluster", "Confidence", ...data.columns.map((column) => column.name)], rows.map(cells));
 }
 
 function drawRows() {

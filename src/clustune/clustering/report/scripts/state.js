@@ -30,7 +30,7 @@ function nameOf(number) {
 
 const count = (number) => number.toLocaleString("en-US");
 const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
-const rowName = (row) => `${data.id}: ${data.keys[data.id][row]}`;
+const rowName = (row) => data.ids.map((id) => `${id}: ${data.keys[id][row]}`).join(", ");
 const cellOf = (column, row) => (column.texts ? column.texts[row] : String(column.values[row] ?? ""));
 
 // Plotly reads tags in its texts.
