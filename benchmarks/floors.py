@@ -10,7 +10,7 @@ import numpy as np
 
 from clustune.algorithms.algorithm import TABLE_ROWS
 from clustune.algorithms.birch import NARROW_FEATURES
-from clustune.algorithms.kernels.cf_tree import subclusters
+from clustune.kernels.cf_tree import subclusters
 
 _NARROW = 32  # features, up to which mbkm keeps no table
 _USUAL_FILL = 0.7  # of a node in BIRCH's tree

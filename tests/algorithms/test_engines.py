@@ -21,15 +21,15 @@ from clustune import prepare, read_dataset
 from clustune.algorithms import ALGORITHMS, BUILT_IN, neighbours
 from clustune.algorithms.fast import birch, hac, hdbscan, mbkm
 from clustune.algorithms.hac import LINKAGES, cut_tree
-from clustune.algorithms.kernels import density, nearest, screening, ward
-from clustune.algorithms.kernels.seeding import NarrowSeeding
-from clustune.algorithms.kernels.table_birch import TableBirch
 from clustune.algorithms.neighbours import shared_graph
 from clustune.core.dataset import Dataset
 from clustune.core.method import Method
 from clustune.core.partition import noise_as_singletons
 from clustune.core.space import parse_space
 from clustune.experiment.agreement import check_agreement
+from clustune.kernels import density, nearest, screening, ward
+from clustune.kernels.seeding import NarrowSeeding
+from clustune.kernels.table_birch import TableBirch
 from clustune.report.summary import agreement_lines
 from clustune.scoring.external import similarity
 from clustune.search.draws import draws

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from clustune.algorithms.kernels.graph import build_graph
-from clustune.algorithms.kernels.nearest import K, neighbour_lists
 from clustune.core.costs import imported
 from clustune.core.digests import version
 from clustune.core.matrix import Matrix, is_sparse
+from clustune.kernels.graph import build_graph
+from clustune.kernels.nearest import K, neighbour_lists
 from clustune.storage.arrays import Arrays
 from clustune.storage.shared import Shared
 

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from clustune.algorithms.kernels.nearest import nearest_among
 from clustune.core.matrix import Matrix
+from clustune.kernels.nearest import nearest_among
 from clustune.picking.views import Operation, apply_in_parts
 
 _VOTERS = 7

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustune.algorithms.kernels.distances import squared_norms
+from clustune.kernels.distances import squared_norms
 from clustune.picking.agreement import crosstab
 from clustune.picking.assigner import Assigner, Near
 from clustune.picking.centres import centres

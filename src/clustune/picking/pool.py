@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from clustune.algorithms.kernels import in_parallel
 from clustune.core.layout import Layout
 from clustune.core.matrix import Matrix
 from clustune.core.partition import as_partition
 from clustune.errors import InputError
+from clustune.kernels.threads import in_parallel
 from clustune.picking.agreement import agreements
 from clustune.picking.assigner import Assigner
 from clustune.picking.attributes import Attributes

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clustune.algorithms.kernels.nearest import nearest_among
 from clustune.core.matrix import Matrix
+from clustune.kernels.nearest import nearest_among
 from clustune.picking.views import Operation, apply_in_parts
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from clustune.algorithms.kernels import in_parallel
-from clustune.algorithms.kernels.nearest import nearest_among
 from clustune.core.layout import Layout
 from clustune.core.matrix import Matrix
+from clustune.kernels.nearest import nearest_among
+from clustune.kernels.threads import in_parallel
 from clustune.picking.agreement import agreements
 from clustune.picking.attributes import Attributes
 from clustune.picking.choice import Beliefs

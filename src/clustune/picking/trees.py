@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from clustune.algorithms.kernels.union_find import as_linkage, by_height
+from clustune.kernels.union_find import as_linkage, by_height
 from clustune.native import compiled
 
 WARD, AVERAGE, SINGLE = range(3)  # as in kernels/points.cpp

@@ -8,13 +8,13 @@ from clustune.algorithms.algorithm import TABLE_ROWS
 from clustune.algorithms.birch import MATRIX_ROWS, NARROW_FEATURES
 from clustune.algorithms.engine import Engine, number, whole
 from clustune.algorithms.hac import FEW_FEATURES
-from clustune.algorithms.kernels.cf_tree import subclusters
-from clustune.algorithms.kernels.distances import exact_condensed, nearest
-from clustune.algorithms.kernels.linkage import merge_distances, merge_points, row_pool
-from clustune.algorithms.kernels.screening import nearest_of_many
-from clustune.algorithms.kernels.table_birch import TableBirch
-from clustune.algorithms.kernels.union_find import components
-from clustune.algorithms.kernels.ward import ward_merges
+from clustune.kernels.cf_tree import subclusters
+from clustune.kernels.distances import exact_condensed, nearest
+from clustune.kernels.linkage import merge_distances, merge_points, row_pool
+from clustune.kernels.screening import nearest_of_many
+from clustune.kernels.table_birch import TableBirch
+from clustune.kernels.union_find import components
+from clustune.kernels.ward import ward_merges
 
 _ALWAYS_EXACT = 1000  # subclusters
 _MOST_TIED = 0.02  # of merges; with more, the order of ties shapes the clusters

@@ -5,9 +5,9 @@ from typing import ClassVar
 import numpy as np
 
 from clustune.algorithms.engine import Engine, number, one_of, whole
-from clustune.algorithms.kernels.density import dbscan_labels
-from clustune.algorithms.kernels.nearest import K
 from clustune.algorithms.neighbours import shared_graph
+from clustune.kernels.density import dbscan_labels
+from clustune.kernels.nearest import K
 from clustune.storage.arrays import Arrays
 
 _ROUNDING = 1e-13

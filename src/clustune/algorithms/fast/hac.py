@@ -11,11 +11,11 @@ from scipy.spatial.distance import squareform
 
 from clustune.algorithms.engine import Engine, one_of, whole
 from clustune.algorithms.hac import EXACT_ROWS, FEW_FEATURES, LINKAGES, SQUARE_ROWS, trees_at_once
-from clustune.algorithms.kernels import in_parallel
-from clustune.algorithms.kernels.distances import coarse_condensed, exact_condensed
-from clustune.algorithms.kernels.linkage import merge_distances, merge_points, row_pool
-from clustune.algorithms.kernels.union_find import as_linkage
 from clustune.core.matrix import looks_like_distances
+from clustune.kernels.distances import coarse_condensed, exact_condensed
+from clustune.kernels.linkage import merge_distances, merge_points, row_pool
+from clustune.kernels.threads import in_parallel
+from clustune.kernels.union_find import as_linkage
 
 
 class Fast(Engine):

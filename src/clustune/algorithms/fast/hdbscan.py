@@ -5,10 +5,10 @@ from typing import ClassVar
 import numpy as np
 
 from clustune.algorithms.engine import Engine, number, whole
-from clustune.algorithms.kernels.density import hdbscan_labels, reachability_merges
-from clustune.algorithms.kernels.nearest import K
-from clustune.algorithms.kernels.union_find import as_linkage
 from clustune.algorithms.neighbours import shared_graph
+from clustune.kernels.density import hdbscan_labels, reachability_merges
+from clustune.kernels.nearest import K
+from clustune.kernels.union_find import as_linkage
 from clustune.storage.arrays import Arrays
 
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from clustune.algorithms.algorithm import TABLE_ROWS
 from clustune.algorithms.engine import Engine, number, whole
-from clustune.algorithms.kernels.distances import in_unit_ball, squared_norms, squared_table
-from clustune.algorithms.kernels.mini_batches import MiniBatches, uniform_cdf
-from clustune.algorithms.kernels.seeding import NarrowSeeding, seed_centres, squared_gaps
+from clustune.kernels.distances import in_unit_ball, squared_norms, squared_table
+from clustune.kernels.mini_batches import MiniBatches, uniform_cdf
+from clustune.kernels.seeding import NarrowSeeding, seed_centres, squared_gaps
 
 # Below this mean squared distance to a centre, in the unit ball, float32 is too coarse.
 _FLOAT32_FLOOR = 0.003

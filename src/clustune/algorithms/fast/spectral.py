@@ -10,8 +10,8 @@ from scipy.sparse.linalg import eigsh
 from sklearn.cluster import k_means
 
 from clustune.algorithms.engine import Engine, one_of, whole
-from clustune.algorithms.kernels.seeding import seed_centres
 from clustune.algorithms.neighbours import as_graph, shared_nearest
+from clustune.kernels.seeding import seed_centres
 from clustune.storage.arrays import Arrays
 
 

@@ -8,7 +8,6 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
 from threadpoolctl import threadpool_limits
 
-from clustune.algorithms.kernels import in_parallel
 from clustune.clustering.given import Given
 from clustune.clustering.report.cells import shown_cells, shown_columns
 from clustune.clustering.result import Result
@@ -16,6 +15,7 @@ from clustune.core.matrix import dense
 from clustune.data.columns.categories import Categories
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.table import Column
+from clustune.kernels.threads import in_parallel
 from clustune.picking.geometry import NEIGHBOURS, Cloud
 
 _MOST_ROWS = 20_000
