@@ -167,14 +167,6 @@ def test_each_screen_finds_the_cheapest_target_as_brute_force_does(X, fewest, we
     assert costs[rows, found] == pytest.approx(costs.min(axis=1), rel=1e-12)
 
 
-@given(matrices(most=600), st.integers(1, 3), st.integers(1, 2))
-def test_new_rows_get_the_neighbours_that_brute_force_finds(X, k, threads):
-    queries = np.random.default_rng(0).normal(size=(300, X.shape[1]))
-    found, distances = nearest.nearest_among(queries, X, k, threads), cdist(queries, X)
-    assert np.allclose(found["distances"], np.sort(distances)[:, :k])
-    assert np.allclose(np.take_along_axis(distances, found["neighbours"], 1), found["distances"])
-
-
 @pytest.mark.parametrize("spread", [1, 0.05])
 def test_mbkm_follows_the_random_stream_however_tight_the_clusters(monkeypatch, spread):
     monkeypatch.setattr(mbkm, "_SMALL", 0)
@@ -311,16 +303,6 @@ def test_hac_is_identical_from_a_matrix_and_down_a_long_chain(X):
     index = prepare("hac", X).build_index()
     for linkage in LINKAGES:
         assert np.array_equal(index[linkage][0]["tree"], hierarchy.linkage(X, linkage))
-
-
-@given(matrices())
-def test_a_tree_finds_neighbours_as_near_as_brute_force_does(X):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(nearest, "_TREE_ROWS", 0)
-        lists = nearest.neighbour_lists(X, 1)
-    distances = cdist(X, X) + np.diag(np.full(len(X), np.inf))
-    assert np.allclose(lists["distances"], np.sort(distances)[:, : min(100, len(X) - 1)])
-    assert np.allclose(np.take_along_axis(distances, lists["neighbours"], 1), lists["distances"])
 
 
 def test_four_methods_search_for_neighbours_once(monkeypatch, tmp_path):

@@ -1,89 +1,178 @@
-"""Nearest neighbours, nearest first. Of any that tie, the earliest comes first."""
+"""Exact nearest neighbours, nearest first, in numpy alone: placing new rows compiles nothing.
+
+A screen of fast, rounded products rules most points out, and the rest are measured as scipy does.
+So a query's answer does not depend on the other queries, on threads, or on the BLAS library.
+Of any points that tie, the earliest comes first.
+"""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 import scipy
 
-from clustune.kernels.distances import squared_norms
 from clustune.kernels.threads import in_parallel
-from clustune.native import compiled
 from clustune.storage.arrays import Arrays
 
 K = 100
-_BLOCK = 256
+_BLOCK = 256  # queries at a time
 _TREE_ROWS, _TREE_FEATURES = 20_000, 10  # A tree pays with more rows and no more features.
 _SMALL_TREE_FEATURES = 5  # Among a few thousand points, it pays with no more than these.
+_CROWD = 4096  # spare candidates in a block, beyond which a finer screen pays
+_WORTH_A_CALL = 1500  # numbers to measure for one query, beyond which scipy is quicker than numpy
 
-Search = Callable[[slice], np.ndarray]  # from some rows to their nearest, in any order
-
-
-def neighbour_lists(X: np.ndarray, threads: int) -> Arrays:
-    """Each point's K nearest others."""
-    n, k = len(X), min(K, len(X) - 1)
-    neighbours, squares = np.empty((n, k), np.int32), np.zeros((n, k))
-    search = _by_tree if n > _TREE_ROWS and X.shape[1] <= _TREE_FEATURES else _by_products
-    candidates = search(X, k)
-
-    def fill(start: int) -> None:
-        rows = slice(start, start + _BLOCK)
-        neighbours[rows] = np.sort(candidates(rows))
-        compiled.measure_pairs(X[rows], X, neighbours[rows], squares[rows])
-
-    in_parallel(fill, range(0, n, _BLOCK), threads)
-    return _in_order(neighbours, squares)
+# Candidates, as the query and the point of each. They are sorted by query, and then by point.
+Pairs = tuple[np.ndarray, np.ndarray]
+Search = Callable[[np.ndarray], Pairs]
 
 
 def nearest_among(queries: np.ndarray, points: np.ndarray, k: int, threads: int = 1) -> Arrays:
-    """Each query's k nearest of a few thousand points."""
-    queries, points = (np.ascontiguousarray(rows, float) for rows in (queries, points))
-    neighbours, squares = np.empty((len(queries), k), np.int32), np.empty((len(queries), k))
-    tree = scipy.spatial.KDTree(points) if points.shape[1] <= _SMALL_TREE_FEATURES else None
-    origin = points.mean(axis=0)
-    norms = squared_norms(centred := points - origin)
+    """Each query's k nearest points: their rows as `neighbours`, and their `distances`."""
+    by_tree = points.shape[1] <= _SMALL_TREE_FEATURES
+    return _nearest(queries, points, k, threads, _by_tree if by_tree else _by_screen)
 
+
+def neighbour_lists(X: np.ndarray, threads: int = 1, k: int = K) -> Arrays:
+    """Each point's k nearest others, or as many as there are."""
+    k = min(k, len(X) - 1)
+    by_tree = len(X) > _TREE_ROWS and X.shape[1] <= _TREE_FEATURES
+    found = _nearest(X, X, k + 1, threads, _by_large_tree if by_tree else _by_screen)
+    others = found["neighbours"] != np.arange(len(X))[:, None]
+    others[others.all(axis=1), -1] = False  # Among many copies, a point may miss itself.
+    return {name: array[others].reshape(len(X), k) for name, array in found.items()}
+
+
+def _nearest(
+    queries: np.ndarray,
+    points: np.ndarray,
+    k: int,
+    threads: int,
+    prepare: Callable[[np.ndarray, int], Search],
+) -> Arrays:
+    points = np.ascontiguousarray(points, float)
+    search = prepare(points, k)
+    neighbours, distances = np.empty((len(queries), k), np.int32), np.empty((len(queries), k))
+
+    @np.errstate(over="ignore", invalid="ignore")
     def fill(start: int) -> None:
-        rows = slice(start, start + _BLOCK)
-        if tree:
-            neighbours[rows] = tree.query(queries[rows], range(1, k + 1))[1]
-        else:
-            products = (queries[rows] - origin) @ centred.T
-            compiled.select_nearest(products, norms, len(points), neighbours[rows])
-        neighbours[rows].sort()
-        compiled.measure_pairs(queries[rows], points, neighbours[rows], squares[rows])
+        block = slice(start, start + _BLOCK)
+        own = np.ascontiguousarray(queries[block], float)
+        asking, candidates = search(own)
+        starts = np.searchsorted(asking, np.arange(len(own) + 1))
+        table = _measure(own, points, candidates, starts, k)
+        order = table.argsort(kind="stable")[:, :k]
+        neighbours[block] = candidates[starts[:-1, None] + order]
+        distances[block] = np.take_along_axis(table, order, 1)
 
     in_parallel(fill, range(0, len(queries), _BLOCK), threads)
-    return _in_order(neighbours, squares)
+    return {"neighbours": neighbours, "distances": distances}
 
 
-def _in_order(neighbours: np.ndarray, squares: np.ndarray) -> Arrays:
-    order = (distances := np.sqrt(squares, out=squares)).argsort(kind="stable")
-    return {
-        "neighbours": np.take_along_axis(neighbours, order, 1),
-        "distances": np.take_along_axis(distances, order, 1),
-    }
+def _measure(
+    queries: np.ndarray, points: np.ndarray, candidates: np.ndarray, starts: np.ndarray, k: int
+) -> np.ndarray:
+    """A row of distances for each query, padded with NaN, which sorts last."""
+    counts = np.diff(starts)
+    squares = np.full((len(queries), counts.max()), np.nan)
+    if k * points.shape[1] > _WORTH_A_CALL:
+        for i, own in enumerate(np.split(candidates, starts[1:-1])):
+            pair = queries[i : i + 1], points.take(own, axis=0)
+            squares[i, : len(own)] = scipy.spatial.distance.cdist(*pair, "sqeuclidean")
+    else:
+        sums = np.zeros(len(candidates))
+        for ours, theirs in zip(queries.T, points.T, strict=True):  # in scipy's order
+            sums += (ours.repeat(counts) - theirs[candidates]) ** 2
+        squares[np.arange(squares.shape[1]) < counts[:, None]] = sums
+    return np.sqrt(squares, out=squares)
 
 
-def _by_tree(X: np.ndarray, k: int) -> Search:
-    tree = scipy.spatial.KDTree(X, leafsize=32)
+def _by_tree(points: np.ndarray, k: int, leaf_size: int = 10) -> Search:
+    """Which of the points that tie for the last place it keeps is the tree's own choice."""
+    tree = scipy.spatial.KDTree(points, leaf_size)
 
-    def search(rows: slice) -> np.ndarray:
-        found = tree.query(X[rows], k + 1)[1]
-        others = found != np.arange(len(X))[rows, None]
-        others[others.all(axis=1), -1] = False  # Among many copies, a point may miss itself.
-        return found[others].reshape(-1, k)
+    def search(queries: np.ndarray) -> Pairs:
+        found = np.sort(tree.query(queries, range(1, k + 1))[1])
+        # The tree names no point for a distance that overflows.
+        return np.arange(len(queries)).repeat(k), found.ravel() % len(points)
+
+    return search
+
+
+def _by_large_tree(points: np.ndarray, k: int) -> Search:
+    return _by_tree(points, k, leaf_size=32)
+
+
+def _by_screen(points: np.ndarray, k: int) -> Search:
+    coarse = _Screen(points, k, np.float32)
+
+    @cache
+    def fine() -> tuple[np.ndarray, _Screen]:
+        """For points that float32 cannot tell apart, as in very tight clusters, and for copies."""
+        kept = _without_spare_copies(points, k)
+        return kept, _Screen(points[kept], k, np.float64)
+
+    def search(queries: np.ndarray) -> Pairs:
+        try:
+            return coarse.candidates(queries, most=2 * k * len(queries) + _CROWD)
+        except _CrowdedError:
+            kept, screen = fine()
+            asking, candidates = screen.candidates(queries)
+            return asking, kept[candidates]
 
     return search
 
 
-def _by_products(X: np.ndarray, k: int) -> Search:
-    centred = X - X.mean(axis=0)  # BLAS distances lose precision far from the origin.
-    norms = squared_norms(centred)
+def _without_spare_copies(points: np.ndarray, k: int) -> np.ndarray:
+    """The rows that are left if only the first k of any equal ones count."""
+    whole_rows = points.view(f"V{points[0].nbytes}").ravel()
+    order = whole_rows.argsort(kind="stable")
+    spare = whole_rows[order[k:]] == whole_rows[order[:-k]]
+    return np.delete(np.arange(len(points)), order[k:][spare])
 
-    def search(rows: slice) -> np.ndarray:
-        products = centred[rows] @ centred.T
-        found = np.empty((len(products), k), np.int32)
-        compiled.select_nearest(products, norms, rows.start, found)
-        return found
 
-    return search
+class _CrowdedError(Exception):
+    """A screen lets too many candidates through."""
+
+
+class _Screen:
+    """One product gives each pair's cost: its squared distance, less the query's squared length.
+
+    The points are dealt into groups. The k-th lowest of the groups' lowest costs is a bound on the
+    k-th lowest cost of all, and only the few groups that reach below it are looked into.
+    """
+
+    def __init__(self, points: np.ndarray, k: int, precision: type[np.floating]) -> None:
+        self._k, (self._count, features) = k, points.shape
+        self._origin = points.mean(axis=0)  # Products lose precision far from the origin.
+        centred = points - self._origin
+        self._scale = 1 / max(centred.max(), -centred.min(), 1e-150)  # for float32's range
+        centred *= self._scale
+        self._group_size = max(int((self._count / k) ** 0.5 / 2), 1)
+        self._groups = -(-self._count // self._group_size)
+        self._terms = np.zeros((self._groups * self._group_size, features + 1), precision)
+        self._terms[: self._count, :-1] = centred
+        self._terms[: self._count, -1] = np.vecdot(centred, centred)
+        self._terms[self._count :, -1] = np.inf
+        self._rounding = (features + 4) * np.finfo(precision).eps
+
+    def candidates(self, queries: np.ndarray, most: float = np.inf) -> Pairs:
+        """Each query's k nearest are among them."""
+        centred = (queries - self._origin) * self._scale
+        terms = np.ones((len(queries), self._terms.shape[1]), self._terms.dtype)
+        terms[:, :-1] = -2 * centred
+        costs = (terms @ self._terms.T).reshape(len(queries), self._group_size, self._groups)
+        lowest = costs.min(axis=1)
+        bounds = np.partition(lowest, self._k - 1)[:, self._k - 1]
+        # Rounding grows with the squared lengths of a query and of its neighbours.
+        lengths = np.vecdot(centred, centred)
+        slack = self._rounding * (5 * lengths + 4 * np.abs(bounds + lengths) + 1e-25)
+        bounds = (bounds + slack).astype(terms.dtype)[:, None]
+        # Put so that a cost that overflowed to NaN rules nothing out.
+        asking, groups = np.divmod(np.flatnonzero(~(lowest > bounds)), self._groups)
+        close = np.flatnonzero(~(costs[asking, :, groups] > bounds[asking]))
+        if len(close) > most:
+            raise _CrowdedError
+        which, places = np.divmod(close, self._group_size)
+        points = places * self._groups + groups[which]
+        pairs = (asking[which] * self._count + points)[points < self._count]
+        return np.divmod(np.sort(pairs), self._count)
