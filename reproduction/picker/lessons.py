@@ -27,9 +27,9 @@ from topics import topics
 from clustune.core.digests import derive_seed
 from clustune.data.columns.prose import WORDS_ONLY
 from clustune.data.matrices.coding import learn_coding
-from clustune.picking.agreement import agreements
 from clustune.picking.features import features, stacked
 from clustune.picking.pool import MOST_ROWS, Pool, make_pool
+from clustune.scoring.agreement import agreements
 
 Task = tuple[Any, np.ndarray]
 _MAKERS = {

@@ -14,9 +14,9 @@ from trust import Scores, confidence, in_halves, rules
 
 from clustune.clustering.choosing import choose
 from clustune.data.columns.prose import WORDS_ONLY
-from clustune.picking.agreement import agreements
 from clustune.picking.guidance import Guide
 from clustune.picking.picker import load_picker
+from clustune.scoring.agreement import agreements
 from clustune.scoring.external import similarity
 
 _RIVALS_ROWS = 10_000

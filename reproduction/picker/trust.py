@@ -14,8 +14,8 @@ from clustune.clustering.result import Result
 from clustune.data.formats.objects import as_sheet
 from clustune.data.options import Options
 from clustune.errors import InputError
-from clustune.picking.agreement import crosstab
 from clustune.picking.picker import Picker
+from clustune.scoring.agreement import crosstab
 
 Scores = Iterator[tuple[str, float]]
 _MOST_ROWS = 1600  # of both halves

@@ -19,7 +19,7 @@ def key(request, tmp_path, monkeypatch):
     ("edited", "stale"),
     [
         ("picker.json", True),
-        ("kernels/points.cpp", True),
+        ("kernels/points.py", True),
         ("kernels/deeper/__init__.py", True),
         ("__pycache__/pool.cpython-311.pyc", False),
         ("kernels/__pycache__/points.nbi", False),
@@ -33,3 +33,13 @@ def test_only_an_edit_to_the_source_changes_the_key(key, tmp_path, edited, stale
     before = key()
     path.write_text("after")
     assert (key() != before) == stale
+
+
+@pytest.mark.parametrize("edited", ["kernels/tallies.py", "scoring/agreement.py"])
+def test_the_selector_is_stale_after_an_edit_to_what_it_rests_on(tmp_path, monkeypatch, edited):
+    monkeypatch.setattr(selector, "FILE", tmp_path / "picking" / "picker.json")
+    (path := tmp_path / edited).parent.mkdir()
+    path.write_text("before")
+    before = selector.identity()
+    path.write_text("after")
+    assert selector.identity() != before

@@ -17,14 +17,15 @@ from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.mixture import GaussianMixture
 
 from clustune.core.layout import Layout
-from clustune.picking.agreement import agreements
+from clustune.kernels.louvain import louvain
 from clustune.picking.centres import k_means, mixture
 from clustune.picking.geometry import Cloud
-from clustune.picking.graphs import louvain, smooth_vectors
+from clustune.picking.graphs import smooth_vectors
 from clustune.picking.measures import MEASURES, Partitions, measure
 from clustune.picking.representations import represent
 from clustune.picking.trees import AVERAGE, SINGLE, WARD, Tree
 from clustune.picking.views import View, apply
+from clustune.scoring.agreement import agreements
 
 seeds = st.integers(0, 10**6)
 DIGITS = View(load_digits().data[:500]).components().normalized().points

@@ -8,12 +8,12 @@ from clustune.clustering.request import MOST_CLUSTERS
 from clustune.clustering.sizes import enlarged
 from clustune.core.matrix import Matrix
 from clustune.errors import InputError
-from clustune.picking.agreement import agreements
 from clustune.picking.choice import Beliefs, consensus, shortlist, within
 from clustune.picking.guidance import Guide
 from clustune.picking.many_groups import ManyGroups
 from clustune.picking.pool import Candidate, Pool
 from clustune.picking.views import View, apply
+from clustune.scoring.agreement import agreements
 
 Chosen = list[tuple[Candidate, float]]  # each with its support
 

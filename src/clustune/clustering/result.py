@@ -17,7 +17,8 @@ from clustune.clustering.naming import distinct_names
 from clustune.clustering.portraits import Portrait
 from clustune.clustering.rules import Rule
 from clustune.errors import InputError
-from clustune.picking.agreement import agreements, crosstab
+from clustune.scoring.agreement import crosstab
+from clustune.scoring.external import similarity
 
 if TYPE_CHECKING:  # They bring the whole search with them, which placing new rows does not need.
     from clustune.clustering.rows import Rows
@@ -132,7 +133,7 @@ class Result:
         shared, more = crosstab(mine, theirs), len(one.numbers) - len(other.numbers)
         nested = shared.max(axis=int(more > 0)).sum() >= _NESTED * len(mine)
         relation = "different" if not (nested and more) else "finer" if more > 0 else "coarser"
-        return relation, agreements(mine[None], theirs[None]).item()
+        return relation, similarity(mine, theirs)
 
     def alternatives(self) -> pd.DataFrame:
         rows = []

@@ -11,7 +11,7 @@ from clustune.clustering.clusters import Grouping
 from clustune.clustering.naming import checked_name, plain_name
 from clustune.clustering.result import Result
 from clustune.errors import InputError
-from clustune.picking.agreement import crosstab
+from clustune.scoring.agreement import crosstab
 
 _SAME_CLUSTER = 0.5  # Jaccard's index. Above a half, a cluster can match only one other.
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clustune.clustering.conditions import Condition, can_be_queried, conditions_on, levels_of
-from clustune.native import compiled
-from clustune.picking.agreement import agreements, crosstab
+from clustune.scoring.agreement import crosstab
+from clustune.scoring.external import similarity
 
 _MOST_CLAUSES = 3
 _MOST_CONDITIONS = 4  # in a clause
@@ -57,7 +57,7 @@ class Ruler:
             stretches = self._offer(name).stretches(len(labels))
             if stretches.max() < len(labels) / _ROWS_PER_STRETCH:
                 told = crosstab(stretches, labels).argmax(axis=1)[stretches]
-                fits[name] = agreements(told[None], labels[None]).item()
+                fits[name] = similarity(told, labels)
         best = max(fits, key=fits.__getitem__, default=None)
         return best if best is not None and fits[best] >= _EXPLAINS else None
 
@@ -146,13 +146,14 @@ def _clauses(bits: np.ndarray, target: np.ndarray, taken: np.ndarray) -> Iterabl
     hits, total = _count(taken & target), _count(taken) + _count(target)
     beam: list[tuple[Clause, np.ndarray]] = [((), ~taken)]
     for _ in range(_MOST_CONDITIONS):
-        selected, scores = np.array([rows for _, rows in beam]), np.empty((len(beam), len(bits)))
-        compiled.score_conditions(selected, bits, target, hits, total, scores)
-        best = _best_distinct(scores.ravel())
+        selected = np.array([rows for _, rows in beam])
+        narrowed = selected[:, None] & bits
+        half_f1 = (hits + _count(narrowed & target)) / np.maximum(total + _count(narrowed), 1)
+        best = _best_distinct(half_f1.ravel())
         pairs = zip(*np.divmod(best, len(bits)), strict=True)
-        beam = [((*beam[one][0], int(other)), selected[one] & bits[other]) for one, other in pairs]
+        beam = [((*beam[one][0], int(other)), narrowed[one, other]) for one, other in pairs]
         yield beam[0][0]
-        if 2 * scores.max() > 1 - _LEAST_GAIN:
+        if 2 * half_f1.max() > 1 - _LEAST_GAIN:
             return
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustune.core.partition import as_partition
-from clustune.native import compiled
-from clustune.picking.agreement import agreements
+from clustune.kernels.tallies import co_association
 from clustune.picking.pool import Candidate, Pool, first_twins
 from clustune.picking.trees import AVERAGE, Tree
+from clustune.scoring.agreement import agreements
 
 # Chosen by comparing variants on the sets of docs/picking.md.
 _BELIEVED = 150  # candidates
@@ -42,11 +42,7 @@ class Beliefs:
 
     def together(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The chance that each row shares a cluster with each of `rows`."""
-        labels = self.labels
-        others = np.ascontiguousarray(labels[:, rows])
-        together = np.zeros((labels.shape[1], others.shape[1]), np.float32)
-        compiled.weigh_pairs(labels, others, self.chances.astype(np.float32), together)
-        return together
+        return co_association(self.labels, self.chances, rows)
 
     def drawn(self, count: int) -> list[Candidate]:
         """At even steps through their chances, so that each comes as often as it is likely."""

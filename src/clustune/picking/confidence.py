@@ -3,9 +3,9 @@
 import numpy as np
 
 from clustune.kernels.distances import squared_norms
-from clustune.picking.agreement import crosstab
 from clustune.picking.assigner import Assigner, Near
 from clustune.picking.centres import centres
+from clustune.scoring.agreement import crosstab
 
 # Chosen on half of the families of docs/picking.md.
 _CENTRAL = 0.2  # the weight of being clearly nearest to a cluster's centre, beside the opinions

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from clustune.core.lazily import lazily
+from clustune.kernels.louvain import louvain
 from clustune.picking.attributes import Attributes
 from clustune.picking.centres import k_means, mixture
 from clustune.picking.geometry import NEIGHBOURS, Cloud
-from clustune.picking.graphs import louvain, smooth_vectors, spectral
+from clustune.picking.graphs import smooth_vectors, spectral
 from clustune.picking.representations import FEW_DIMENSIONS
 from clustune.picking.trees import AVERAGE, SINGLE, WARD, Tree
 

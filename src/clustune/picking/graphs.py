@@ -1,11 +1,10 @@
-"""Spectral clustering and Louvain's communities. Both take a symmetric sparse graph."""
+"""Spectral clustering of a symmetric sparse graph."""
 
 from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
 
-from clustune.native import compiled
 from clustune.picking.centres import k_means
 from clustune.picking.operations import unit
 
@@ -34,21 +33,3 @@ def spectral(vectors: np.ndarray) -> np.ndarray:
     pivots = linalg.qr(vectors.T, pivoting=True, mode="r")[1][: vectors.shape[1]]
     left, _, right = np.linalg.svd(vectors[pivots].T)
     return k_means(unit(vectors.astype(float)), np.abs(vectors @ (left @ right)).argmax(axis=1))
-
-
-def louvain(graph: Any, resolution: float) -> np.ndarray:
-    """Merge communities level by level, and move nodes again on the way back."""
-    rows = graph.shape[0]
-    labels = _moved(graph, resolution, np.arange(rows))
-    if labels.max() + 1 == rows:
-        return labels
-    members = sparse.csr_array((np.ones(rows), labels, np.arange(rows + 1)))
-    coarse = louvain((members.T @ graph @ members).tocsr(), resolution)
-    return _moved(graph, resolution, coarse[labels])
-
-
-def _moved(graph: Any, resolution: float, labels: np.ndarray) -> np.ndarray:
-    degrees = graph.sum(axis=1)
-    edges = graph.indptr.astype(np.int32), graph.indices.astype(np.int32), graph.data
-    compiled.move_nodes(*edges, degrees, resolution / degrees.sum(), labels)
-    return np.unique(labels, return_inverse=True)[1]

@@ -10,9 +10,9 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.metrics import euclidean_distances
 
-from clustune.picking.agreement import agreements
 from clustune.picking.choice import Beliefs, settled
 from clustune.picking.pool import Candidate, Pool
+from clustune.scoring.agreement import agreements
 
 # Limits on rows, as the time grows with their cube.
 _ASKED_AMONG = 1500

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from clustune.native import compiled
+from clustune.kernels.tallies import cluster_links, cluster_sums
 from clustune.picking.geometry import Cloud
+from clustune.scoring.internal import silhouette_widths
 
 # Each measure, and whether more is better.
 MEASURES = {
@@ -43,7 +44,7 @@ class Partitions:
         self.labels = np.ascontiguousarray(labels, np.int16)
         self.counts = labels.max(axis=1).astype(int) + 1
         self.starts = np.cumsum(self.counts) - self.counts
-        self.clusters = (self.labels + self.starts[:, None]).astype(np.int32)
+        self.clusters = (self.labels + self.starts[:, None]).astype(np.uint32)
         self.sizes = np.bincount(self.clusters.ravel()).astype(np.float32)
         self.owner = np.repeat(np.arange(len(labels)), self.counts)
 
@@ -54,36 +55,22 @@ class Partitions:
         return np.maximum.reduceat(values, self.starts)
 
     def sums(self, values: np.ndarray) -> np.ndarray:
-        out = np.zeros((len(self.sizes), values.shape[1]), np.float32)
-        compiled.sum_by_cluster(self.clusters, np.ascontiguousarray(values, np.float32), out)
-        return out
+        return cluster_sums(self.clusters, values)
 
-    def links(self, neighbours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each cluster's edges to each other label, and those within it."""
-        out = np.zeros((len(self.sizes), self.counts.max()), np.float32)
-        compiled.count_links(
-            self.clusters, self.labels, np.ascontiguousarray(neighbours, np.int32), out
-        )
-        own = np.arange(len(out)), np.arange(len(out)) - self.starts[self.owner]
-        within = out[own]
-        out[own] = 0
-        return out, within
+    def share_joined(self, neighbours: np.ndarray) -> np.ndarray:
+        """Of the edges from each row to its `neighbours`."""
+        by_row = np.ascontiguousarray(self.labels.T)
+        return np.mean([(by_row[ends] == by_row).mean(axis=0) for ends in neighbours.T], axis=0)
 
 
 def measure(cloud: Cloud, parts: Partitions) -> np.ndarray:
     """A row of MEASURES for each partition."""
     rows = len(cloud.points)
-    across, within = parts.links(cloud.neighbours[:, 1 : _LINKED + 1])
-    volumes = across.sum(axis=1) + within
+    volumes, within, links = cluster_links(parts.labels, cloud.neighbours[:, 1 : _LINKED + 1])
     ends = parts.total(volumes)
     kept = parts.total(within) / ends
     chance = parts.total(volumes**2) / ends**2
-    near_across, near_within = parts.links(cloud.neighbours[:, 1 : _NEAR + 1])
-    near_kept = parts.total(near_within) / parts.total(near_within + near_across.sum(axis=1))
-    others = np.minimum(
-        parts.starts[parts.owner, None] + np.arange(across.shape[1]), len(within) - 1
-    )
-    links = (across * (1 / volumes[:, None] + 1 / volumes[others])).max(axis=1)
+    near_kept = parts.share_joined(cloud.neighbours[:, 1 : _NEAR + 1])
     conductance = (1 - within / volumes) / (1 - volumes / ends[parts.owner])
     between = (parts.sums(cloud.points) ** 2).sum(axis=1) / parts.sizes
     silhouette, worst_silhouette = _silhouettes(cloud, parts)
@@ -105,13 +92,7 @@ def _silhouettes(cloud: Cloud, parts: Partitions) -> tuple[np.ndarray, np.ndarra
     """The mean, and the worst cluster's. Rows come in random order, so the first are a sample."""
     own = parts.clusters[:, :_ANCHORS]
     sums = parts.sums(cloud.distances[:, :_ANCHORS])
-    place = own, np.arange(own.shape[1])
-    inside = sums[place] / np.maximum(parts.sizes[own] - 1, 1)
-    sums /= parts.sizes[:, None]
-    sums[place] = np.inf
-    outside = np.array([block.min(axis=0) for block in np.split(sums, parts.starts[1:])])
-    widths = (outside - inside) / np.maximum(np.maximum(outside, inside), 1e-20)
-    widths *= parts.sizes[own] > 1
+    widths = silhouette_widths(sums, parts.sizes, own, parts.starts)
     totals = np.bincount(own.ravel(), widths.ravel(), len(sums))
     members = np.bincount(own.ravel(), minlength=len(sums))
     return widths.mean(axis=1), -parts.most(-totals / (members + 1))

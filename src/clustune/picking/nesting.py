@@ -13,12 +13,12 @@ from scipy.stats import rankdata
 from sklearn.metrics import euclidean_distances
 
 from clustune.core.partition import cut
-from clustune.native import compiled
-from clustune.picking.agreement import agreements, crosstab
+from clustune.kernels.tallies import co_association
 from clustune.picking.assigner import Assigner
 from clustune.picking.centres import centres
 from clustune.picking.pool import first_twins
 from clustune.picking.trees import WARD, Tree
+from clustune.scoring.agreement import agreements, crosstab
 
 LEVELS = 6
 
@@ -65,10 +65,8 @@ def _parts(labels: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
         parts[rows] = first
         if len(rows) < 2 * least:
             continue
-        opinions = np.ascontiguousarray(assigner.opinions[:, rows], np.int16)
-        together = np.zeros((len(rows), len(rows)), np.float32)
-        shares = np.full(len(opinions), 1 / len(opinions), np.float32)
-        compiled.weigh_pairs(opinions, opinions, shares, together)
+        opinions = assigner.opinions[:, rows]
+        together = co_association(opinions, np.full(len(opinions), 1 / len(opinions)))
         squares = euclidean_distances(assigner.points[rows].astype(np.float32), squared=True)
         apart = np.sqrt(np.maximum(1 - together, 0) + np.float32(_NEARNESS) * squares)
         most = max(_PARTS * len(rows) // len(labels), _FEWEST_PARTS)

@@ -13,7 +13,6 @@ from clustune.core.matrix import Matrix
 from clustune.core.partition import as_partition
 from clustune.errors import InputError
 from clustune.kernels.threads import in_parallel
-from clustune.picking.agreement import agreements
 from clustune.picking.assigner import Assigner
 from clustune.picking.attributes import Attributes
 from clustune.picking.families import Families, cluster_counts
@@ -22,6 +21,7 @@ from clustune.picking.measures import Partitions, gaps, measure, valleys
 from clustune.picking.repeats import unrounded
 from clustune.picking.representations import TABLES, represent
 from clustune.picking.views import View, apply
+from clustune.scoring.agreement import agreements
 
 MOST_ROWS = 3000
 COMPARED_ROWS = 500  # Agreement is taken on so many.

@@ -10,7 +10,6 @@ from clustune.core.layout import Layout
 from clustune.core.matrix import Matrix
 from clustune.kernels.nearest import nearest_among
 from clustune.kernels.threads import in_parallel
-from clustune.picking.agreement import agreements
 from clustune.picking.attributes import Attributes
 from clustune.picking.choice import Beliefs
 from clustune.picking.families import Families
@@ -20,6 +19,7 @@ from clustune.picking.many_groups import many_groups
 from clustune.picking.pool import Candidate, Pool, attributes_of
 from clustune.picking.repeats import unrounded
 from clustune.picking.views import apply
+from clustune.scoring.agreement import agreements
 
 # Chosen on half of the families of docs/picking.md.
 _RUNS = 16

@@ -2,20 +2,23 @@
 
 import numpy as np
 
+from clustune.core.digests import digest
 from clustune.core.matrix import Matrix
 from clustune.core.partition import as_partition, noise_as_singletons
 from clustune.core.source_digest import source_digest
-from clustune.picking.agreement import agreements
 from clustune.picking.choice import Beliefs
 from clustune.picking.features import features
 from clustune.picking.picker import FILE, load_picker
 from clustune.picking.pool import COMPARED_ROWS, MOST_ROWS, make_pool
 from clustune.picking.repeats import distinct_rows
+from clustune.scoring.agreement import agreements
 from clustune.storage.arrays import Arrays
 
 
 def identity() -> str:
-    return source_digest(FILE.parent)
+    """Of all the code that its values rest on."""
+    package = FILE.parents[1]
+    return digest([source_digest(package / name) for name in ("picking", "kernels", "scoring")])
 
 
 def references(X: Matrix, rows: int, seed: int) -> Arrays:

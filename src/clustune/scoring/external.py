@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from clustune.core.partition import as_partition, noise_as_singletons
+from clustune.scoring.agreement import adjusted_rand
 
 
 class Contingency:
@@ -43,27 +44,7 @@ def _entropy(counts: np.ndarray) -> float:
 
 
 def ari(table: Contingency) -> float:
-    both, same_class, same_cluster = table.pairs()
-    if both == same_class == same_cluster:
-        return 1.0
-    total, product = math.comb(table.n, 2), same_class * same_cluster
-    return 2 * (both * total - product) / ((same_class + same_cluster) * total - 2 * product)
-
-
-def aris(classes: np.ndarray, partitions: np.ndarray) -> np.ndarray:
-    """The ARI with each row of `partitions`, whose noise is -1. In floats, so for small samples."""
-    shape = len(partitions), partitions.max() + 2, classes.max() + 1
-    if len(partitions) > 1 and math.prod(shape) > 1 << 20:
-        return np.concatenate([aris(classes, half) for half in np.array_split(partitions, 2)])
-    keys = (np.arange(shape[0])[:, None] * shape[1] + partitions + 1) * shape[2] + classes
-    cells = np.bincount(keys.ravel(), minlength=math.prod(shape)).reshape(shape)[:, 1:]
-    both, same_cluster, same_class = (
-        (counts * (counts - 1.0)).reshape(len(counts), -1).sum(axis=1) / 2
-        for counts in (cells, cells.sum(axis=2), np.bincount(classes)[None])
-    )
-    total, product = math.comb(len(classes), 2), same_class * same_cluster
-    spread = (same_class + same_cluster) * total - 2 * product
-    return np.divide(2 * (both * total - product), spread, np.ones(len(both)), where=spread != 0)
+    return adjusted_rand(*table.pairs(), table.n)
 
 
 def similarity(first: np.ndarray, second: np.ndarray) -> float:

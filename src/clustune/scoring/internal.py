@@ -13,6 +13,23 @@ def group_sums(values: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return scipy.sparse.csr_array((np.ones(len(rows)), (labels[rows], rows)), shape) @ values
 
 
+def silhouette_widths(
+    sums: np.ndarray, sizes: np.ndarray, own: np.ndarray, starts: np.ndarray
+) -> np.ndarray:
+    """By partition and row, as `own` has each row's cluster. `sums` is overwritten.
+
+    It has the total distance from each cluster to each row. The clusters of several partitions
+    are numbered through, and `starts` has the first number of each.
+    """
+    place = own, np.arange(own.shape[1])
+    within = sums[place] / np.maximum(sizes[own] - 1, 1)
+    sums /= sizes[:, None]
+    sums[place] = np.inf
+    nearest = np.array([means.min(axis=0) for means in np.split(sums, starts[1:])])
+    larger = np.maximum(np.maximum(nearest, within), np.finfo(sums.dtype).tiny)
+    return (sizes[own] > 1) * ((nearest - within) / larger)
+
+
 class Geometry:
     """Some rows, and what all partitions of them share. Clusters count up from 0."""
 
@@ -29,14 +46,9 @@ class Geometry:
 
     def silhouette(self, labels: np.ndarray) -> float:
         rows = np.flatnonzero(labels >= 0)
-        own, sizes = labels[rows], np.bincount(labels[rows])
-        means = group_sums(self.distances, labels)
-        within = means[own, rows] / np.maximum(sizes[own] - 1, 1)
-        means /= sizes[:, None]
-        means[own, rows] = np.inf
-        nearest = means.min(axis=0)[rows]
-        widths = (nearest - within) / np.maximum(np.maximum(nearest, within), 1e-300)
-        return ((sizes[own] > 1) * widths).sum() / len(labels)
+        sums, sizes = group_sums(self.distances, labels)[:, rows], np.bincount(labels[rows])
+        widths = silhouette_widths(sums, sizes, labels[None, rows], np.zeros(1, int))
+        return widths.sum() / len(labels)
 
     def kmeans_cost(self, labels: np.ndarray) -> float:
         """The sum of squared distances to the cluster means; for noise, to the mean of all."""

@@ -12,6 +12,7 @@ from clustune.core.metric import Metric
 from clustune.core.partition import noise_as_singletons
 from clustune.core.plugins import load
 from clustune.scoring import external
+from clustune.scoring.agreement import agreements
 from clustune.scoring.internal import Geometry
 
 # These are quadratic, Davies-Bouldin when there is much noise, so they see a sample.
@@ -59,7 +60,8 @@ class Scorer:
 def score_all(metric: Metric, classes: np.ndarray, partitions: np.ndarray) -> np.ndarray:
     """The score of each row of `partitions`, under a metric that needs labels."""
     if metric.name == "ari" and not metric.function:
-        return external.aris(classes, partitions)
+        singletons = partitions.max() + 1 + np.arange(len(classes))
+        return agreements(classes[None], np.where(partitions < 0, singletons, partitions))[0]
     scorer = Scorer(metric, Dataset(np.empty((len(classes), 0)), classes))
     scores = np.full(len(partitions), scorer.floor, float)
     for place, partition in enumerate(partitions):

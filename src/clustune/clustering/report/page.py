@@ -15,7 +15,7 @@ from clustune.clustering.report.sample import columns_of, held_rows, maps_of, ne
 from clustune.clustering.report.wording import alarms, command, figures, firmness, headline
 from clustune.clustering.result import Result
 from clustune.data.columns.prose import SHOWN_CHARACTERS
-from clustune.picking.agreement import crosstab
+from clustune.scoring.agreement import crosstab
 
 _SCRIPTS = ("state.js", "map.js", "columns.js", "rows.js", "clusters.js", "page.js")
 _MOST_RULED = 40  # clusters, in a view other than the current one
