@@ -9,6 +9,8 @@ from scipy import sparse
 from small_tables import kind_of, later, notes_of, only_column, table_of
 
 from clustune import read_dataset
+from clustune.data.columns.plain_numbers import read_plain_numbers
+from clustune.data.notation import TEXT
 from clustune.errors import InputError
 
 STEPS = np.arange(60) + 10
@@ -198,3 +200,19 @@ def test_bearings_lie_on_a_circle(name, cells):
     steps = np.linalg.norm(np.diff(found.kind.encode(found.values), axis=0), axis=1)
     np.testing.assert_allclose(steps, 2 * np.sin(np.pi / len(cells)))
     assert kind_of(np.arange(0, 900, 10), name) == "Numbers"
+
+
+PLAIN_CELLS = ["", "NA", "7", "-1.25", "1.234", ".5", "2e3", "007", "1,5", "x"]
+
+
+@given(st.lists(st.lists(st.sampled_from(PLAIN_CELLS), min_size=4, max_size=4), min_size=1))
+def test_plain_numbers_read_together_are_those_of_float(rows):
+    frame = pd.DataFrame(rows, columns=[*"abcd"], dtype=TEXT)
+    found = read_plain_numbers(frame, [*"abcd"])
+    assert list(found) == [name for name in frame if not frame[name].isin(PLAIN_CELLS[-3:]).any()]
+    for name, column in found.items():
+        cells = list(frame[name])
+        expected = [np.nan if cell in ("", "NA") else float(cell) for cell in cells]
+        np.testing.assert_array_equal(column.numbers, expected)
+        assert column.may_be_grouped == ("1.234" in cells)
+        assert column.fractions == cells.count("-1.25") + cells.count(".5")

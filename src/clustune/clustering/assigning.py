@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from clustune.clustering.clusters import NO_CLUSTER, Grouping
 from clustune.clustering.model import Model, Placing
 from clustune.clustering.shifts import column_shifts, far_out, other_units, share_shifts
+from clustune.core.thread_limits import thread_limits
 from clustune.data.columns.odd_cells import missing_notes
 from clustune.data.columns.table import Table
 from clustune.errors import STUDY, worded
@@ -69,7 +69,7 @@ def confidences(placing: Placing, grouping: Grouping, labels: np.ndarray) -> np.
     pairs = np.column_stack([grouping.homes, clustering.homes])[clustering.parts]
     pieces, own = np.unique(pairs, axis=0, return_inverse=True)
     numbers, starts = np.unique(pieces[:, 0], return_index=True)
-    with threadpool_limits(1):
+    with thread_limits(1):
         belongs = np.add.reduceat(belonging(assigner, own), starts, axis=1).clip(0, 1)
         sure = confidence(belongs, near, np.searchsorted(numbers, labels).clip(0, len(numbers) - 1))
         # A row far from all clusters is nearest to one of them all the same.

@@ -18,7 +18,7 @@ from clustune.data.columns.numbers import Numbers
 from clustune.data.columns.odd_cells import missing_notes
 from clustune.data.columns.table import Column, Table, to_table
 from clustune.data.columns.vectors import Vectors
-from clustune.data.notation import as_text, to_numbers
+from clustune.data.notation import TEXT, as_text, to_numbers
 from clustune.data.options import Options, find, folded
 from clustune.data.sheet import Sheet
 from clustune.errors import Note
@@ -41,7 +41,7 @@ class Given:
     @classmethod
     def of(cls, file: str, sheet: Sheet, table: Table, options: Options) -> "Given":
         names = {name for column in table.columns for name in column.kind.names}
-        cells = sheet.cells[[name for name in sheet.cells if name in names]]
+        cells = sheet.cells.drop(columns=[name for name in sheet.cells if name not in names])
         block = sheet.block
         if block and not names.issuperset(block.names):
             block = block.take(np.flatnonzero([name in names for name in block.names]))
@@ -79,10 +79,13 @@ class Given:
             if isinstance(column.kind, Numbers | Amounts) and not self.sheet.block
             for name, values in zip(column.kind.names, column.values.T, strict=True)
         }
-        cells = {
-            name: _as_pandas_reads(Cells(stored), numbers.get(str(name)))
-            for name, stored in self.sheet.cells.items()
-        }
+        coded = {odd.name for odd in table.odd}
+        cells = {}
+        for name, dtype in self.sheet.cells.dtypes.items():
+            if dtype == TEXT and name in numbers and name not in coded and not table.missing_codes:
+                cells[name] = numbers[name]  # the usual case, and much quicker
+            else:
+                cells[name] = _as_pandas_reads(Cells(self.sheet.cells[name]), numbers.get(name))
         return replace(self.sheet, cells=pd.DataFrame(cells, self.sheet.cells.index, copy=False))
 
 
@@ -113,17 +116,15 @@ def _as_pandas_reads(cells: Cells, numbers: np.ndarray | None) -> Any:
 
 def _plain(cells: pd.DataFrame) -> pd.DataFrame:
     """With one type to a column, as Parquet needs. They read as they did."""
-    plain = {}
-    for name, stored in cells.items():
-        if stored.dtype != object:
-            plain[name] = stored
-        elif not Cells(stored).holds_lists:
+    plain = cells.copy(deep=False)
+    for name in cells.columns[cells.dtypes == np.dtype(object)]:
+        if not Cells(stored := cells[name]).holds_lists:
             plain[name] = as_text(stored)
         elif kind := Vectors.recognise(Cells(stored)):
             plain[name] = pd.Series(list(kind.read(Source(Sheet(cells)))), cells.index)
         else:
             plain[name] = as_text(stored.map(_list_as_text))
-    return pd.DataFrame(plain, cells.index, copy=False)
+    return plain
 
 
 def _list_as_text(cell: Any) -> Any:

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from clustune.clustering.clusters import Clustering, Grouping
 from clustune.clustering.portraits import Portraits
 from clustune.clustering.request import Request
 from clustune.clustering.shifts import Usual
+from clustune.core.thread_limits import thread_limits
 from clustune.data.columns.table import Table
 from clustune.data.matrices.coding import Coding, Encoded
 from clustune.data.sheet import Sheet
@@ -87,7 +87,7 @@ class Placing:
         self.encoded = encoded
         self._threads = threads
         self._near: dict[int, Near] = {}
-        with threadpool_limits({"blas": 1, "openmp": threads}):
+        with thread_limits({"blas": 1, "openmp": threads}):
             self.rare_group = model.rare(encoded.X)
 
     @classmethod
@@ -97,7 +97,7 @@ class Placing:
 
     def near(self, assigner: int) -> Near:
         if assigner not in self._near:
-            with threadpool_limits(1):
+            with thread_limits(1):
                 near = self.model.assigners[assigner].near(self.encoded.X, self._threads)
             self._near[assigner] = near
         return self._near[assigner]

@@ -39,7 +39,7 @@ class Usual:
 
 
 def outline(coding: Coding, table: Table, rows: np.ndarray) -> list[Usual]:
-    found, unused = [], {name for kind in coding.kinds for name in kind.names} - {*coding.needed}
+    found, unused = [], coding.unused
     for kind in coding.kinds:
         values = table.values_of(kind)[rows[:_MOST_ROWS]]
         if isinstance(kind, Categories):
@@ -72,7 +72,10 @@ def other_units(usual: list[Usual], table: Table) -> Iterator[str]:
             continue
         if kind.one_scale or isinstance(kind, Dates):
             continue
-        for heading, new, old in zip(kind.headings, _sizes(values).T, one.sizes.T, strict=True):
+        sizes = _sizes(values)
+        # Only a column with values outside the fitted range can be.
+        for at in np.flatnonzero(((sizes < one.sizes[0]) | (sizes > one.sizes[-1])).any(axis=0)):
+            heading, new, old = kind.headings[at], sizes[:, at], one.sizes[:, at]
             if len(new := new[~np.isnan(new)]) and _is_in_another_unit(new, old):
                 now, then = np.median(new), old[_MEDIAN]
                 times = f"{float(f'{max(now / then, then / now):.2g}'):,g}"

@@ -13,7 +13,7 @@ TEXT = "string[pyarrow]"
 MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<NA>"]
 _GAP = " \u00a0\u202f\u2009'\u2019"
 _MONEY = "[$€£¥]"
-_PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
 _FEWEST_GROUPED = 5
 
 
@@ -61,12 +61,13 @@ def is_number(cells: pd.Series, decimal: str | None = None) -> np.ndarray:
     return cells.str.fullmatch(pattern).to_numpy(bool, na_value=False)
 
 
-def decimal_mark(columns: Iterable[pd.Series], usual: str | None) -> str:
+def decimal_mark(columns: Iterable[pd.Series], usual: str | None, points: int = 0) -> str:
     """The decimal mark that a file's numbers prove, else the `usual` one of its format.
 
-    `1,234` proves nothing, and is refused if nothing else does.
+    `1,234` proves nothing, and is refused if nothing else does. `points` counts proofs of a
+    decimal point in other columns.
     """
-    proofs, doubtful = Counter[str](), None
+    proofs, doubtful = +Counter({".": points}), None
     for cells in columns:
         own, either = _proofs(cells)
         proofs += own
@@ -118,7 +119,7 @@ def thousands_notes(cells: pd.Series, decimal: str) -> list[Note]:
 
 def is_plain(cells: pd.Series) -> bool:
     """Whether all are numbers as a program writes them, or missing."""
-    return bool(cells.str.fullmatch(f"({_PLAIN})").all())
+    return bool(cells.str.fullmatch(f"({PLAIN})").all())
 
 
 def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:

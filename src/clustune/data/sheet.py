@@ -108,7 +108,7 @@ class Sheet:
     def renamed(self, names: list[str]) -> "Sheet":
         if self.block:
             return replace(self, block=replace(self.block, names=names))
-        return replace(self, cells=self.cells.set_axis(names, axis=1))
+        return replace(self, cells=with_headings(self.cells, names))
 
     def with_cells(self, names: Iterable[str]) -> "Sheet":
         """With these columns among the cells, if the block has them."""
@@ -143,6 +143,13 @@ def distinct_headings(frame: pd.DataFrame, options: Options, notes: list[Note]) 
     if len(repeats):
         notes.append(f"read the repeated heading(s) as {listed(names[i] for i in repeats)}")
     return frame.set_axis(names, axis=1)
+
+
+def with_headings(frame: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """It shares the cells, which `set_axis` would copy column by column."""
+    frame = frame.copy(deep=False)
+    frame.columns = list(names)
+    return frame
 
 
 def matrix_sheet(parts: list[Any], names: Any = None, chosen: bool = False) -> Sheet:

@@ -35,7 +35,9 @@ def as_csv(table: pd.DataFrame) -> str:
     table = table.rename(columns=spreadsheet)
     for name in table.select_dtypes(exclude=["number", "bool", "datetime"]):
         table[name] = _guarded(table[name])
-    return table.round({"confidence": 3}).to_csv(index=False, lineterminator="\n")
+    if "confidence" in table:
+        table["confidence"] = table["confidence"].round(3)
+    return table.to_csv(index=False, lineterminator="\n")
 
 
 def joining_notes(keys: pd.DataFrame) -> list[str]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clustune.core.matrix import Matrix, dense
+from clustune.data.columns.plain_numbers import read_plain_numbers
 from clustune.data.notation import cells_of, decimal_mark, is_plain, own_mark
 from clustune.data.options import find, folded
 from clustune.data.sheet import Sheet
@@ -24,6 +25,7 @@ class Cells:
     stored: pd.Series
     decimal: str = "."
     decimal_given: bool = False
+    numbers: np.ndarray | None = None  # if its text has been read, as nothing but plain numbers
 
     @property
     def name(self) -> str:
@@ -57,7 +59,7 @@ class Cells:
 
     @cached_property
     def is_plain(self) -> bool:
-        return is_plain(self.text)
+        return self.numbers is not None or is_plain(self.text)
 
     @cached_property
     def some(self) -> "Cells":
@@ -68,7 +70,9 @@ class Cells:
             return replace(self, stored=_spread(self.stored.dropna()))
         # In the order of their values, so that the order of the rows changes nothing.
         given = self.text if self.is_text else self.stored
-        return replace(self, stored=_spread(given.dropna().sort_values(kind="stable")))
+        return replace(
+            self, numbers=None, stored=_spread(given.dropna().sort_values(kind="stable"))
+        )
 
     @cached_property
     def sample(self) -> list[str]:
@@ -110,8 +114,16 @@ class Source:
     def _place(self, name: str) -> int | None:
         return self._places[name] if name in self._places else self._loose_places.get(folded(name))
 
+    @cached_property
+    def _stored_numbers(self) -> set[str]:
+        frame = self.sheet.cells
+        types = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
+        return {
+            name for name, dtype in types if isinstance(dtype, np.dtype) and dtype.kind in "biuf"
+        }
+
     def __contains__(self, name: str) -> bool:
-        return name in self.sheet.cells or self._place(name) is not None
+        return self._place(name) is not None or name in self.sheet.cells
 
     def __getitem__(self, name: str) -> Cells:
         if name not in self._cells:
@@ -129,7 +141,7 @@ class Source:
             stored = pd.Series(dense(self.sheet.block.X[:, [place]], name)[:, 0], frame.index)
         else:
             stored = frame.iloc[:, place]
-        return stored.rename(name)
+        return stored if stored.name == name else stored.rename(name)
 
     def require(self, names: Iterable[str]) -> None:
         if absent := [name for name in names if name not in self]:
@@ -138,9 +150,12 @@ class Source:
             )
 
     def matrix(self, names: list[str]) -> Matrix | None:
-        """These columns at once, if the sheet holds them in one matrix."""
+        """These columns at once, if the sheet holds them as numbers."""
         if not (block := self.sheet.block):
-            return None
+            frame = self.sheet.cells
+            if not self._stored_numbers.issuperset(names):
+                return None
+            return (frame if names == self.sheet.names else frame[names]).to_numpy(float, copy=True)
         if names == block.names:
             return block.X
         if len(set(names)) < len(names):
@@ -154,11 +169,21 @@ class Source:
         """Give these columns their decimal marks, and return that of the sheet."""
         by_column = given if isinstance(given, Mapping) else {}
         marks = {find(name, self.sheet.names): mark for name, mark in by_column.items()}
-        written = [self[name] for name in names if self[name].is_text]
+        names = [name for name in names if name not in self._stored_numbers]
+        plain = read_plain_numbers(self.sheet.cells, names)
+        written = [self[name] for name in names if name not in plain and self[name].is_text]
+        points = sum(column.fractions for name, column in plain.items() if name not in marks)
+        doubtful = [self[name] for name, column in plain.items() if column.may_be_grouped]
         if self.sheet.notation.stores_numbers:
-            written = [cells for cells in written if not cells.is_plain]
-        unsettled = (cells.text for cells in written if cells.name not in marks)
-        decimal = given if isinstance(given, str) else decimal_mark(unsettled, usual)
+            written, points, doubtful = [cells for cells in written if not cells.is_plain], 0, []
+        unsettled = written if points or usual == "." else written + doubtful
+        texts = (cells.text for cells in unsettled if cells.name not in marks)
+        decimal = given if isinstance(given, str) else decimal_mark(texts, usual, points)
+        for name, column in plain.items():
+            if self.sheet.notation.stores_numbers or marks.get(name, decimal) == ".":
+                self[name].numbers = column.numbers
+            else:
+                written.append(self[name])
         for cells in written:
             cells.decimal_given = cells.name in marks or isinstance(given, str)
             own = decimal if cells.decimal_given else own_mark(cells.text, decimal)

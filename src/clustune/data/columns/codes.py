@@ -46,7 +46,9 @@ def _is_named(cells: Cells) -> bool:
 
 
 def _is_padded(cells: Cells) -> bool:
-    if not cells.is_text or not cells.text.str.fullmatch(_PADDED).any():
+    if cells.numbers is not None or not cells.is_text:
+        return False
+    if not cells.text.str.fullmatch(_PADDED).any():
         return False
     digits = cells.text.str.fullmatch(r"\d[\d -]*").all()
     return bool(digits) and not says(cells.name, _OF_A_QUANTITY)

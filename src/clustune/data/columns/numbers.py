@@ -83,6 +83,8 @@ class Numbers(Quantity):
 
 def read_numbers(cells: Cells) -> np.ndarray:
     """A cell that is no number is NaN."""
+    if cells.numbers is not None:
+        return cells.numbers
     if cells.stored.dtype.kind == "m":
         return (cells.stored / pd.Timedelta(days=1)).to_numpy(float)
     if cells.stored.dtype.kind in "biuf":

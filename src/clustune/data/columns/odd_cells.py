@@ -11,7 +11,7 @@ import pandas as pd
 from clustune.core.matrix import is_sparse
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Kind, Quantity, Values
-from clustune.data.notation import cells_of, refusal
+from clustune.data.notation import MISSING, cells_of, refusal
 from clustune.errors import InputError, Rank, Remark, Remedy, Setting, listed
 
 # These say that there is no value, so they never count against a kind.
@@ -86,7 +86,11 @@ def odd_cells(kind: Kind, values: Values, source: Source) -> Iterator[OddCells]:
     for place in holed:
         name, own = kind.names[place], values[:, [place]] if len(kind.names) > 1 else values
         empty = np.isnan(own.toarray() if is_sparse(own) else own).all(axis=1)
-        stored = source.stored(name)[empty].dropna()
+        stored = source.stored(name)
+        held = np.asarray(stored.array[empty], object)
+        if all(isinstance(cell, str) and cell in MISSING for cell in held[~pd.isna(held)]):
+            continue  # the usual case, and much quicker to test
+        stored = stored[empty].dropna()
         stored = stored.astype(str) if stored.dtype == np.float32 else stored  # in its few digits
         if len(stored) and len(cells := cells_of(stored).dropna()):
             yield OddCells(kind, cells.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True))
@@ -94,7 +98,7 @@ def odd_cells(kind: Kind, values: Values, source: Source) -> Iterator[OddCells]:
 
 def misfit(kind: Kind, cells: Cells) -> OddCells | None:
     """The cells that keep a column from being of this kind, if any do."""
-    if not isinstance(kind, Quantity) or cells.holds_numbers:
+    if not isinstance(kind, Quantity) or cells.holds_numbers or cells.numbers is not None:
         return None
     source = Source.of(some := cells.some)
     odd = next(odd_cells(kind, kind.read(source), source), None)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from enum import Enum
 from itertools import groupby
 
+import pandas as pd
+
 from clustune.data.columns.amounts import Amounts
 from clustune.data.columns.bands import recognise_bands
 from clustune.data.columns.categories import Categories
@@ -74,7 +76,8 @@ def may_be_text(cells: Cells) -> bool:
 
 def declared_kinds(source: Source, categories: list[str], texts: list[str]) -> dict[str, Kind]:
     """Those that the file or its user has settled."""
-    stored = [name for name in source.sheet.cells if source[name].is_categorical]
+    types = source.sheet.cells.dtypes
+    stored = [name for name, dtype in types.items() if isinstance(dtype, pd.CategoricalDtype)]
     kinds: dict[str, Kind] = {name: Categories([name], as_stored=True) for name in stored}
     kinds |= {name: Categories([name]) for name in categories}
     return kinds | {name: Prose([name]) for name in texts}

@@ -166,7 +166,7 @@ def _reading_notes(column: Column, source: Source, purpose: Purpose) -> Iterator
     )
     if isinstance(kind, Numbers):
         for cells in (source[name] for name in kind.names if name in source.sheet.cells):
-            if cells.is_text and not cells.decimal_given:
+            if cells.numbers is None and cells.is_text and not cells.decimal_given:
                 yield from thousands_notes(cells.text, cells.decimal)
     elif not is_told:
         yield Remark(f"read {{}} as {kind.description}", kind.names, rank=Rank.ROUTINE)
@@ -185,8 +185,8 @@ def read_again(
 ) -> Table:
     """A later sheet, whose columns get the kinds of the first. `usual` was that one's mark."""
     wanted = [name for kind in kinds for name in kind.names]
-    sheet = without_given_codes(sheet, as_codes(options.missing_codes))
-    source = Source(_with_vectors_spread(sheet, set(wanted)))
+    codes = as_codes(options.missing_codes)
+    source = Source(_with_vectors_spread(without_given_codes(sheet, codes), set(wanted)))
     source.require(name for name in wanted if name not in optional)
     # Where its format and the first table disagree, only its own numbers can settle the mark.
     agreed = sheet.notation.decimal in (None, usual)
@@ -200,13 +200,13 @@ def read_again(
     odd = [one for column in columns for one in odd_cells(column.kind, column.values, source)]
     for one in odd:
         refuse_other_kind(one, source[one.name])
-    return Table(columns, sheet.cells.index, sheet.places, decimal, odd=odd)
+    return Table(columns, sheet.cells.index, sheet.places, decimal, missing_codes=codes, odd=odd)
 
 
 def _with_vectors_spread(sheet: Sheet, wanted: set[str]) -> Sheet:
     """Columns that were clustered as v.0, v.1, ... may now come as lists in a column v."""
     source = Source(sheet)
-    for name in sheet.cells:
+    for name in sheet.cells.columns.tolist():
         if f"{name}.0" in wanted and (kind := Vectors.recognise(source[name])):
             numbers = pd.DataFrame(kind.read(source), sheet.cells.index, kind.headings)
             sheet = replace(sheet, cells=sheet.cells.join(numbers))

@@ -41,10 +41,8 @@ class Contrast:
 def number_contrast(
     names: list[str], X: np.ndarray, extremes: Sequence[str], written: Writer
 ) -> Contrast:
-    ranks = np.full(X.shape, 0.5)
-    for place, column in enumerate(X.T):
-        known = ~np.isnan(column)
-        ranks[known, place] = (pd.Series(column[known]).rank() - 0.5) / max(known.sum(), 1)
+    counts = (~np.isnan(X)).sum(axis=0).clip(1)
+    ranks = np.nan_to_num((pd.DataFrame(X).rank().to_numpy() - 0.5) / counts, nan=0.5)
 
     def word(place: int, inside: np.ndarray, effect: float) -> Trait:
         known, title = ~np.isnan(X[:, place]), _titled(names[place])

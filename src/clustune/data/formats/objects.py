@@ -48,7 +48,6 @@ def as_sheet(X: Any) -> tuple[Sheet, bool]:
         X = pd.Series(array, name="text") if array.ndim == 1 else pd.DataFrame(array)
     frame = plain_columns(pd.DataFrame(X).reset_index(drop=True))
     named = not isinstance(frame.columns, pd.RangeIndex)
-    frame.columns = [str(name) for name in frame.columns]
     if frame.empty:
         raise InputError(f"X must have rows and columns, but its shape is {frame.shape}")
     return flat_sheet(Sheet(frame), Options()), named

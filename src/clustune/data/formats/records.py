@@ -8,7 +8,7 @@ import pandas as pd
 
 from clustune.core.size import check_size
 from clustune.data.options import Options, folded
-from clustune.data.sheet import Sheet, distinct_headings
+from clustune.data.sheet import Sheet, distinct_headings, with_headings
 from clustune.errors import InputError, Note, Remark
 
 _MANY_KEYS = 1000
@@ -39,12 +39,15 @@ def flat_sheet(sheet: Sheet, options: Options) -> Sheet:
     named = (options.label, *options.drop, *options.text, *options.categories)
     notes: list[Note] = []
     frame = _unnested(sheet.cells, {folded(name) for name in named if name}, notes)
-    frame = distinct_headings(frame.set_axis(frame.columns.map(str), axis=1), options, notes)
+    frame = distinct_headings(with_headings(frame, map(str, frame.columns)), options, notes)
     return replace(sheet, cells=frame).noting(*notes)
 
 
 def _unnested(frame: pd.DataFrame, whole: Collection[str], notes: list[Note]) -> pd.DataFrame:
-    nested = [folded(name) not in whole and _holds_records(cells) for name, cells in frame.items()]
+    nested = [
+        dtype.kind in "OV" and folded(name) not in whole and _holds_records(frame.iloc[:, place])
+        for place, (name, dtype) in enumerate(zip(frame.columns, frame.dtypes, strict=True))
+    ]
     if not any(nested):
         return frame
     parts = [frame.iloc[:, :0]]
@@ -63,7 +66,7 @@ def _unnested(frame: pd.DataFrame, whole: Collection[str], notes: list[Note]) ->
 
 
 def _holds_records(cells: pd.Series) -> bool:
-    if cells.dtype.kind not in "OV" or isinstance(cells.dtype, pd.StringDtype):
+    if isinstance(cells.dtype, pd.StringDtype):
         return False
     given = cells.dropna()
     return len(given) > 0 and all(isinstance(cell, Mapping) for cell in given)

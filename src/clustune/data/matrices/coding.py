@@ -1,6 +1,7 @@
 """The matrix of one clustering, by a coding that is learnt once and then holds for any rows."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -31,20 +32,26 @@ class Coding:
     def kinds(self) -> list[Kind]:
         return [*self.quantities, *self.others]
 
+    @cached_property
+    def unused(self) -> set[str]:
+        """The columns that were too empty to cluster on."""
+        headings = np.delete(_headings(self.quantities), self.filler.used)
+        return {name for kind in self.kinds for name in kind.names}.intersection(headings)
+
     @property
     def needed(self) -> list[str]:
         """The columns that later tables must have."""
-        unused = set(np.delete(_headings(self.quantities), self.filler.used))
-        return [name for kind in self.kinds for name in kind.names if name not in unused]
+        return [name for kind in self.kinds for name in kind.names if name not in self.unused]
 
     def read(self, sheet: Sheet, options: Options) -> Table:
         """Codes for missing values among the `options` hold beside those of the first table."""
         codes = dict(self.missing_codes)
         for pattern, more in as_codes(options.missing_codes).items():
             codes[pattern] = codes.get(pattern, []) + more
-        optional = {name for kind in self.kinds for name in kind.names} - set(self.needed)
+        optional = self.unused
         # What a column holds now is no matter, if it was too empty to be used.
-        sheet = replace(sheet, cells=sheet.cells.drop(columns=list(optional), errors="ignore"))
+        if optional:
+            sheet = replace(sheet, cells=sheet.cells.drop(columns=list(optional), errors="ignore"))
         return read_again(
             sheet, self.kinds, optional, self.decimal, replace(options, missing_codes=codes)
         )

@@ -100,10 +100,11 @@ class Filler:
 
 def _blurred(donors: np.ndarray) -> np.ndarray:
     """A model is handed around, and filling a gap takes nobody's exact values."""
-    for column in donors.T:
+    varied = (np.diff(np.sort(donors, axis=0), axis=0) > 0).sum(axis=0) >= _FEW_VALUES
+    for place in np.flatnonzero(varied):
+        column = donors[:, place]
         order = np.argsort(column, kind="stable")[: (~np.isnan(column)).sum()]
-        if len(np.unique(column[order])) > _FEW_VALUES:
-            steps = np.arange(len(order)) * min(_BLURRED_STEPS, len(order) // _BLURRED_ROWS)
-            steps //= len(order)
-            column[order] = (np.bincount(steps, column[order]) / np.bincount(steps))[steps]
+        steps = np.arange(len(order)) * min(_BLURRED_STEPS, len(order) // _BLURRED_ROWS)
+        steps //= len(order)
+        column[order] = (np.bincount(steps, column[order]) / np.bincount(steps))[steps]
     return donors

@@ -9,7 +9,7 @@ import pandas as pd
 from clustune.core.size import check_size
 from clustune.data.notation import TEXT, is_number
 from clustune.data.options import Options
-from clustune.data.sheet import Grid, Row, Sheet, Span, distinct_headings, row_list
+from clustune.data.sheet import Grid, Row, Sheet, Span, distinct_headings, row_list, with_headings
 from clustune.data.tidying.headers import filled, first_table_row, split_header
 from clustune.data.tidying.samples import Sample
 from clustune.data.tidying.stray_rows import without_stray_rows
@@ -41,9 +41,10 @@ def find_table(grid: Grid, options: Options) -> Sheet:
     if not options.transpose:
         frame = without_stray_rows(frame, list(above.values()), misfits, notes)
     notes += _settle_misfits(frame, misfits, grid.separator)
-    frame = frame.loc[:, [bool(name) or (frame[i] != "").any() for i, name in enumerate(names)]]
+    used = [bool(name) or (frame[i] != "").any() for i, name in enumerate(names)]
+    frame = frame if all(used) else frame.loc[:, used]
     headings = [names[i] or f"Unnamed: {place}" for place, i in enumerate(frame.columns)]
-    frame = distinct_headings(frame.set_axis(headings, axis=1), options, notes)
+    frame = distinct_headings(with_headings(frame, headings), options, notes)
     frame = _with_ticks(frame, notes)
     first = frame.iloc[:, 0]
     # Once transposed, the headings of the file's columns name the rows.
@@ -57,7 +58,9 @@ def _with_ticks(frame: pd.DataFrame, notes: list[Note]) -> pd.DataFrame:
     options = {name: name.rpartition(": ")[2] for name in frame if ": " in name}
     boxes = [name for name, option in options.items() if set(frame[name]) == {option, ""}]
     notes += [f"read {listed(boxes)} as 1 where ticked, else 0"] * bool(boxes)
-    return frame.assign(**{name: (frame[name] != "").astype(int).astype(TEXT) for name in boxes})
+    for name in boxes:
+        frame[name] = (frame[name] != "").astype(int).astype(TEXT)
+    return frame
 
 
 def _transposed(rows: Iterator[Row], merged: Sequence[Span]) -> Iterator[Row]:
@@ -94,11 +97,11 @@ def _collect(rows: Iterator[Row], names: list[str]) -> tuple[pd.DataFrame, dict[
                 misfits[number] = len(cells)
             cells[width:] = [""] * (width - len(cells))
         numbers, cells_of_rows = zip(*chunk, strict=True)
-        columns = enumerate(zip(*cells_of_rows, strict=True))
-        text = {
-            i: pd.Series(np.array(cells, object), dtype=TEXT).str.strip() for i, cells in columns
-        }
-        chunks.append(pd.DataFrame(text).set_axis(list(numbers)))
+        # All cells at once, column after column, as a call for each of many columns is slow.
+        by_column = np.array(cells_of_rows, object).ravel("F")
+        stripped, height = pd.Series(by_column, dtype=TEXT).str.strip().array, len(chunk)
+        text = {i: stripped[i * height : (i + 1) * height] for i in range(width)}
+        chunks.append(pd.DataFrame(text, list(numbers), copy=False))
     return pd.concat(chunks) if chunks else pd.DataFrame(), misfits
 
 

@@ -13,6 +13,7 @@ from clustune.data.tidying.samples import Sample
 from clustune.errors import InputError, Note
 
 _COLUMNS = 20  # These are enough to find a header.
+_WIDEST = 500  # and these, to tell a footnote from an item
 _TAIL = 100
 _CAPTIONED = re.compile(
     r"((data )?sources?|(foot)?notes?|quellen?|anmerkung(en)?|fuentes?|notas?)( \d+)? ?:|©",
@@ -32,7 +33,7 @@ def without_stray_rows(
     repeats = _repeated_headers(frame, above)
     footnotes = []
     for start, end in zip([-1, *repeats], [*repeats, len(frame)], strict=True):
-        footnotes += _footnotes(frame.iloc[max(start + 1, end - _TAIL) : end], short)
+        footnotes += _footnotes(frame.iloc[max(start + 1, end - _TAIL) : end, :_WIDEST], short)
     headers = list(frame.index[repeats])
     notes += [f"left out the repeated header in row(s) {row_list(headers)}"] * bool(headers)
     notes += [f"left out the footnotes in row(s) {row_list(footnotes)}"] * bool(footnotes)
@@ -42,8 +43,8 @@ def without_stray_rows(
 def _repeated_headers(frame: pd.DataFrame, above: Sequence[list[str]]) -> list[int]:
     """The places of the rows that files bring along when they are joined."""
     left = frame.iloc[:, :_COLUMNS]
-    headings = list({cell.strip() for row in above for cell in row} - {""})
-    is_heading = left.isin(headings).to_numpy(bool)
+    headings = pd.Index({cell.strip() for row in above for cell in row} - {""}, dtype=object)
+    is_heading = np.column_stack([_is_among(cells, headings) for _, cells in left.items()])
     if not is_heading.any():
         return []
     is_filled = (left != "").to_numpy(bool)
@@ -64,6 +65,13 @@ def _repeated_headers(frame: pd.DataFrame, above: Sequence[list[str]]) -> list[i
                 "join the tables by their headings",
             )
     return repeats
+
+
+def _is_among(cells: pd.Series, headings: pd.Index) -> np.ndarray:
+    """pandas converts each value that `isin` is given, so it gets the fewer."""
+    if len(headings) < len(cells):
+        return cells.isin(headings).to_numpy(bool)
+    return headings.get_indexer(cells.to_numpy(object)) >= 0
 
 
 def _filled(row: Sequence[str]) -> tuple[str, ...]:
