@@ -111,14 +111,15 @@ def _squared_strips(points: np.ndarray) -> Strip:
 
 def _exact_strips(X: np.ndarray) -> Strip:
     tiles = in_tiles(X)
+    return lambda start, stop: exact_rows(tiles, start, len(X[start:stop]), start, len(X))
 
-    def strip(start: int, stop: int) -> np.ndarray:
-        first, count = start // TILE, len(X[start:stop])
-        distances = np.empty((count, (len(tiles) - first) * TILE))
-        _measure(tiles, start, first, np.empty(TILE), distances)
-        return distances[:, : len(X) - start]
 
-    return strip
+def exact_rows(tiles: np.ndarray, start: int, count: int, first: int, n: int) -> np.ndarray:
+    """From so many points from `start` on, to all from `first` on, of n in all."""
+    skipped = first // TILE
+    distances = np.empty((count, (len(tiles) - skipped) * TILE))
+    _fill_distances(tiles, start, skipped, np.empty(TILE), distances)
+    return distances[:, first % TILE : n - skipped * TILE]
 
 
 def in_tiles(X: np.ndarray) -> np.ndarray:
@@ -129,8 +130,8 @@ def in_tiles(X: np.ndarray) -> np.ndarray:
     return tiles
 
 
-def measure(tiles: np.ndarray, start: int, first: int, sums: np.ndarray, out: np.ndarray) -> None:
-    """From the points from `start` on, one to a row of `out`, to those of the tiles from `first` on.
+def fill_distances(tiles: np.ndarray, start: int, first: int, sums: np.ndarray, out: np.ndarray) -> None:
+    """From the points from `start` on, a row of `out` for each, to the tiles from `first` on.
 
     Each sum goes through the features in their order, as scipy's does.
     """
@@ -152,4 +153,4 @@ def measure(tiles: np.ndarray, start: int, first: int, sums: np.ndarray, out: np
                 row[j] = np.sqrt(sums[j])
 
 
-_measure = kernel("(f8[:, :, ::1], i8, i8, f8[::1], f8[:, ::1])")(measure)
+_fill_distances = kernel("(f8[:, :, ::1], i8, i8, f8[::1], f8[:, ::1])")(fill_distances)
