@@ -49,3 +49,16 @@ def test_clusters_follow_their_rows(form, monkeypatch):
     assert list(first.labels_[order]) == list(second.labels_)
     told = ["name", "stability", "rule"]
     pd.testing.assert_frame_equal(first.describe()[told], second.describe()[told])
+
+
+def test_known_classes_follow_their_index_and_rules_compare_written_numbers():
+    random, group = np.random.default_rng(2), np.arange(60) % 2
+    used = random.integers(0, 30, 60) + 60 * group
+    table = pd.DataFrame({"used": [f"{n}%" for n in used], "x": random.normal(size=60)})
+    table.index = random.permutation(60) + 1000
+    known = pd.Series(np.where(group, "heavy", "light"), table.index).sort_index()
+    model = TunedClustering(n_jobs=1).fit(table, known=known)
+    assert list(np.array(model.names_)[model.labels_]) == list(known[table.index])
+    for number, rule in model.describe().rule.items():
+        selected = table.assign(used=used / 100).query(rule)
+        assert list(selected.index) == list(table.index[model.labels_ == number])

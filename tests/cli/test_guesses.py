@@ -45,7 +45,7 @@ def test_a_dry_run_gives_each_columns_kind_and_role_and_does_nothing_else(survey
     assert lines["wave"] == lines["seat"] == ["id"]
     assert lines["spend"][:3] == ["clustered", "numbers", "2"]
     assert lines["Q1"] == ["clustered", "numbers", "10", "10 to 53"]
-    assert lines["joined"][:2] == ["clustered", "dates"]
+    assert lines["joined"][:2] == ["clustered", "dates, day first"]
     assert lines["notes"][0] == "left out as mostly empty"
     assert lines["store"][:2] == ["described", "categories"]
     assert lines["said"] == ["clustered", "text"]
@@ -84,3 +84,18 @@ def test_a_complete_label_guides(run):
     table.assign(kind=np.where(GROUP == 1, "inner", "outer")).to_csv("a.csv", index=False)
     run("cluster", "a.csv", "--label", "kind")
     assert adjusted_rand_score(GROUP == 1, pd.read_csv("results/a/clusters.csv").cluster) == 1
+
+
+def test_slips_among_labels_make_no_clusters(run):
+    random = np.random.default_rng(2)
+    table = pd.DataFrame({"x": 9 * GROUP + random.normal(size=90), "y": random.normal(size=90)})
+    names = np.array(["Young", "Family", "Retired"])
+    table["kind"] = np.where(np.arange(90) < 12, names[GROUP], "Unknown")
+    table.to_csv("a.csv", index=False)
+    assert "took the label 'Unknown' for unknown" in run("cluster", "a.csv", "--label", "kind")
+    sheet = pd.read_csv("results/a/to_label.csv")
+    labels = list(names[GROUP[sheet.row - 1]])
+    labels[:3] = labels[0].lower(), "?", "not sure"
+    sheet.assign(label=labels).to_csv("filled.csv", index=False)
+    assert "Used 30 labels" in run("revise", "results/a", "--labels", "filled.csv")
+    assert list(pd.read_csv("results/a/clusters.csv").name) == list(names[GROUP])

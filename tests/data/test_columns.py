@@ -296,7 +296,10 @@ def test_codes_for_missing_values(code, dtype):
     given = X.copy()
     table = table_of(X)
     assert np.argwhere(np.isnan(table.columns[0].values)).tolist() == [[3, 1]]
-    assert worded(table.notes, STUDY) == [f"in '1', took '{code}' for missing (1 cell)"]
+    assert worded(table.notes, STUDY) == [
+        f"in '1', took '{code}' for missing (1 cell); "
+        'set missing_codes: {"1": []} if it is a real value'
+    ]
     assert_values(later(table.columns[0].kind, np.array([[code, 50]], dtype)), [NAN, 50])
     assert np.array_equal(X, given)
 

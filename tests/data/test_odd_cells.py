@@ -80,6 +80,27 @@ def test_commas_that_can_only_part_thousands(cells):
     assert only_column(cells).values[:, 0].tolist() == expected
 
 
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["$1,200.00", "$-", "$ -", "$35.50"], [1200, 0, 0, 35.5]),
+        (["$1.5K", "$-", "$20K", "$3M"], [1500, 0, 20_000, 3e6]),
+        (["3,540.00-", "12.50", "7.25-"], [-3540, 12.5, -7.25]),
+        (["12%", "60", "5%", "0.3", "8%"], [0.12, 0.6, 0.05, 0.3, 0.08]),
+        (["$9", "$19", "$29", "$99"] * 9, [9, 19, 29, 99] * 9),
+    ],
+)
+def test_numbers_as_ledgers_write_them(cells, values):
+    assert only_column(cells).values[:, 0].tolist() == pytest.approx(values)
+
+
+def test_a_later_table_in_another_currency_is_refused():
+    kind = only_column([f"${n}" for n in STEPS]).kind
+    assert later(kind, {"c": ["$5", "6"]})[:, 0].tolist() == [5, 6]
+    with pytest.raises(InputError, match="'€10' is not in the unit of the others"):
+        later(kind, {"c": [f"€{n}" for n in STEPS]})
+
+
 def test_a_later_table_may_have_odd_cells_but_no_other_kind():
     kind = only_column(STEPS / 2).kind
     np.testing.assert_array_equal(later(kind, {"c": ["4", "ask"]})[:, 0], [4, np.nan])
@@ -138,6 +159,8 @@ def test_a_surveys_codes_are_missing(low, high, codes):
         answers(-1, 30, 5),
         answers(40, 99, 98),
         np.resize([3, 4, 5, 6, 8], 200),
+        np.resize([1, 2, 4, 8], 200),
+        np.resize([-2, 0, 1, 2], 200),
         np.maximum(np.arange(200) * 5 - 800, -1),
     ],
 )

@@ -26,6 +26,7 @@ def serials(low, high):
         ("Konto", serials(10**8, 10**9)),
         ("EmployeeNumber", serials(1, 2000)),
         ("Policy No.", [*serials(10**4, 10**5)[:-2], 55555, 55555]),
+        ("name", [f"Mr. {name} Junior" for name in NAMES]),
         ("Player", [*NAMES[:-1], NAMES[3]]),
     ],
 )
@@ -41,11 +42,18 @@ def test_ids(name, values):
         ("timestamp", serials(15 * 10**8, 16 * 10**8)),
         ("salary", serials(20_000, 90_000)),
         ("visit number", RANDOM.integers(1, 9, ROWS)),
+        ("Has ID", RANDOM.choice(["Yes", "No"], ROWS)),
+        ("account", serials(10, 90_000)),
         ("lipid", RANDOM.integers(100, 200, ROWS)),
     ],
 )
 def test_measurements_that_resemble_ids(name, values):
     assert used(table_of({name: values, "x": X})) == [name, "x"]
+
+
+def test_serial_numbers_in_any_place():
+    table = table_of({"x": X, "Account": serials(10**7, 10**8), "Invoice": np.arange(ROWS) + 5000})
+    assert used(table) == ["x"]
 
 
 def test_names_come_beside_a_mere_counter():
@@ -82,6 +90,7 @@ WEIGHTS = RANDOM.lognormal(0, 0.4, ROWS)
         ("fnlwgt", (9e4 * WEIGHTS).round(), True),
         ("WTMEC2YR", 3e4 * WEIGHTS, True),
         ("weight", WEIGHTS / WEIGHTS.mean(), True),
+        ("wgt_final", WEIGHTS, True),
         ("weight", 70 * WEIGHTS, False),
         ("Shell weight", WEIGHTS / WEIGHTS.mean(), False),
         ("final_weight", 300 * WEIGHTS, False),

@@ -23,4 +23,6 @@ class InMemory(Caller):
     def advise(self, setting: Setting) -> str | None:
         if setting.key in ("encoder", "missing_codes"):
             return f"pass {setting.key}={setting.value!r}"
+        if setting.key == "dates":
+            return f"parse it by pandas.to_datetime with dayfirst={setting.value == 'day-first'}"
         return {"drop": "drop it", "categories": "make it a category"}.get(setting.key)

@@ -15,11 +15,12 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from clustune.api.callers import InMemory
-from clustune.api.described import described_columns
+from clustune.api.described import aligned, described_columns
 from clustune.api.progress import progress_bar
 from clustune.api.targets import with_classes
 from clustune.clustering import assigning, revising
 from clustune.clustering.fitting import Fit, find_clustering
+from clustune.clustering.given import with_read_values
 from clustune.clustering.keeping import load_folder
 from clustune.clustering.model import are_positions
 from clustune.clustering.request import Request, as_min_size, as_range
@@ -130,8 +131,11 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         shown = watched if self.verbose is None else bool(self.verbose)
         with spoken_to(InMemory()), progress_bar(shown) as progress:
             options = Options(text=texts, ids="certain", missing_codes=self.missing_codes)
+            # An array has no index, so a Series beside it goes by position.
+            known = aligned(known, X.index) if isinstance(X, pd.DataFrame | pd.Series) else known
             table = with_classes(to_table(sheet, options), y, known)
-            self._fit: Fit | None = find_clustering(table, sheet, request, InMemory(), progress)
+            written = with_read_values(sheet, table)
+            self._fit: Fit | None = find_clustering(table, written, request, InMemory(), progress)
         self._named, self._index = named, _index_of(X, len(table))
         return self._adopt(self._fit.result)
 

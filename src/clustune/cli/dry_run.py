@@ -1,7 +1,7 @@
 """`clustune cluster --dry-run`: how each column would be read. It loads no model and no search."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -32,12 +32,12 @@ def dry_run(path: Path, chosen: dict[str, Any], caller: Caller) -> None:
         sheet, table, options = read_table(path, options_of(chosen))
         given = Given.of(path.name, sheet, table, options)
     notes = [*table.notes, *given.notes]
-    roles = _roles(table, _clustered(table, notes), notes, options)
+    names = [*sheet.cells, *(sheet.names if sheet.block else [])]
+    roles = _roles(names, table, notes, options)
     facts = {
         name: fact for c in table.columns + given.described for name, fact in _facts(c).items()
     }
-    names = [*sheet.cells, *(sheet.names if sheet.block else [])]
-    lines = [(name, roles[folded(name)], *facts.get(name, ("", "", ""))) for name in names]
+    lines = [(name, roles[name], *facts.get(name, ("", "", ""))) for name in names]
     print(f"{path.name} has {len(table):,} rows.\n")
     print(_aligned([_HEADINGS, *_shortened(lines)]))
     # The table already says what the routine ones do.
@@ -60,20 +60,27 @@ def _clustered(table: Table, notes: list[Note]) -> list[str]:
     return needed + [name for column in texts for name in column.kind.names]
 
 
-def _roles(table: Table, used: list[str], notes: list[Note], options: Options) -> dict[str, str]:
-    """By folded heading."""
+def _roles(
+    headings: list[str], table: Table, notes: list[Note], options: Options
+) -> dict[str, str]:
+    used = _clustered(table, notes)
     roles: dict[str, str] = defaultdict(lambda: "left out")
     for note in notes:
         if isinstance(note, LeftOut):
-            roles |= {folded(name): f"left out {note.reason}" for name in note.columns}
+            roles |= dict.fromkeys(note.columns, f"left out {note.reason}")
+
+    def named(given: Iterable[str]) -> list[str]:
+        wanted = set(map(folded, given))
+        return [name for name in headings if folded(name) in wanted]
+
     for role, names in {
-        "dropped": options.drop,
+        "dropped": named(options.drop),
+        "described": named(options.describe),
+        "label": named([options.label] if options.label else []),
         "id": table.id_columns,
         "clustered": used,
-        "described": options.describe,
-        "label": [options.label] if options.label else [],
     }.items():
-        roles |= dict.fromkeys(map(folded, names), role)
+        roles |= dict.fromkeys(names, role)
     return roles
 
 

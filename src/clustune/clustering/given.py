@@ -24,6 +24,8 @@ from clustune.data.sheet import Sheet
 from clustune.errors import Note
 
 _OWN_HEADINGS = re.compile(r"row|cluster|name|confidence|novel|label|(level|alternative) \d")
+_BOUNDED = (Numbers, Amounts, Dates)
+_MOST_LISTED = 10  # values
 _TRUTH = {"true": True, "false": False}
 
 
@@ -86,7 +88,23 @@ class Given:
                 cells[name] = numbers[name]  # the usual case, and much quicker
             else:
                 cells[name] = _as_pandas_reads(Cells(self.sheet.cells[name]), numbers.get(name))
-        return replace(self.sheet, cells=pd.DataFrame(cells, self.sheet.cells.index, copy=False))
+        frame = pd.DataFrame(cells, self.sheet.cells.index, copy=False)
+        return with_read_values(replace(self.sheet, cells=frame), table)
+
+
+def with_read_values(sheet: Sheet, table: Table) -> Sheet:
+    """With numbers and dates for their varied texts, of which a rule could only list some."""
+    cells = sheet.cells.copy(deep=False)
+    texts = set(cells.select_dtypes([object, "string"]))
+    for kind, values in ((column.kind, column.values) for column in table.columns):
+        for place, name in enumerate(kind.names if isinstance(kind, _BOUNDED) else []):
+            if name not in texts or len(distinct := Cells(cells[name]).distinct) <= _MOST_LISTED:
+                continue
+            if not isinstance(kind, Dates):
+                cells[name] = values[:, place]
+            elif not distinct.str.match(r"\d{4}-\d\d-\d\d").all():  # Those compare as they are.
+                cells[name] = pd.to_datetime(values[:, place], unit="D")
+    return replace(sheet, cells=cells)
 
 
 def row_keys(sheet: Sheet, id_columns: Sequence[str]) -> pd.DataFrame:

@@ -11,6 +11,12 @@ from clustune.errors import InputError, Note, Remark, Setting
 
 TEXT = "string[pyarrow]"
 MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "<NA>"]
+# Words that say there is no value, in lower case. As a category, they may be an answer even so.
+NO_ANSWER = (
+    r"\?+|n[./ ]? ?a\.?|unk\.?|unknown|missing|blank|empty|tb[acd]|refused?|undefined|undisclosed"
+    r"|unspecified|unlabell?ed|don.?t know|unsure|no (answer|data|response)|prefer not to \w+"
+    r"|not (applicable|available|known|recorded|reported|specified|stated|sure)"
+)
 _GAP = " \u00a0\u202f\u2009'\u2019"
 _MONEY = "[$€£¥]"
 PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
@@ -52,7 +58,12 @@ def _pattern(decimal: str) -> str:
     whole = rf"(\d+|[1-9]\d{{0,2}}([{other}{_GAP}]\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})"
     number = rf"({whole}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?"
     body = rf"({_MONEY}[{_GAP}]?)?{number}([{_GAP}]?({_MONEY}|%))?"
-    return rf"(({_MONEY}?[-+\x{{2212}}])?{body}|\({body}\))"
+    return rf"(({_MONEY}?[-+\x{{2212}}])?{body}|\({body}\)|{_MONEY}?{whole}[{decimal}]\d+-)"
+
+
+def with_zeros(cells: pd.Series) -> pd.Series:
+    """Excel's accounting format writes zero as a dash beside the currency."""
+    return cells.mask(cells.str.fullmatch(rf"{_MONEY}\s*-|-\s*{_MONEY}", na=False), "0")
 
 
 def is_number(cells: pd.Series, decimal: str | None = None) -> np.ndarray:
@@ -110,6 +121,7 @@ def thousands_notes(cells: pd.Series, decimal: str) -> list[Note]:
     """Say so if `1.100` is a thousand and one hundred on the word of other cells alone."""
     other = "," if decimal == "." else "."
     grouped = cells[cells.str.contains(other, regex=False, na=False)]
+    grouped = grouped[is_number(grouped, decimal)]
     if grouped.empty or not is_number(grouped, other).all():
         return []
     read = f"read the {other!r} of {grouped.iloc[0]!r} as a thousands separator"
@@ -127,6 +139,7 @@ def to_numbers(cells: pd.Series, decimal: str) -> pd.Series:
     if decimal == "." and is_plain(cells):
         return _floats(cells)
     digits = cells.str.replace("\u2212", "-").str.replace("(", "-", regex=False)
+    digits = digits.str.replace("^(.*)-$", r"-\1", regex=True)  # as ledgers write a debt
     digits = digits.str.replace(rf"[^0-9eE+\-{decimal}]", "", regex=True).str.replace(",", ".")
     return _floats(digits) / np.where(cells.str.endswith("%", na=False), 100, 1)
 

@@ -10,6 +10,8 @@ from clustune.clustering.given import Given, heading_beside
 from clustune.clustering.report.cells import shown_cells
 from clustune.clustering.report.matching import NO_ROW, Matcher
 from clustune.clustering.result import Result
+from clustune.data.columns.labels import says_unknown
+from clustune.data.columns.spelling import usual_spellings
 from clustune.data.notation import as_text
 from clustune.data.options import Options, find
 from clustune.data.reading import read_file
@@ -51,6 +53,7 @@ def read_labels(
     if result.model.require_search("labels").guided:
         classes[:] = result.require_rows("labels").table.classes
     classes[labels.index] = labels.to_numpy()
+    classes = pd.Series(classes).replace(usual_spellings(pd.Series(classes))).to_numpy()
     if (classes != "").sum() < _FEWEST_LABELS:
         raise InputError("only one row has a label", "label some more")
     notes = [f"Left out {is_lost.sum()} of {path.name}: {lost}."] if is_lost.any() else []
@@ -61,6 +64,7 @@ def _lines(path: Path) -> pd.DataFrame:
     cells = read_file(path, Options(header=True)).cells
     lines = pd.DataFrame({name: as_text(cells[name]) for name in cells})
     lines = lines.rename(columns={find(name, lines): name for name in ("row", _LABEL)})
+    lines[_LABEL] = lines[_LABEL].mask(lines[_LABEL].map(says_unknown).astype(bool), "")
     is_blank = (lines[_LABEL] == "").to_numpy(bool)
     if is_blank.all():
         copies = sorted(path.parent.glob("to_label-*.csv"))

@@ -11,7 +11,7 @@ import pandas as pd
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.units import CURRENCY, UNITS, conversion
-from clustune.data.notation import TEXT, is_number, to_numbers
+from clustune.data.notation import TEXT, is_number, to_numbers, with_zeros
 
 _MAGNITUDES = {
     1e3: "k K thousand",
@@ -80,7 +80,7 @@ class Amounts(Quantity):
         if cells.holds_numbers:
             numbers = cells.stored.to_numpy(float, na_value=np.nan)
             return np.where(np.isfinite(numbers), numbers, np.nan)[:, None]
-        places, distinct = pd.factorize(cells.text)
+        places, distinct = pd.factorize(with_zeros(cells.text))
         amounts = [_amount(cell, self.scaled) or _Amount("", 1, "") for cell in distinct]
         decimal = _decimal(amounts, cells, self.decimal)
         digits = pd.Series([amount.digits for amount in amounts], dtype=TEXT)

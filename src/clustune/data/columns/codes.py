@@ -9,8 +9,10 @@ from clustune.data.columns.headings import says, words_of
 
 _HEADING = re.compile(
     r"\b(zip|zipcode|postcode|postalcode|postal|plz|pincode|fips|naics|isbn|ean|upc|gtin|sku|ssn"
-    r"|barcode|iban|imei|(account|card|serial|customer|invoice) (number|no|nr))( \d+)?$"
-    r"|\b(zip|post|postal|pin|area|country|state|county|region|store|product|item|branch) code\b"
+    r"|barcode|iban|imei|(account|card|serial|customer|invoice|branch|store) (number|no|nr))"
+    r"( \d+)?$"
+    r"|\b(zip|post|postal|pin|area|country|state|county|region|store|product|item|branch|sort)"
+    r" code\b"
 )
 _PHONE = re.compile(r"\b(phone|telephone|tel|mobile|fax|phonenumber)( (number|no|nr|\d))?$")
 _SHORTEST_PHONE = 7  # digits; a column `mobile` may also count visits

@@ -59,7 +59,8 @@ class Dates(Quantity):
 
     @property
     def description(self) -> str:
-        return "dates"
+        names = {order: f"dates, {name.replace('-', ' ')}" for name, order in ORDERS.items()}
+        return names.get(self.order, "dates")
 
     @classmethod
     def recognise(cls, cells: Cells) -> "Dates | None":

@@ -1,15 +1,16 @@
 """Take the column of classes out of a sheet."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from clustune.data.columns.spelling import spelling_notes
-from clustune.data.notation import MISSING, as_text
+from clustune.data.notation import MISSING, NO_ANSWER, as_text
 from clustune.data.options import Options, find
 from clustune.data.sheet import Sheet
-from clustune.errors import InputError, Note, Remark, Setting, listed
+from clustune.errors import InputError, Note, Rank, Remark, Setting, listed
 
 
 def split_labels(sheet: Sheet, options: Options) -> tuple[Sheet, np.ndarray | None]:
@@ -43,19 +44,24 @@ def _doubts(y: pd.Series) -> list[Note]:
     return notes
 
 
+def says_unknown(label: str) -> bool:
+    return bool(label and (label in MISSING or re.fullmatch(NO_ANSWER, label.lower())))
+
+
 def with_few_labels(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
-    """Labels may be unknown: words such as NA, and -1 unless it is one of two classes."""
+    """Labels may be unknown: words such as Unknown, and -1 unless it is one of two classes."""
     options = replace(options, partial_labels=True)
     if options.missing_labels or not options.label:
         return sheet, options
     cells = sheet.with_cells([options.label]).cells
     found = set(as_text(cells[find(options.label, cells)]))
-    marks, negative = sorted(found & set(MISSING) - {""}), sorted(found & {"-1", "-1.0"})
-    if len(found - {*MISSING, *negative}) > 1:
+    marks, negative = sorted(filter(says_unknown, found)), sorted(found & {"-1", "-1.0"})
+    if len(found - {"", *marks, *negative}) > 1:
         marks += negative
     elif negative:
         sheet = sheet.noting("-1 counts as a class; if it means unknown, leave those labels blank")
     if marks:
         remedy = Setting("missing_labels", ["WORD"], "to choose others")
-        sheet = sheet.noting(Remark(f"took the label {listed(marks)} for unknown", (), (remedy,)))
+        said = f"took the label {listed(marks)} for unknown"
+        sheet = sheet.noting(Remark(said, (), (remedy,), Rank.CHANGES))
     return sheet, replace(options, missing_labels=marks)

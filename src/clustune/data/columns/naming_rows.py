@@ -21,6 +21,7 @@ _OF_A_PERSON = re.compile(
 _FEWEST_ITEMS = 20  # Fewer are shops or sites, and the rows are no log of them.
 _FEWEST_LINES_EACH = 1.5
 _FEWEST_NAMES = 10
+_MOST_WORDS_IN_A_NAME = 4
 
 
 def suspected_ids(sheet: Sheet, options: Options, exempt: list[str]) -> list[str]:
@@ -85,4 +86,9 @@ def _only_never_repeats(suspect: pd.Series) -> bool:
 def _has_meaning(suspect: Cells) -> bool:
     if suspect.is_categorical:
         return 2 * suspect.stored.nunique() <= len(suspect.stored)
-    return suspect.is_text and is_prose(suspect)
+    is_name = words_of(suspect.name) in (["name"], ["full", "name"])  # however many words it has
+    return suspect.is_text and is_prose(suspect) and not (is_name and _are_short(suspect))
+
+
+def _are_short(names: Cells) -> bool:
+    return bool(names.distinct.str.count(" ").mean() < _MOST_WORDS_IN_A_NAME)

@@ -10,11 +10,11 @@ from clustune.core.matrix import Matrix, as_floats, is_sparse, places_where
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Kind, Quantity
 from clustune.data.columns.missing_codes import find_limits, without_codes
-from clustune.data.notation import is_number, to_numbers
+from clustune.data.notation import TEXT, is_number, to_numbers, with_zeros
 
 _REAL = r"[-+]?\d[\d.,]*(?:[eE][-+]?\d+)?"
 COMPLEX = rf"\(?(?:{_REAL} ?[-+] ?)?{_REAL}[ij]\)?"
-_SIGNS = [r"\$", "€", "£", "¥", "%"]  # A column of numbers has one at most.
+_SIGNS = "$€£¥%"  # A column of numbers has one at most.
 _TRUTH = {"true": "1", "false": "0"}
 
 
@@ -22,6 +22,7 @@ _TRUTH = {"true": "1", "false": "0"}
 class Numbers(Quantity):
     limits: np.ndarray | None = None  # past which a code such as -999 is a missing value
     codes: dict[str, list[float]] = field(default_factory=dict)  # others, such as 98, by column
+    signs: dict[str, str] = field(default_factory=dict)  # of the columns that have one
 
     @classmethod
     def recognise(cls, cells: Cells) -> "Numbers | None":
@@ -36,21 +37,27 @@ class Numbers(Quantity):
     @classmethod
     def among_others(cls, cells: Cells) -> "Numbers | None":
         """If half of the cells are numbers, or most of their distinct values."""
-        if not cells.is_text or sum(cells.distinct.str.contains(s).any() for s in _SIGNS) > 1:
+        if not cells.is_text:
             return None
-        text = cells.some.text.dropna()
+        signs = [sign for sign in _SIGNS if cells.distinct.str.contains(sign, regex=False).any()]
+        if len(signs) > 1:
+            return None
+        text = with_zeros(cells.some.text.dropna())
         numbers = text[is_number(text) | text.str.fullmatch(COMPLEX)]
         most = 2 * len(numbers) >= len(text) or 2 * numbers.nunique() > text.nunique()
-        return cls([cells.name]) if most else None
+        return cls([cells.name], signs={cells.name: signs[0]} if signs else {}) if most else None
 
     @classmethod
     def joined(cls, neighbours: list["Numbers"]) -> list[Kind]:
-        return [cls([name for kind in neighbours for name in kind.names])]
+        signs = {name: sign for kind in neighbours for name, sign in kind.signs.items()}
+        return [cls([name for kind in neighbours for name in kind.names], signs=signs)]
 
     def read(self, source: Source) -> Matrix:
         X: Matrix = source.matrix(self.names)
         if X is None:
-            X = np.column_stack([read_numbers(source[name]) for name in self.names])
+            X = np.column_stack(
+                [read_numbers(source[name], self.signs.get(name)) for name in self.names]
+            )
         if len((infinite := places_where(np.isinf, X))[0]):
             X = X.copy()
             X[infinite] = np.nan
@@ -63,7 +70,7 @@ class Numbers(Quantity):
 
         Beside `codes`, it looks for codes such as -999 in the columns marked as `guessed`.
         """
-        kind = replace(self, codes={name: codes[name] for name in self.names if name in codes})
+        kind = replace(self, codes=codes)
         X = kind._without_codes(X)
         kind = replace(kind, limits=np.where(guessed, find_limits(X), [[-np.inf], [np.inf]]))
         return kind, kind._without_codes(X)
@@ -78,11 +85,13 @@ class Numbers(Quantity):
     def fault(self, cell: str) -> str:
         if cell.lstrip("+-").lower() in ("inf", "infinity"):
             return "is infinite"
+        if is_number(pd.Series([cell], dtype=TEXT)).all() and re.search(f"[{_SIGNS}]", cell):
+            return "is not in the unit of the others"
         return "is a complex number" if re.fullmatch(COMPLEX, cell) else super().fault(cell)
 
 
-def read_numbers(cells: Cells) -> np.ndarray:
-    """A cell that is no number is NaN."""
+def read_numbers(cells: Cells, sign: str | None = None) -> np.ndarray:
+    """A cell that is no number is NaN, and so is one with another `sign` than its column's."""
     if cells.numbers is not None:
         return cells.numbers
     if cells.stored.dtype.kind == "m":
@@ -91,6 +100,11 @@ def read_numbers(cells: Cells) -> np.ndarray:
         return cells.stored.to_numpy(float, na_value=np.nan)
     text = cells.text
     if not (cells.decimal == "." and cells.is_plain):
-        text = text.str.lower().replace(_TRUTH)
+        text = with_zeros(text.str.lower().replace(_TRUTH))
         text = text.where(is_number(text, cells.decimal))
-    return to_numbers(text, cells.decimal).to_numpy()
+        if sign:
+            text = text.mask(text.str.contains(f"[{_SIGNS.replace(sign, '')}]", na=False))
+    numbers = to_numbers(text, cells.decimal).to_numpy()
+    if sign == "%" and 2 * (marked := text.str.endswith("%", na=False)).sum() > text.count():
+        return np.where(~marked & (abs(numbers) > 1), numbers / 100, numbers)  # as `60` is
+    return numbers

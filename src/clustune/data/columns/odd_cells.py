@@ -11,16 +11,12 @@ import pandas as pd
 from clustune.core.matrix import is_sparse
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.kind import Kind, Quantity, Values
-from clustune.data.notation import MISSING, cells_of, refusal
+from clustune.data.columns.numbers import Numbers
+from clustune.data.notation import MISSING, NO_ANSWER, cells_of, refusal
 from clustune.errors import InputError, Rank, Remark, Remedy, Setting, listed
 
 # These say that there is no value, so they never count against a kind.
-_PLACEHOLDER = (
-    r"[\W_]+|xx+|#.*[!?]|n[./ ]? ?[acdkr]\.?|unk\.?|unknown|missing|blank|empty|tb[acd]|refused?"
-    r"|undefined|undisclosed|unspecified|don.?t know|dk|k\.? ?a\.?|no (answer|data|response)"
-    r"|not (applicable|available|known|recorded|reported|specified|stated)|prefer not to \w+"
-    r"|[-+]?inf(inity)?"
-)
+_PLACEHOLDER = rf"{NO_ANSWER}|[\W_]+|xx+|#.*[!?]|n[./ ]? ?[cdkr]\.?|dk|k\.? ?a\.?|[-+]?inf(inity)?"
 _FEW = 0.1  # of the cells, or of their distinct values
 _FEW_LATER = 0.25
 _FEWEST_TO_REFUSE = 5  # odd cells in a later table, which may be a single row
@@ -133,14 +129,14 @@ def missing_notes(found: Iterable[OddCells]) -> list[Remark]:
     for odd in found:
         alike[_named(odd.cells)].append(odd)
     counts = {values: sum(len(odd.cells) for odd in group) for values, group in alike.items()}
-    return [
-        Remark(
-            f"in {{}}, took {values} for missing ({count:,} cell{'s' * (count > 1)})",
-            [odd.name for odd in alike[values]],
-            rank=Rank.CHANGES,
-        )
-        for values, count in sorted(counts.items(), key=lambda pair: -pair[1])
-    ]
+    notes = []
+    for values in sorted(counts, key=lambda values: -counts[values]):
+        first, count = alike[values][0], counts[values]
+        said = f"in {{}}, took {values} for missing ({count:,} cell{'s' * (count > 1)})"
+        is_guess = isinstance(first.kind, Numbers) and first.unreadable.empty
+        undo = [Setting("missing_codes", {first.name: []}, "if it is a real value")] * is_guess
+        notes.append(Remark(said, [odd.name for odd in alike[values]], (*undo,), Rank.CHANGES))
+    return notes
 
 
 def _named(cells: pd.Series) -> str:

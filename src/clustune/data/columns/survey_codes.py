@@ -58,8 +58,7 @@ class _Column:
     @property
     def is_two_sided(self) -> bool:
         """As a scale from -2 to 2 is."""
-        positive = self.answers[self.answers > 0]
-        return set(self.low) == set((-positive).tolist())
+        return min(self.low) == -self.answers[-1]
 
     def sure_codes(self) -> list[float]:
         """Those that this column gives away by itself."""
@@ -82,7 +81,8 @@ class _Column:
     def _is_sure_high(self, code: float) -> bool:
         frequent = is_frequent(sum(self.high.values()), self.rows)
         if code < _ONE_DIGIT:  # A count may well skip from 5 to 9, but it starts at 0.
-            return self.is_scale and frequent and (self.answers[0] == 1 or self.answers[-1] == 1)
+            is_unbroken = np.ptp(self.answers) + 1 == len(self.answers)  # unlike 1, 2, 4 and 8
+            return self.is_scale and frequent and is_unbroken and 1 in self.answers[[0, -1]]
         few = len(self.high) <= _MOST_HIGH_CODES and sum(self.high.values()) < self.counts.sum()
         return self.is_scale or (frequent and few and not (self.answers % 1).any())
 

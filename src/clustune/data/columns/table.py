@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -135,7 +136,10 @@ def _in_context(
 
 
 def _without_guessed_codes(columns: list[Column], given: GivenCodes) -> list[Column]:
-    """All columns of numbers are seen together, as a survey has the same codes throughout."""
+    """All columns of numbers are seen together, as a survey has the same codes throughout.
+
+    Nobody writes a code with a currency or a per cent sign.
+    """
     numbers = {
         place: column
         for place, column in enumerate(columns)
@@ -148,13 +152,13 @@ def _without_guessed_codes(columns: list[Column], given: GivenCodes) -> list[Col
             for name, values in zip(column.kind.names, column.values.T, strict=True)
         }
     )
-    codes = {name: own for name, own in codes.items() if may_be_guessed(given, [name]).all()}
     columns = list(columns)
     for place, column in numbers.items():
         kind = column.kind
         assert isinstance(kind, Numbers)
-        guessed = may_be_guessed(given, kind.names)
-        columns[place] = Column(*kind.with_codes(column.values, codes, guessed))
+        guessed = may_be_guessed(given, kind.names) & [n not in kind.signs for n in kind.names]
+        own = {name: codes[name] for name in compress(kind.names, guessed) if name in codes}
+        columns[place] = Column(*kind.with_codes(column.values, own, guessed))
     return columns
 
 

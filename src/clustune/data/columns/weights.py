@@ -35,8 +35,9 @@ def sampling_weights(source: Source, names: list[str]) -> list[str]:
             continue
         if (mean := _mean(source[name])) is None:
             continue
-        near_one = abs(mean - 1) <= (_NEAR_ONE_IN_A_SURVEY if _is_survey(source) else _NEAR_ONE)
-        if certain or near_one:
+        is_bare = words == ["weight"]
+        may_be_off = not is_bare or _is_survey(source)
+        if certain or abs(mean - 1) <= (_NEAR_ONE_IN_A_SURVEY if may_be_off else _NEAR_ONE):
             found.append(name)
     return found
 
@@ -53,7 +54,7 @@ def _mean(cells: Cells) -> float | None:
 
 
 def _is_survey(source: Source) -> bool:
-    """Whether most of the first columns hold answers to closed questions."""
+    """Whether half of the first columns hold answers to closed questions."""
     columns = [source[name] for name in source.sheet.cells.columns[:_EXAMINED_COLUMNS]]
     closed = sum(not one.holds_lists and one.stored.nunique() <= _MOST_ANSWERS for one in columns)
-    return 3 * closed >= 2 * len(columns)
+    return 2 * closed >= len(columns)

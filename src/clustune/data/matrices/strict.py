@@ -1,5 +1,6 @@
 """A study's matrix. Scores are compared on it, so nothing is filled in or reduced unasked."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -147,7 +148,8 @@ def _settle_gaps(
         cause = f"{where}: the value is missing ({len(rows)} in all)"
         ways = [Setting("missing", "impute"), Setting("missing", "drop")]
         if table.odd:  # The file seems to have no gap.
-            cause = "; ".join([cause, *worded(missing_notes(table.odd)[:3], STUDY)])
+            taken = [replace(note, remedies=()) for note in missing_notes(table.odd)[:3]]
+            cause = "; ".join([cause, *worded(taken, STUDY)])
             ways.append(Setting("missing_codes", {table.odd[0].name: []}, "if those are values"))
         raise InputError(cause, *ways)
     fills = np.zeros(len(names))

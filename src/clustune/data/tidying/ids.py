@@ -13,14 +13,16 @@ _COUNTER_NAME = re.compile(
     r"index|idx|row[ _.]?(names?|number|id)?|unnamed: 0(\.\d)?|\.\.\.1", re.IGNORECASE
 )
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(id|uuid))|.*[a-z](Id|ID)")
+_QUESTION = re.compile(r"(?i:has|is|valid|with)([ _.-]|ID$|Id$)")  # whose answer is yes or no
 # These may be measurements too, so their values must bear them out.
 _NUMBER_NAME = re.compile(
     r"(?i:.*(id|num|number|nummer|nbr|#)|(.*[\W_])?(no|nr|key|ref|code|serial|seqn|obs)\.?)"
     r"|.*[a-z](No|Nr|Key|Ref|Code)|[A-Z]{3,}(NO|NR|KEY)"
 )
+_THING_NAME = re.compile("account|acct|card|client|customer|invoice|order|policy|ticket", re.I)
 _OF_A_QUANTITY = re.compile(
     "time|date|stamp|epoch|year|period|amount|total|price|value|cost|sales|revenue|gross|budget|cap"
-    "|pop|count|size|bytes|gdp|assets|income|volume|views|freq|north|east|^[xy]$",
+    "|pop|(?<!ac)count|size|bytes|gdp|assets|income|volume|views|freq|north|east|^[xy]$",
     re.IGNORECASE,
 )
 _FEWEST_ROWS = 10
@@ -50,10 +52,10 @@ def is_counter(name: str) -> bool:
 def is_id(column: pd.Series, first: bool) -> bool:
     """Whether it names rows: by its heading, or by values that hardly repeat and are no amounts."""
     name = re.sub(r"(?<=\w)\.\d$", "", str(column.name).strip())  # A second `id` is `id.1`.
-    if is_counter(name) or _ID_NAME.fullmatch(name):
+    if is_counter(name) or (_ID_NAME.fullmatch(name) and not _QUESTION.match(name)):
         # A measurement may be called "index"; an id has no fractions.
         return not as_text(column).str.fullmatch(r"-?\d+[.,]\d*[1-9]\d*").any()
-    named = bool(_NUMBER_NAME.fullmatch(name))
+    named = bool(_NUMBER_NAME.fullmatch(name) or _THING_NAME.fullmatch(name))
     if not (first or named) or len(column) < _FEWEST_ROWS or not hardly_repeats(column):
         return False
     text = cells_of(column).dropna()
@@ -70,7 +72,8 @@ def hardly_repeats(column: pd.Series) -> bool:
 
 def _are_serial_numbers(text: pd.Series, name: str, named: bool, first: bool) -> bool:
     digits = text.str.len()
-    if named and text.is_unique and (len(text) >= 3 * _FEWEST_ROWS or name.lower().endswith("id")):
+    is_numbered = bool(_NUMBER_NAME.fullmatch(name)) and text.is_unique
+    if is_numbered and (len(text) >= 3 * _FEWEST_ROWS or name.lower().endswith("id")):
         return True
     if digits.min() == digits.max() and not _OF_A_QUANTITY.search(name):
         shortest = _SHORTEST_NAMED_SERIAL if named else _SHORTEST_SERIAL
