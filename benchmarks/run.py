@@ -19,6 +19,8 @@ PARTS = {
     "first": "commands:first_calls",
     "overhead": "overhead:overhead",
     "clustering": "clustering:clustering",
+    "beside-study": "beside:beside_study",
+    "beside-commands": "beside:beside_commands",
 }
 
 
@@ -26,16 +28,21 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--budget", type=float, default=25, help="seconds for each peer")
+    parser.add_argument("--beside", help="another release's environment, for the beside parts")
     arguments = parser.parse_args()
+    given = {"peers": [arguments.budget]}
+    given |= {part: [arguments.beside] for part in PARTS if part.startswith("beside")}
+    parts = arguments.parts or [part for part in PARTS if given.get(part) != [None]]
+    if any(given.get(part) == [None] for part in parts):
+        parser.error("give the other release's environment with --beside")
     os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "NUMBA")})
     warnings.simplefilter("ignore")
     sys.path.insert(1, str(ROOT / "reproduction"))
     from markdown import fill, table
 
-    for part in arguments.parts or PARTS:
+    for part in parts:
         module, name = PARTS[part].split(":")
-        budget = [arguments.budget] * (part == "peers")
-        frames = getattr(import_module(module), name)(*budget)
+        frames = getattr(import_module(module), name)(*given.get(part, []))
         tables = {place: table(frame, form=",.1f") for place, frame in frames.items()}
         fill(ROOT / "docs/speed.md", tables)
         print(*tables.values(), sep="\n\n", flush=True)

@@ -12,6 +12,7 @@ from clustune import prepare
 from clustune.scoring.external import similarity
 
 TRIALS, DATA = 250, ("first-order", "letter", "ag_news")
+_WARM_UP_ROWS, _WARM_UP_TRIALS = 2500, 10
 
 
 def timed(call, trials, budget=np.inf):
@@ -26,6 +27,13 @@ def timed(call, trials, budget=np.inf):
     return labels, np.array(seconds)
 
 
+def warm_up(algorithm, X, trials):
+    """Imports and compiling happen once for an installation, and are no part of a trial."""
+    engine = prepare(algorithm, X[:_WARM_UP_ROWS])
+    for params in trials[:_WARM_UP_TRIALS]:
+        engine.cluster(**params)
+
+
 def speed_up(library, margin, fast):
     return "{:,.0f}x ({:,.0f} to {:,.0f})".format(*(library + margin * np.array([0, -1, 1])) / fast)
 
@@ -33,6 +41,7 @@ def speed_up(library, margin, fast):
 def sweep(name, data, algorithm):
     trials = settings(algorithm, data, TRIALS)
     sample = sample_library(name, data.X, algorithm, trials)
+    warm_up(algorithm, data.X, trials)
     ours, fast = timed(prepare(algorithm, data.X).cluster, trials)
     pairs = [(ours[trial], theirs) for trial, theirs in sample.labels.items()]
     gap = np.mean([abs(similarity(data.y, a) - similarity(data.y, b)) for a, b in pairs])
