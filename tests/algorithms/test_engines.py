@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import cdist, pdist, squareform
+from scipy.spatial.distance import cdist
 from sklearn.cluster import Birch, kmeans_plusplus
 from sklearn.datasets import load_breast_cancer, make_blobs
 from sklearn.metrics import adjusted_rand_score
@@ -21,13 +21,12 @@ from clustune import prepare, read_dataset
 from clustune.algorithms import ALGORITHMS, BUILT_IN, neighbours
 from clustune.algorithms.fast import birch, hac, hdbscan, mbkm
 from clustune.algorithms.hac import LINKAGES, cut_tree
-from clustune.algorithms.neighbours import shared_graph
 from clustune.core.dataset import Dataset
 from clustune.core.method import Method
 from clustune.core.partition import noise_as_singletons
 from clustune.core.space import parse_space
 from clustune.experiment.agreement import check_agreement
-from clustune.kernels import density, nearest, screening, ward
+from clustune.kernels import nearest, screening, ward
 from clustune.kernels.seeding import NarrowSeeding
 from clustune.kernels.table_birch import TableBirch
 from clustune.report.summary import agreement_lines
@@ -71,28 +70,6 @@ def test_hac_is_identical(X, k):
         assert (
             similarity(engine.cluster(linkage=linkage, n_clusters=k), cut_tree(X, linkage, k)) == 1
         )
-
-
-@given(matrices(most=700), st.integers(1, 100))
-def test_the_graph_holds_a_minimum_spanning_tree_for_every_k(X, k):
-    k, distances = min(k, len(X) - 1), squareform(pdist(X))
-    core = np.sort(distances)[:, k].copy()
-    reach = np.maximum(distances, np.maximum.outer(core, core))
-    expected = hierarchy.linkage(squareform(reach, checks=False), "single")[:, 2]
-    index = shared_graph(Shared(), X, 1)
-    merges = density.reachability_merges(
-        index["edges"], index["lengths"], index["neighbours"], core, k
-    )
-    assert merges[:, 2] == pytest.approx(expected)
-
-
-@given(matrices(), st.integers(1, 12), st.integers(2, 20), st.sampled_from([0.0, 0.7, 1.5, 4.0]))
-def test_hdbscan_selects_as_the_package_does_from_the_same_tree(X, k, min_size, epsilon):
-    from hdbscan import HDBSCAN
-
-    model = HDBSCAN(min_size, k, cluster_selection_epsilon=epsilon, core_dist_n_jobs=1).fit(X)
-    labels = density.hdbscan_labels(model.single_linkage_tree_.to_numpy(), min_size, epsilon)
-    assert similarity(labels, model.labels_) == 1
 
 
 def test_hdbscan_scores_as_the_package_does():

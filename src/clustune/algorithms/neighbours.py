@@ -40,15 +40,20 @@ def shared_graph(shared: Shared, X: np.ndarray, threads: int) -> Arrays:
 def shared_nearest(shared: Shared, X: Matrix, k: int, metric: str) -> Arrays:
     """`nearest`, cut from longer lists. Their length is fixed, so that ties always break alike."""
     if metric == "euclidean" and k <= K + 1 and not is_sparse(X):
-        lists, own = shared_lists(shared, X), np.arange(len(X), dtype=np.int32)
-        return {
-            "rows": np.column_stack([own, lists["neighbours"][:, : k - 1]]),
-            "distances": np.column_stack([0 * own, lists["distances"][:, : k - 1]]),
-        }
+        return itself_first(shared_lists(shared, X), k)
     most = min(-(-k // K) * K, X.shape[0])
     key = "neighbours", most, metric, version("scikit-learn")
     return {
         name: a[:, :k] for name, a in shared.arrays(key, lambda: nearest(X, most, metric)).items()
+    }
+
+
+def itself_first(lists: Arrays, k: int) -> Arrays:
+    """Each row's k nearest in the form of `nearest`, from lists of its nearest others."""
+    own = np.arange(len(lists["neighbours"]), dtype=np.int32)
+    return {
+        "rows": np.column_stack([own, lists["neighbours"][:, : k - 1]]),
+        "distances": np.column_stack([0 * own, lists["distances"][:, : k - 1]]),
     }
 
 

@@ -79,7 +79,7 @@ def find_clustering(
 
     # Look among more rows for groups that are too many for the sample.
     with threadpool_limits({"blas": 1, "openmp": request.threads}):
-        many = many_groups(sample.encoded.X, layout, sample.ordinary, wanted)
+        many = many_groups(sample.encoded.X, layout, sample.ordinary, wanted, request.threads)
         if many and many.usual_share >= least_share:
             pool, chosen = with_many_groups(many, X, pool, guide, chosen)
 

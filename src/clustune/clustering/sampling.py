@@ -39,7 +39,7 @@ def draw_sample(table: Table, order: np.ndarray, classes: np.ndarray, request: R
 
     wild = np.zeros(len(table), bool)
     wild[distinct] = wild_rows(X[distinct])
-    rare = rare_groups(X, sample.encoded.layout, distinct, wild[distinct])
+    rare = rare_groups(X, sample.encoded.layout, distinct, wild[distinct], request.threads)
     group = rare(X)
     wild &= group < 0
     kept = _groups_to_keep(group, len(rare), classes, request)

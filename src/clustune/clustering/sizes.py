@@ -1,9 +1,9 @@
 """Leave no cluster too small to act on."""
 
 import numpy as np
-from sklearn.metrics import pairwise_distances_argmin_min
 
 from clustune.core.partition import as_partition
+from clustune.kernels.nearest import nearest_among
 
 
 def enlarged(
@@ -23,7 +23,7 @@ def enlarged(
             break
         inside = labels == smallest
         if len(present) > fewest:
-            nearest = pairwise_distances_argmin_min(points[inside], points[~inside])[0]
+            nearest = nearest_among(points[inside], points[~inside], 1)["neighbours"][:, 0]
             labels[inside] = labels[~inside][nearest]
         elif not _grow(labels, smallest, points, weights, least):
             break

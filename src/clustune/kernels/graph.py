@@ -4,77 +4,79 @@ It is each point's K nearest neighbours, plus the spanning tree under mutual rea
 Any other edge is longer than both ends' core distances, so the tree has a path as good.
 """
 
-from functools import partial
-
 import numpy as np
+import scipy
 
-from clustune.kernels.distances import paired_distances, squared_norms
-from clustune.kernels.threads import in_parallel
-from clustune.kernels.union_find import components
-from clustune.native import compiled
+from clustune.kernels.nearest import nearest_among
 from clustune.storage.arrays import Arrays
-
-_BLOCK, _PART = 256, 2048
 
 
 def build_graph(X: np.ndarray, lists: Arrays, threads: int) -> Arrays:
     """The `lists` of `nearest.neighbour_lists`, and all `edges` by rising `lengths`."""
     neighbours, distances = lists["neighbours"], lists["distances"]
-    centred = X - X.mean(axis=0)  # BLAS distances lose precision far from the origin.
-    bridges = _bridges(
-        centred, squared_norms(centred), neighbours, distances[:, -1].copy(), threads
-    )
-    rows = np.arange(len(X), dtype=np.int32)[:, None]
-    once = (rows < neighbours) | (distances >= distances[neighbours, -1])  # Else both list it.
-    listed = np.column_stack([np.broadcast_to(rows, once.shape)[once], neighbours[once]])
-    edges = np.vstack([listed, bridges.astype(np.int32)])
-    lengths = np.append(distances[once], paired_distances(X, bridges))
+    core, rows = distances[:, -1].copy(), np.arange(len(X), dtype=np.int32)
+    once = (rows[:, None] < neighbours) | (distances >= core[neighbours])  # Else both list it.
+    listed = np.column_stack([rows.repeat(once.sum(axis=1)), neighbours[once]])
+    bridges, spans = _bridges(X, core, listed, _basins(neighbours, core), threads)
+    edges, lengths = np.vstack([listed, bridges]), np.append(distances[once], spans)
     order = np.argsort(lengths, kind="stable")
-    return lists | {"edges": edges[order], "lengths": lengths[order]}
+    return lists | {"edges": edges.take(order, axis=0), "lengths": lengths[order]}
+
+
+def _basins(neighbours: np.ndarray, core: np.ndarray) -> np.ndarray:
+    """A few large parts of the tree, which take no search to find.
+
+    No edge at a point weighs less than its core distance, so its edge to a denser neighbour is in
+    the tree.
+    """
+    rank = np.argsort(np.argsort(core, kind="stable"))
+    densest = neighbours[np.arange(len(core)), rank[neighbours].argmin(axis=1)]
+    uphill = np.flatnonzero(rank[densest] < rank)
+    return _components(np.column_stack([uphill, densest[uphill]]), len(core))
 
 
 def _bridges(
-    X: np.ndarray, norms: np.ndarray, neighbours: np.ndarray, core: np.ndarray, threads: int
-) -> np.ndarray:
-    """The spanning tree's edges that the neighbour lists may lack.
+    X: np.ndarray, core: np.ndarray, listed: np.ndarray, parts: np.ndarray, threads: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The tree's edges that are not listed, and their lengths, by Boruvka's algorithm.
 
-    No edge at a point weighs less than its core distance, so its edge to a denser neighbour is in
-    the tree. That leaves few basins, which Prim's algorithm joins a whole basin at a time.
+    In each round, every part but the largest joins another by its lightest edge.
     """
-    n = len(X)
-    rank = np.argsort(np.argsort(core, kind="stable"))
-    densest = neighbours[np.arange(n), rank[neighbours].argmin(axis=1)]
-    uphill = np.flatnonzero(rank[densest] < rank)
-    basin = components(np.column_stack([uphill, densest[uphill]]).astype(float), n)
-    outside, points, floor = np.arange(n), X, core**2
-    reach, source, waiting = np.full(n, np.inf), np.zeros(n, np.int64), np.ones(n, bool)
-    bridges: list[tuple[int, int]] = []
-    joining = basin[0]
-    while True:
-        waiting &= basin[outside] != joining
-        if not waiting.any():
-            return np.array(bridges, np.int64).reshape(-1, 2)
-        if waiting.mean() < 0.8:
-            outside, points, reach, source = (a[waiting] for a in (outside, points, reach, source))
-            waiting = waiting[waiting]
-        members = np.flatnonzero(basin == joining)
-        theirs = points, norms[outside], floor[outside], reach, source
-        parts = [
-            [a[start : start + _PART] for a in theirs] for start in range(0, len(points), _PART)
-        ]
-        in_parallel(partial(_approach, X[members], members, norms, floor), parts, threads)
-        place = np.where(waiting, reach, np.inf).argmin()
-        bridges.append((source[place], outside[place]))
-        joining = basin[outside[place]]
+    bridges, spans = [], []
+    while parts.any():
+        listed = listed[parts[listed[:, 0]] != parts[listed[:, 1]]]
+        ends, weights = parts[listed], np.maximum(core[listed[:, 0]], core[listed[:, 1]])
+        lightest = np.full(parts.max() + 1, np.inf)
+        for end in ends.T:
+            np.minimum.at(lightest, end, weights)
+        joins = []
+        for part in np.argsort(np.bincount(parts), kind="stable")[:-1]:
+            # A lighter edge has two denser ends. It is not listed, so its weight is its length.
+            is_dense = core < lightest[part]
+            a, b, span = _closest_pair(X, is_dense & (parts == part), is_dense, threads)
+            if span < lightest[part]:
+                bridges.append(sorted((a, b)))
+                spans.append(span)
+                joins.append((part, parts[b]))
+            else:
+                tied = ends[weights == lightest[part]]
+                joins.append(tied[(tied == part).any(axis=1)][0])
+        parts = _components(np.array(joins), len(lightest))[parts]
+    return np.array(bridges, np.int32).reshape(-1, 2), np.array(spans)
 
 
-def _approach(
-    own: np.ndarray,
-    members: np.ndarray,
-    norms: np.ndarray,
-    floor: np.ndarray,
-    part: list[np.ndarray],
-) -> None:
-    for start in range(0, len(members), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        compiled.relax(own[block] @ part[0].T, members[block], norms, floor, *part[1:])
+def _closest_pair(
+    X: np.ndarray, is_inside: np.ndarray, is_allowed: np.ndarray, threads: int
+) -> tuple[int, int, float]:
+    """A point inside, an allowed one outside, and their distance, which is infinite if none are."""
+    inside, outside = np.flatnonzero(is_inside), np.flatnonzero(is_allowed & ~is_inside)
+    if not len(inside) or not len(outside):
+        return -1, -1, np.inf
+    found = nearest_among(X[inside], X[outside], 1, threads)
+    best = found["distances"].argmin()
+    return inside[best], outside[found["neighbours"][best, 0]], found["distances"][best, 0]
+
+
+def _components(edges: np.ndarray, n: int) -> np.ndarray:
+    graph = scipy.sparse.coo_array((np.ones(len(edges)), edges.T), (n, n))
+    return scipy.sparse.csgraph.connected_components(graph)[1]

@@ -6,11 +6,11 @@ Those that lie together, with an empty moat around them, are a rare group. The o
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from sklearn.metrics import pairwise_distances
-from sklearn.neighbors import NearestNeighbors
 
 from clustune.algorithms.neighbours import as_graph
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse
+from clustune.kernels.nearest import nearest_among
 from clustune.picking.rare_groups import NO_GROUPS, RareGroups
 from clustune.picking.views import View, apply_in_parts, two_valued
 
@@ -56,7 +56,9 @@ def _upper_fence(ordered: np.ndarray) -> np.ndarray:
     return np.minimum(before_gap.min(axis=0, initial=np.inf), far)
 
 
-def rare_groups(X: Matrix, layout: Layout, rows: np.ndarray, wild: np.ndarray) -> RareGroups:
+def rare_groups(
+    X: Matrix, layout: Layout, rows: np.ndarray, wild: np.ndarray, threads: int = 1
+) -> RareGroups:
     """Those among `rows`, which come in random order. `wild` marks some of them as suspects."""
     least = int(np.clip(len(rows) // _ROWS_PER_GROUP_ROW, *_GROUP_ROWS))
     if is_sparse(X) or X.shape[1] > _MOST_COLUMNS or len(rows) < 4 * least:
@@ -66,13 +68,15 @@ def rare_groups(X: Matrix, layout: Layout, rows: np.ndarray, wild: np.ndarray) -
     points = np.vstack([part.astype(np.float32) for part in apply_in_parts(view.operations, X)])
     points = points[rows]
     in_reach = int(np.clip(len(view.points) // 20, least, _LANDMARKS_IN_REACH))
-    reach = _neighbours(view.points.astype(np.float32), points, in_reach)[0][:, -1]
+    in_reach = min(in_reach, len(view.points))
+    reach = nearest_among(points, view.points, in_reach, threads)["distances"][:, -1]
     usual = np.median(reach)
     suspects = np.flatnonzero(wild | (reach > _FAR * usual))
     suspects = suspects[np.argsort(-reach[suspects], kind="stable")[:_MOST_SUSPECTS]]
     if len(suspects) < least:
         return NO_GROUPS
-    distances, near = _neighbours(points[suspects], points[suspects], least)
+    around = nearest_among(points[suspects], points[suspects], least, threads)
+    near, distances = around["neighbours"], around["distances"]
     tight = _FAR * distances[:, -1] < reach[suspects]
     piece = connected_components(as_graph(near, 1.0 * (tight[:, None] & tight[near])))[1]
     sizes = np.bincount(piece)
@@ -117,10 +121,6 @@ def _coarsest_step(points: np.ndarray) -> float:
     """The usual distance between neighbouring values, in the column where that is largest."""
     gaps = (np.diff(np.unique(column)) for column in points.T)
     return max(float(np.quantile(own, 0.5, method="lower")) for own in gaps)
-
-
-def _neighbours(among: np.ndarray, of: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    return NearestNeighbors(n_neighbors=min(count, len(among))).fit(among).kneighbors(of)
 
 
 def _ball(

@@ -1,14 +1,17 @@
 """The distances and graphs of one view, which its methods and measures share."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from clustune.algorithms.neighbours import fuzzy_graph
-from clustune.native import compiled
+from clustune.algorithms.neighbours import fuzzy_graph, itself_first
+from clustune.kernels.distances import squared_table
+from clustune.kernels.graph_layout import DIMENSIONS, lay_out
+from clustune.kernels.nearest import neighbour_lists
+from clustune.kernels.spanning_tree import spanning_tree
 
 NEIGHBOURS = 15
-DIMENSIONS = 4  # of a layout, as in kernels/graphs.cpp
 
 
 class Cloud:
@@ -16,11 +19,13 @@ class Cloud:
 
     def __init__(self, points: np.ndarray) -> None:
         self.points = np.ascontiguousarray(points - points.mean(axis=0), np.float32)
-        rows = len(points)
-        self.distances = np.empty((rows, rows), np.float32)
-        self.neighbours = np.empty((rows, min(NEIGHBOURS, rows)), np.int32)
-        compiled.find_neighbours(self.points, self.points.T.copy(), self.distances, self.neighbours)
-        self.reach = np.take_along_axis(self.distances, self.neighbours, 1).astype(float)
+        near = itself_first(neighbour_lists(self.points, k=NEIGHBOURS - 1), NEIGHBOURS)
+        self.neighbours, self.reach = near["rows"], near["distances"]
+
+    @cached_property
+    def distances(self) -> np.ndarray:
+        squares = squared_table(self.points.astype(float))
+        return np.sqrt(squares, out=squares)
 
     def reachability(self, neighbour: int) -> np.ndarray:
         """HDBSCAN's distances. A trace of the plain ones breaks their many ties."""
@@ -33,9 +38,8 @@ class Cloud:
     def spanning_tree(self) -> tuple[np.ndarray, np.ndarray]:
         """Under mutual reachability: each row's parent, and how far that is. Row 0 is the root."""
         rows = len(self.points)
-        lengths, parents = np.full(rows, np.inf, np.float32), np.zeros(rows, int)
-        compiled.span(self.reachability(3), lengths, parents)
-        return parents[1:], lengths[1:] + np.float32(1e-3 * lengths[1:].mean() + 1e-20)
+        parents, lengths = spanning_tree(self.reachability(3), np.arange(rows), np.zeros(rows))
+        return parents, (lengths + 1e-3 * lengths.mean() + 1e-20).astype(np.float32)
 
     def graph(self, neighbours: int) -> Any:
         return fuzzy_graph(self.neighbours[:, :neighbours], self.reach[:, :neighbours])
@@ -44,10 +48,6 @@ class Cloud:
         self, graph: Any, random: np.random.Generator, width: int = DIMENSIONS, epochs: int = 100
     ) -> np.ndarray:
         """Points that keep the graph's neighbours together, starting from the first axes."""
-        Y, start = np.zeros((len(self.points), DIMENSIONS), np.float32), self.points[:, :width]
-        Y[:, :width] = random.normal(0, 0.01, (len(Y), width))
-        Y[:, : start.shape[1]] += 5 * start
-        edges = graph.tocoo()
-        heads, tails = edges.row.astype(np.int32), edges.col.astype(np.int32)
-        compiled.lay_out(Y, heads, tails, edges.data, epochs)
-        return Y[:, :width]
+        start, axes = random.normal(0, 0.01, (len(self.points), width)), self.points[:, :width]
+        start[:, : axes.shape[1]] += 5 * axes
+        return lay_out(start, graph, epochs)

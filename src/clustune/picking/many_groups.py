@@ -11,11 +11,11 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.cluster import KMeans
-from sklearn.neighbors import NearestNeighbors
 
-from clustune.algorithms.neighbours import as_graph, fuzzy_graph
+from clustune.algorithms.neighbours import as_graph, fuzzy_graph, itself_first
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse
+from clustune.kernels.nearest import neighbour_lists
 from clustune.picking.assigner import Assigner
 from clustune.picking.centres import centres, k_means
 from clustune.picking.views import View, apply, apply_in_parts
@@ -48,7 +48,7 @@ class ManyGroups:
 
 
 def many_groups(
-    X: Matrix, layout: Layout, rows: np.ndarray, wanted: tuple[int, int] | None
+    X: Matrix, layout: Layout, rows: np.ndarray, wanted: tuple[int, int] | None, threads: int = 1
 ) -> ManyGroups | None:
     """Among the first `rows`, which come in random order."""
     rows = rows[:MOST_ROWS]
@@ -59,8 +59,8 @@ def many_groups(
         return None
     parts = np.array_split(rows, len(rows) // _FITTED_ROWS + 1)
     points = np.vstack([apply(view.operations, X[part]) for part in parts]).astype(np.float32)
-    distances, near = NearestNeighbors(n_neighbors=_NEIGHBOURS).fit(points).kneighbors(points)
-    labels = _linked_parts(fuzzy_graph(near, distances))
+    near = itself_first(neighbour_lists(points, threads, _NEIGHBOURS - 1), _NEIGHBOURS)
+    labels = _linked_parts(fuzzy_graph(**near))
     if labels.max() + 1 < _FEWEST_GROUPS or not _lie_apart(points, labels):
         return None
     labels = _with_pairs_parted(points, labels)
@@ -127,7 +127,8 @@ def _along_its_length(points: np.ndarray) -> np.ndarray:
 def _lie_apart(points: np.ndarray, labels: np.ndarray) -> bool:
     """Each group from its nearest, along the line between them. Pieces of a curve do not."""
     middles, sizes = centres(points, labels), np.bincount(labels)
-    gaps, mates = (a[:, 0] for a in NearestNeighbors(n_neighbors=1).fit(middles).kneighbors())
+    nearest = neighbour_lists(middles, k=1)
+    gaps, mates = nearest["distances"][:, 0], nearest["neighbours"][:, 0]
     lines = (middles[mates] - middles) / np.maximum(gaps, 1e-30)[:, None]
     along = np.einsum("ij,ij->i", points - middles[labels], lines[labels])
     sound = gaps > _LEAST_APART * np.sqrt(np.bincount(labels, along**2) / sizes)

@@ -9,7 +9,7 @@ import numpy as np
 from clustune.core.dataset import sample_rows
 from clustune.core.matrix import Matrix, dense_rows
 from clustune.core.plugins import load
-from clustune.native import compiled
+from clustune.kernels.dbcv import dbcv
 from clustune.scoring.internal import Geometry
 
 
@@ -29,6 +29,6 @@ class Selectors:
         if ":" in name:
             return float(load(name)(geometry.X.copy(), labels))
         if name == "dbcv":
-            return compiled.dbcv(geometry.distances, labels.astype(np.int64), geometry.X.shape[1])
+            return dbcv(geometry.distances, labels, geometry.X.shape[1])
         value = float(getattr(geometry, name)(labels))
         return np.mean(labels >= 0) / (1 + value) if name == "davies_bouldin" else value

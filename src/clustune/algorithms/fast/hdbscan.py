@@ -6,7 +6,8 @@ import numpy as np
 
 from clustune.algorithms.engine import Engine, number, whole
 from clustune.algorithms.neighbours import shared_graph
-from clustune.kernels.density import hdbscan_labels, reachability_merges
+from clustune.kernels.condensed_tree import hdbscan_labels
+from clustune.kernels.density import reachability_merges
 from clustune.kernels.nearest import K
 from clustune.kernels.union_find import as_linkage
 from clustune.storage.arrays import Arrays

@@ -4,8 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import pairwise_distances_argmin
-from sklearn.neighbors import NearestNeighbors
 from threadpoolctl import threadpool_limits
 
 from clustune.clustering.given import Given
@@ -15,6 +13,7 @@ from clustune.core.matrix import dense
 from clustune.data.columns.categories import Categories
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.table import Column
+from clustune.kernels.nearest import nearest_among, neighbour_lists
 from clustune.kernels.threads import in_parallel
 from clustune.picking.geometry import NEIGHBOURS, Cloud
 
@@ -67,7 +66,7 @@ def maps_of(result: Result, held: np.ndarray, mapped: int) -> tuple[dict[int, An
         cloud = Cloud(points[:mapped])
         places = cloud.layout(cloud.graph(NEIGHBOURS), np.random.default_rng(0), 2, _EPOCHS)
         if mapped < len(held):
-            nearest = pairwise_distances_argmin(points[mapped:], points[:mapped])
+            nearest = nearest_among(points[mapped:], points[:mapped], 1)["neighbours"][:, 0]
             places = np.vstack([places, places[nearest]])
         return _in_square(places.astype(float), mapped)
 
@@ -78,9 +77,10 @@ def maps_of(result: Result, held: np.ndarray, mapped: int) -> tuple[dict[int, An
 
 
 def neighbours_of(result: Result, held: np.ndarray) -> list[list[int]]:
-    points = result.require_rows("neighbours").points(result.current.which, held)
-    index = NearestNeighbors(n_neighbors=min(_SHOWN_NEIGHBOURS, len(held) - 1), algorithm="brute")
-    return index.fit(points).kneighbors(return_distance=False).tolist()
+    rows = result.require_rows("neighbours")
+    points = rows.points(result.current.which, held)
+    with threadpool_limits(1):
+        return neighbour_lists(points, rows.threads, _SHOWN_NEIGHBOURS)["neighbours"].tolist()
 
 
 def _in_square(places: np.ndarray, mapped: int) -> list[list[float]]:
