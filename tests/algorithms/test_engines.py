@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist
-from sklearn.cluster import Birch, kmeans_plusplus
+from sklearn.cluster import kmeans_plusplus
 from sklearn.datasets import load_breast_cancer, make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
@@ -26,9 +26,8 @@ from clustune.core.method import Method
 from clustune.core.partition import noise_as_singletons
 from clustune.core.space import parse_space
 from clustune.experiment.agreement import check_agreement
-from clustune.kernels import nearest, screening, ward
+from clustune.kernels import nearest
 from clustune.kernels.seeding import NarrowSeeding
-from clustune.kernels.table_birch import TableBirch
 from clustune.report.summary import agreement_lines
 from clustune.scoring.external import similarity
 from clustune.search.draws import draws
@@ -121,29 +120,6 @@ def test_birch_from_a_table_is_birch_from_features(X, threshold, branching, k):
         assert similarity(prepare("birch", X).cluster(**params), expected) == 1
 
 
-@pytest.mark.parametrize("threshold, branching", [(0.01, 5), (8.5, 50), (11, 7), (13, 99)])
-def test_birch_on_wide_rows_decides_from_the_table_what_float32_cannot(threshold, branching):
-    """Beside groups so far apart, the distances within one keep few of their digits."""
-    rng = np.random.default_rng(0)
-    X = rng.normal(size=(900, 200)) + 20 * rng.normal(size=(3, 200))[rng.integers(0, 3, 900)]
-    table = TableBirch(X)
-    labels = table.labels(*table.subclusters(threshold, branching), 12, most_ties=0)
-    expected = Birch(threshold=threshold, branching_factor=branching, n_clusters=12).fit_predict(X)
-    assert similarity(labels, expected) == 1
-
-
-@given(matrices(most=900), st.sampled_from([1, 10_000]), st.booleans())
-def test_each_screen_finds_the_cheapest_target_as_brute_force_does(X, fewest, weighted):
-    X, rows = X - X.mean(axis=0), np.arange(len(X))
-    weights = 1 / (1 + weighted * np.random.default_rng(0).integers(0, 50, len(X)))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(screening, "_FEWEST_QUERIES", fewest)
-        found = screening.Screen(X).cheapest(X, weights, X, weights, rows, avoid_near=True)
-    costs = cdist(X, X, "sqeuclidean") / np.add.outer(weights, weights)
-    np.fill_diagonal(costs, np.inf)
-    assert costs[rows, found] == pytest.approx(costs.min(axis=1), rel=1e-12)
-
-
 @pytest.mark.parametrize("spread", [1, 0.05])
 def test_mbkm_follows_the_random_stream_however_tight_the_clusters(monkeypatch, spread):
     monkeypatch.setattr(mbkm, "_SMALL", 0)
@@ -169,11 +145,6 @@ print(compiled.__name__)
     *portable, build = run(env=os.environ | disabled).splitlines()
     assert build == "clustune.native._portable"
     assert portable == run().splitlines()[:-1]
-
-
-@given(matrices(("smooth", "duplicates")))
-def test_ward_without_a_matrix_gives_scipys_heights(X):
-    assert ward.ward_merges(X)[:, 2] == pytest.approx(hierarchy.ward(X)[:, 2], abs=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""BIRCH."""
+"""BIRCH: a tree of subclusters, Ward's merges of those, and each row's nearest of them."""
 
 from typing import ClassVar
 
@@ -8,16 +8,17 @@ from clustune.algorithms.algorithm import TABLE_ROWS
 from clustune.algorithms.birch import MATRIX_ROWS, NARROW_FEATURES
 from clustune.algorithms.engine import Engine, number, whole
 from clustune.algorithms.hac import FEW_FEATURES
-from clustune.kernels.cf_tree import subclusters
-from clustune.kernels.distances import exact_condensed, nearest
-from clustune.kernels.linkage import merge_distances, merge_points, row_pool
-from clustune.kernels.screening import nearest_of_many
-from clustune.kernels.table_birch import TableBirch
+from clustune.kernels.cf_tree import FeatureTree, Subclusters
+from clustune.kernels.distances import exact_condensed, in_unit_ball, nearest, squared_table
+from clustune.kernels.linkage import merge_distances, merge_points
+from clustune.kernels.screening import Points, Screen, tie_margin
+from clustune.kernels.table_ward import TableWard
 from clustune.kernels.union_find import components
 from clustune.kernels.ward import ward_merges
 
-_ALWAYS_EXACT = 1000  # subclusters
+_ALWAYS_EXACT = 1000  # Among so few subclusters, every tie breaks as in the library.
 _MOST_TIED = 0.02  # of merges; with more, the order of ties shapes the clusters
+_FEW_ROWS, _FEW_SUBCLUSTERS = 2000, 100  # With either, a screen does not pay.
 
 
 class Fast(Engine):
@@ -30,43 +31,62 @@ class Fast(Engine):
     def fast(
         self, threshold: float = 0.5, branching_factor: int = 50, n_clusters: int = 3
     ) -> np.ndarray:
-        if len(self.X) <= TABLE_ROWS and self.X.shape[1] > NARROW_FEATURES:
-            labels = self._by_table(threshold, branching_factor, n_clusters)
-            if labels is not None:
-                return labels
-        centroids, home = subclusters(self.X, threshold, branching_factor)
-        count, merges = len(centroids), None
-        if count <= _ALWAYS_EXACT:
-            assigned = nearest(self.X, centroids)
+        tree, table = self.held("tree", self._builders)
+        found = tree.subclusters(threshold, branching_factor)
+        count = len(found)
+        if table and count > n_clusters:
+            merges, assigned, ties = table.merge(found, n_clusters)
+            if ties <= (_MOST_TIED * count if count > _ALWAYS_EXACT else 0):
+                if not (in_doubt := assigned < 0).any():
+                    return _groups(merges, count)[assigned]
+                if count > _ALWAYS_EXACT:
+                    assigned[in_doubt] = nearest(self.X[in_doubt], found.centroids())
+                else:
+                    assigned = nearest(self.X, found.centroids())
+                return _groups(merges, count)[assigned]
+        centroids = found.centroids()
+        if count > _ALWAYS_EXACT or (count > _FEW_SUBCLUSTERS and len(self.X) > _FEW_ROWS):
+            merges, assigned = self._screened(found, centroids)
         else:
-            # A row that is a subcluster by itself is nearest to it; only the others need a search.
-            assigned, shared = home.copy(), np.bincount(home)[home] > 1
-            assigned[shared] = nearest_of_many(self.X[shared], centroids, home[shared])
-            merges = ward_merges(centroids)
+            merges, assigned = None, nearest(self.X, centroids)
         if count <= n_clusters:
             return assigned
-        if merges is None or (count <= MATRIX_ROWS and _full_of_ties(merges[:, 2])):
-            merges = _as_scipy(centroids)
-        groups = components(merges[: count - n_clusters], count)
-        return np.unique(groups, return_inverse=True)[1][assigned]
+        merges = _as_scipy(centroids) if merges is None else merges
+        return _groups(merges[: count - n_clusters], count)[assigned]
 
-    def _by_table(self, threshold: float, branching: int, n_clusters: int) -> np.ndarray | None:
-        """None where ties matter, which only the library's arithmetic breaks as it does."""
-        birch = self.held("table", lambda: TableBirch(self.X))
-        if (found := birch.subclusters(threshold, branching)) is None:
-            return None
-        home, radii = found
-        most_ties = int(_MOST_TIED * len(radii)) if len(radii) > _ALWAYS_EXACT else 0
-        return birch.labels(home, radii, n_clusters, most_ties)
+    def _builders(self) -> tuple[FeatureTree, TableWard | None]:
+        if len(self.X) > TABLE_ROWS or self.X.shape[1] <= NARROW_FEATURES:
+            return FeatureTree(self.X), None
+        points, radius = in_unit_ball(self.X)
+        table = squared_table(points)
+        ward = TableWard(table, points, radius, tie_margin(self.X, radius))
+        return FeatureTree(self.X, table, radius), ward
+
+    def _screened(
+        self, found: Subclusters, centroids: np.ndarray
+    ) -> tuple[np.ndarray | None, np.ndarray]:
+        """All merges, or None where ties matter; and each row's nearest subcluster."""
+        screen: Screen = self.held("screen", lambda: Screen(self.X))
+        count, placed, assigned = len(found), screen.placed(centroids), found.home.copy()
+        is_exact = count <= _ALWAYS_EXACT
+        # A row that is a subcluster by itself is nearest to it, or to a copy of it.
+        asking = np.flatnonzero(is_exact | (found.sizes[found.home] > 1))
+        rows, targets = Points(screen.rows, np.ones(len(self.X))), Points(placed, np.zeros(count))
+        assigned[asking], tied = screen.cheapest(rows, asking, targets, found.home[asking])
+        if is_exact and tied.any():
+            assigned = nearest(self.X, centroids)
+        merges, any_tie = ward_merges(placed, screen)
+        tied = np.diff(merges[:, 2]) <= 1e-11 * merges[1:, 2]
+        ties_matter = (any_tie or tied.any()) if is_exact else tied.mean() > _MOST_TIED
+        return None if ties_matter and count <= MATRIX_ROWS else merges, assigned
 
 
 def _as_scipy(centroids: np.ndarray) -> np.ndarray:
     """Ward's merges, with ties broken as it breaks them."""
-    count, features = centroids.shape
-    if features <= FEW_FEATURES:
-        return merge_points(centroids, "ward", row_pool(count))
-    return merge_distances(exact_condensed(centroids), count, "ward", row_pool(count))
+    if centroids.shape[1] <= FEW_FEATURES:
+        return merge_points(centroids, "ward")
+    return merge_distances(exact_condensed(centroids), len(centroids), "ward")
 
 
-def _full_of_ties(heights: np.ndarray) -> bool:
-    return bool(np.mean(np.diff(heights) <= 1e-11 * heights[1:]) > _MOST_TIED)
+def _groups(merges: np.ndarray, count: int) -> np.ndarray:
+    return np.unique(components(merges, count), return_inverse=True)[1]
