@@ -7,7 +7,6 @@ from pathlib import Path
 
 from clustune.api.progress import progress_bar
 from clustune.clustering import revising
-from clustune.clustering.fitting import find_clustering
 from clustune.clustering.given import Given
 from clustune.clustering.keeping import load_folder
 from clustune.clustering.report.files import TO_LABEL, state_of, write_results
@@ -58,6 +57,8 @@ def _with_labels(
     folder: Path, result: Result, given: Given, path: Path, caller: Caller
 ) -> tuple[Result, Given, list[str]]:
     """Search again, with these labels and any earlier ones."""
+    from clustune.clustering.fitting import find_clustering  # No other change needs its imports.
+
     rows, old = result.require_rows("a new search"), result.model
     with blame(path.name):
         classes, news = read_labels(path, result, given, (folder / ROWS).stat().st_mtime)

@@ -26,7 +26,8 @@ from clustune.picking.guidance import Guide
 from clustune.picking.many_groups import many_groups
 from clustune.picking.picker import Picker, load_picker
 from clustune.picking.pool import Pool, Progress, make_pool, silent
-from clustune.picking.resampling import Rerun, Resamples
+from clustune.picking.resampling import Rerun
+from clustune.picking.stability import Resamples
 from clustune.picking.structure import has_groups
 
 _SHOWN_OF_EACH = (3, 20)  # rows of each cluster: as many as make

@@ -18,7 +18,7 @@ from clustune.data.columns.table import read_again
 from clustune.data.options import Options
 from clustune.data.sheet import Block, Notation, Sheet
 from clustune.errors import InputError
-from clustune.picking.resampling import Resamples
+from clustune.picking.stability import Resamples
 from clustune.storage.arrays import packed, unpacked
 from clustune.storage.bundles import write_bundle
 from clustune.storage.changes import reading

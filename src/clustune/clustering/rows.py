@@ -20,7 +20,7 @@ from clustune.data.columns.table import Column, Table
 from clustune.data.columns.traits import Contrast
 from clustune.data.matrices.coding import Encoded
 from clustune.data.sheet import Sheet
-from clustune.picking.resampling import Resamples
+from clustune.picking.stability import Resamples
 from clustune.picking.views import apply
 
 _TYPICAL_ROWS = 3

@@ -19,7 +19,7 @@ METHODS = (
     *("louvain", "layout-kmeans", "layout-average", "layout-density"),
     *("latent-class", "k-prototypes"),
 )
-# A pool's order, which decides between equal clusterings, and who draws which random numbers.
+# A pool's order, which decides between equal clusterings.
 _IN_TURN = (*METHODS[:4], "latent-class", "k-prototypes", "density", "average", *METHODS[6:12])
 
 # Chosen by comparing pools on the sets of docs/picking.md. Changing one needs `make picker`.
@@ -58,24 +58,40 @@ def cluster_counts(rows: int, wanted: tuple[int, int] | None) -> list[int]:
     return sorted(k for k in counts if 2 <= k <= rows)
 
 
+class Groundwork:
+    """What the methods on one view share, whatever their counts. Each is made when first wanted."""
+
+    def __init__(self, points: np.ndarray, seed: int) -> None:
+        self.cloud, self.seed = Cloud(points), seed
+
+    @lazily
+    def ward(self) -> Tree:
+        return Tree(self.cloud.distances, WARD)
+
+    @lazily
+    def graph(self) -> Any:
+        neighbours = len(self.cloud.points) // _ROWS_PER_NEIGHBOUR
+        return self.cloud.graph(int(np.clip(neighbours, _FEWEST_NEIGHBOURS, NEIGHBOURS)))
+
+    @lazily
+    def layout(self) -> Cloud:
+        return Cloud(self.cloud.layout(self.graph, np.random.default_rng(self.seed)))
+
+
 class Families:
-    """The methods on one view. What several of them need is made when it is first wanted.
+    """The methods on one view, for some counts of clusters.
 
     With `attributes`, the view's k-means clusters also start the methods that need no view.
     """
 
     def __init__(
-        self,
-        cloud: Cloud,
-        counts: list[int],
-        attributes: Attributes | None,
-        random: np.random.Generator,
+        self, shared: Groundwork, counts: list[int], attributes: Attributes | None
     ) -> None:
-        self._cloud, self._counts = cloud, counts
-        self._attributes, self._random = attributes, random
-        self._rows = len(cloud.points)
+        self._shared, self._counts, self._attributes = shared, counts, attributes
+        self._cloud = shared.cloud
+        self._rows, width = self._cloud.points.shape
         self._small = int(np.clip(self._rows // _ROWS_PER_BRANCH_ROW, *_BRANCH_ROWS))
-        self._low = cloud.points.shape[1] <= FEW_DIMENSIONS  # Thin shapes exist only there.
+        self._low = width <= FEW_DIMENSIONS  # Thin shapes exist only there.
 
     def all(self) -> Iterator[Found]:
         for method in _IN_TURN:
@@ -84,7 +100,8 @@ class Families:
 
     def partitions(self, method: str, setting: dict[str, float]) -> Iterable[np.ndarray]:
         """One for each count of clusters that suits the method here; perhaps none."""
-        cloud, attributes, low, small = self._cloud, self._attributes, self._low, self._small
+        shared, cloud, attributes = self._shared, self._cloud, self._attributes
+        low, small = self._low, self._small
         match method:
             case "ward":
                 return self._ward
@@ -109,19 +126,19 @@ class Families:
             case "average" if low:
                 return self._cuts(cloud, cloud.distances, AVERAGE, small)
             case "spectral":
-                return self._spectral(self._graph)
+                return self._spectral(shared.graph)
             case "spectral-local" if low:
                 return self._spectral(cloud.graph(_FEWEST_NEIGHBOURS))
             case "louvain":
-                return [louvain(self._graph, min(setting["resolution"], self._resolutions[-1]))]
+                return [louvain(shared.graph, min(setting["resolution"], self._resolutions[-1]))]
             case "layout-kmeans":
-                ward = self._cuts(self._layout, self._layout.distances, WARD, 1)
-                return (k_means(self._layout.points, labels) for labels in ward)
+                ward = self._cuts(shared.layout, shared.layout.distances, WARD, 1)
+                return (k_means(shared.layout.points, labels) for labels in ward)
             case "layout-average":
-                return self._cuts(self._layout, self._layout.distances, AVERAGE, small)
+                return self._cuts(shared.layout, shared.layout.distances, AVERAGE, small)
             case "layout-density" if low:
-                reachability = self._layout.reachability(_LAYOUT_CORE_NEIGHBOUR)
-                return self._cuts(self._layout, reachability, SINGLE, small + 2)
+                reachability = shared.layout.reachability(_LAYOUT_CORE_NEIGHBOUR)
+                return self._cuts(shared.layout, reachability, SINGLE, small + 2)
         return []
 
     def _settings(self, method: str) -> list[dict[str, float]]:
@@ -133,7 +150,7 @@ class Families:
     def _spectral(self, graph: Any) -> Iterable[np.ndarray]:
         if not (counts := [k for k in self._counts if k <= _MOST_SPECTRAL]):
             return []
-        vectors = smooth_vectors(graph, counts[-1], self._random)
+        vectors = smooth_vectors(graph, counts[-1], np.random.default_rng(self._shared.seed))
         return (spectral(vectors[:, :k]) for k in counts)
 
     @property
@@ -143,7 +160,7 @@ class Families:
 
     @lazily
     def _ward(self) -> list[np.ndarray]:
-        return self._cuts(self._cloud, self._cloud.distances, WARD, 1)
+        return list(self._shared.ward.cuts(self._counts, 1, self._cloud.distances))
 
     @lazily
     def _means(self) -> list[np.ndarray]:
@@ -153,12 +170,3 @@ class Families:
     def _few(self) -> list[np.ndarray]:
         most = _MOST_MIXED_IN_FEW_DIMENSIONS if self._low else _MOST_MIXED
         return [labels for labels in self._means if labels.max() < most]
-
-    @lazily
-    def _graph(self) -> Any:
-        neighbours = np.clip(self._rows // _ROWS_PER_NEIGHBOUR, _FEWEST_NEIGHBOURS, NEIGHBOURS)
-        return self._cloud.graph(int(neighbours))
-
-    @lazily
-    def _layout(self) -> Cloud:
-        return Cloud(self._cloud.layout(self._graph, self._random))

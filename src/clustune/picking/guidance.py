@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.metrics import euclidean_distances
 
+from clustune.kernels.distances import squared_norms, squared_table
 from clustune.picking.choice import Beliefs, settled
 from clustune.picking.pool import Candidate, Pool
 from clustune.scoring.agreement import agreements
@@ -56,8 +56,8 @@ class Guide:
         unknown = np.flatnonzero(self.classes < 0)
         rows = np.concatenate([known, unknown[:_ASKED_AMONG]])
         beliefs = Beliefs.of(self.candidates, (self.prior + self.scores) / 2 / _ASKING_TEMPERATURE)
-        nearness = np.mean([_nearness(points, rows)[rows] for points in self.points.values()], 0)
-        left = beliefs.together(rows)[rows] + _NEARNESS_OVERALL * nearness
+        nearness = sum(_nearness(squared_table(points[rows])) for points in self.points.values())
+        left = beliefs.together(rows)[rows] + _NEARNESS_OVERALL / len(self.points) * nearness
         given = len(known)
         among_known = left[:given, :given] + _ASKING_NOISE * np.eye(given)
         explained = np.linalg.solve(among_known, left[:given, given:])
@@ -98,7 +98,9 @@ class Guide:
         fits, nearness = [], []
         views = np.array([candidate.view for candidate in self.candidates])
         for name, points in self.points.items():
-            nearness.append(near := _nearness(points, known))
+            norms = squared_norms(points)
+            squares = norms[:, None] + norms[known] - 2 * points @ points[known].T
+            nearness.append(near := _nearness(squares.clip(0)))
             fits.append(_regress(_NEARNESS_ALONE * near, known, targets))
             if name in views:
                 scores = np.where(views == name, self.prior / _VOTING_TEMPERATURE, -np.inf)
@@ -113,9 +115,9 @@ class Guide:
         return classes[votes.argmax(axis=1)]
 
 
-def _nearness(points: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Of all points to some. A view's points are √2 apart in the mean square."""
-    return np.exp(-euclidean_distances(points, points[rows]) / 2**0.5)
+def _nearness(squares: np.ndarray) -> np.ndarray:
+    """From squared distances, which are 2 on average in any view."""
+    return np.exp(-np.sqrt(squares / 2))
 
 
 def _regress(

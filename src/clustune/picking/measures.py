@@ -124,16 +124,19 @@ def valleys(points: np.ndarray, labels: np.ndarray) -> list[float]:
     the rows' spread. Of each, the worst cluster's and the mean."""
     sizes = np.bincount(labels)
     count = len(sizes)
-    centres = np.eye(count, dtype=np.float32)[labels].T @ points / np.float32(sizes[:, None])
+    centres = cluster_sums(labels[None], points) / np.float32(sizes[:, None])
     products = centres @ centres.T
     gaps = products.diagonal()[:, None] + products.diagonal() - 2 * products
     np.fill_diagonal(gaps, np.inf)
     mates = gaps.argmin(axis=1)
     lines = (centres[mates] - centres) / np.maximum(gaps.min(axis=1), 1e-12)[:, None]
-    members = np.eye(count, dtype=bool)
-    row, line = np.nonzero((members | members[mates].T)[labels])
+    # Each line takes the rows of its own cluster, and those of its mate.
+    order, ends = labels.argsort(kind="stable"), sizes.cumsum()
+    row = np.concatenate([order, *(order[ends[mate] - sizes[mate] : ends[mate]] for mate in mates)])
+    line = np.tile(np.arange(count), 2).repeat(np.append(sizes, sizes[mates]))
     along = (points @ lines.T)[row, line] - (centres * lines).sum(axis=1)[line]
-    errors = (along - (labels[row] != line)) ** 2 / sizes[labels[row]] / 2
+    homes = labels[row].astype(int)
+    errors = (along - (homes != line)) ** 2 / sizes[homes] / 2
     spreads = np.minimum(np.sqrt(np.bincount(line, errors, count)), 1)
     bins = np.floor(_CENTRES_APART * along + (_FIRST_CENTRE + 0.5)).clip(0, _BINS - 1).astype(int)
     heights = np.bincount(_BINS * line + bins, minlength=_BINS * count).reshape(count, _BINS)

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.cluster.hierarchy import cophenet, leaves_list, linkage
 from scipy.spatial.distance import pdist, squareform
-from scipy.stats import rankdata
-from sklearn.metrics import euclidean_distances
 
 from clustune.core.partition import cut
+from clustune.kernels.distances import squared_table
 from clustune.kernels.tallies import co_association
 from clustune.picking.assigner import Assigner
 from clustune.picking.centres import centres
@@ -52,7 +51,7 @@ def nest(labels: np.ndarray, assigner: Assigner, least_share: float) -> Nesting:
     apart = _apart(parts, assigner)
     tree = linkage(squareform(apart + 2 * apart.max() * (homes[:, None] != homes)), "average")
     order = leaves_list(tree)
-    gaps = rankdata(squareform(cophenet(tree))[order[:-1], order[1:]], "ordinal").astype(int)
+    gaps = squareform(cophenet(tree))[order[:-1], order[1:]].argsort(kind="stable").argsort() + 1
     parts, height = order.argsort()[parts], len(homes) - len(np.unique(homes))
     return Nesting(parts, gaps, height, _best_heights(parts, gaps, height, assigner.opinions))
 
@@ -67,7 +66,7 @@ def _parts(labels: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
             continue
         opinions = assigner.opinions[:, rows]
         together = co_association(opinions, np.full(len(opinions), 1 / len(opinions)))
-        squares = euclidean_distances(assigner.points[rows].astype(np.float32), squared=True)
+        squares = squared_table(assigner.points[rows].astype(float))
         apart = np.sqrt(np.maximum(1 - together, 0) + np.float32(_NEARNESS) * squares)
         most = max(_PARTS * len(rows) // len(labels), _FEWEST_PARTS)
         smallest = max(least, len(rows) // _MOST_UNEVEN)

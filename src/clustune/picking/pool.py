@@ -15,8 +15,7 @@ from clustune.errors import InputError
 from clustune.kernels.threads import in_parallel
 from clustune.picking.assigner import Assigner
 from clustune.picking.attributes import Attributes
-from clustune.picking.families import Families, cluster_counts
-from clustune.picking.geometry import Cloud
+from clustune.picking.families import Families, Groundwork, cluster_counts
 from clustune.picking.measures import Partitions, gaps, measure, valleys
 from clustune.picking.repeats import unrounded
 from clustune.picking.representations import TABLES, represent
@@ -83,11 +82,11 @@ def make_pool(
     def search(name: str) -> list[Candidate]:
         view = views[name]
         points = view.points if spread_out is X else apply(view.operations, spread_out)
-        cloud = clouds[name] = Cloud(points)
+        groundwork = Groundwork(points, seed)
+        clouds[name] = groundwork.cloud
         twins, found = first_twins(views[name].points), []
         own = attributes if kind in TABLES and name in _LATENT_VIEWS else None
-        families = Families(cloud, counts, own, np.random.default_rng(seed))
-        for method, setting, labels in families.all():
+        for method, setting, labels in Families(groundwork, counts, own).all():
             labels = as_partition(labels[twins], len(labels)).astype(np.int16)
             if 0 < labels.max() < max(100, 2 * counts[-1]):
                 found.append(Candidate(name, method, setting, labels))

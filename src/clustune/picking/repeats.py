@@ -55,21 +55,32 @@ def unrounded(X: Matrix, layout: Layout, random: np.random.Generator) -> Matrix:
         return X
     if X.shape[1] > _FEW_COLUMNS and distinct > _MOST_UNTIED * len(X):
         return X
-    steps = _steps(X)
+    steps = _grid_steps(X)
     steps[(layout.roles != Role.NUMBER) | (np.ptp(X, axis=0) < 1.5 * steps)] = 0  # as of yes or no
     return X + steps * random.uniform(-0.5, 0.5, X.shape)
 
 
-def _steps(X: np.ndarray) -> np.ndarray:
-    """The least difference in each column; 0 if it is not rounded."""
-    gaps = np.diff(np.sort(X, axis=0), axis=0)
-    least = np.where(gaps > 0, gaps, np.inf).min(axis=0)
-    return np.where(np.isfinite(least) & (least * _MOST_STEPS > np.ptp(X, axis=0)), least, 0)
+def rounding_steps(X: np.ndarray, quantile: float = 0.5) -> np.ndarray:
+    """In each column, that quantile of the gaps between neighbouring values; 0 if it has one value.
+
+    The median is the step that most values keep to, and the least is one that all do.
+    """
+    gaps = np.diff(np.sort(X, axis=0), axis=0, prepend=X.min(axis=0, keepdims=True))
+    gaps.sort(axis=0)
+    ties = (gaps == 0).sum(axis=0)
+    places = ties + np.floor(quantile * (len(X) - ties - 1)).astype(int)
+    return gaps[places.clip(max=len(X) - 1), np.arange(X.shape[1])]
+
+
+def _grid_steps(X: np.ndarray) -> np.ndarray:
+    """The least step of each column; 0 if it is not rounded."""
+    least = rounding_steps(X, 0)
+    return np.where(least * _MOST_STEPS > np.ptp(X, axis=0), least, 0)
 
 
 def _rows_one_step_away(patterns: np.ndarray, counts: np.ndarray, layout: Layout) -> np.ndarray:
     """How many rows differ from each pattern in one category, or by one step of one number."""
-    steps, weights = _steps(patterns), _odd_numbers(patterns.shape[1])
+    steps, weights = _grid_steps(patterns), _odd_numbers(patterns.shape[1])
     stepped = (layout.roles == Role.NUMBER) & (steps > 0)
 
     def term(column: int) -> np.ndarray:

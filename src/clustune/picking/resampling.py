@@ -1,7 +1,7 @@
-"""Stability: whether a cluster is found again when some of the rows are clustered anew."""
+"""Cluster some of the rows anew, by methods like those that found a clustering."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,9 +12,8 @@ from clustune.kernels.nearest import nearest_among
 from clustune.kernels.threads import in_parallel
 from clustune.picking.attributes import Attributes
 from clustune.picking.choice import Beliefs
-from clustune.picking.families import Families
+from clustune.picking.families import Families, Groundwork
 from clustune.picking.far_rows import rare_groups, wild_rows
-from clustune.picking.geometry import Cloud
 from clustune.picking.many_groups import many_groups
 from clustune.picking.pool import Candidate, Pool, attributes_of
 from clustune.picking.repeats import unrounded
@@ -49,23 +48,19 @@ class Rerun:
     seed: int
     threads: int
 
-    def __call__(self, target: np.ndarray, origin: str) -> np.ndarray:
-        """Labels by run and row. The methods are drawn among good ones that were like `target`."""
-        seeds = np.random.SeedSequence(self.seed).spawn(_RUNS)
-        randoms = [np.random.default_rng(seed) for seed in seeds]
-        if origin == "many-groups":
-            with threadpool_limits({"blas": 1, "openmp": self.threads}):
-                runs = [self._many(int(target.max()), random) for random in randoms[:_RUNS_OF_MANY]]
-        else:
-            likeness = agreements(target[None, : self.pool.labels.shape[1]], self.pool.labels)[0]
-            likeness *= _LIKENESS_IF_ASKED if origin == "asked" else _LIKENESS
-            beliefs = Beliefs.of(self.pool.candidates, self.scores / _TEMPERATURE + likeness)
-            with threadpool_limits(1):
-                tasks = list(zip(beliefs.drawn(_RUNS), randoms, strict=True))
-                runs = in_parallel(lambda task: self._usual(*task), tasks, self.threads)
+    def __call__(self, targets: np.ndarray, origins: list[str]) -> list[np.ndarray]:
+        """For each target, labels by run and row. They do not depend on the other targets."""
+        usual = [place for place, origin in enumerate(origins) if origin != "many-groups"]
         with threadpool_limits(1):
-            pairs = zip(runs, randoms, strict=False)
-            return np.array([self._with_rare(*pair) for pair in pairs], np.int16)
+            drawn = [self._methods(targets[place], origins[place]) for place in usual]
+            tasks = list(enumerate(zip(*drawn, strict=True)))
+            by_run = in_parallel(lambda task: self._run(*task), tasks, self.threads)
+        runs = dict(zip(usual, zip(*by_run, strict=True), strict=True))
+        with threadpool_limits({"blas": 1, "openmp": self.threads}):
+            for place in set(range(len(targets))) - set(usual):
+                count = int(targets[place].max())
+                runs[place] = tuple(self._many(run, count) for run in range(_RUNS_OF_MANY))
+        return [self._with_rare(np.array(runs[place])) for place in range(len(targets))]
 
     @cached_property
     def _rows(self) -> Matrix:
@@ -80,63 +75,65 @@ class Rerun:
     def _attributes(self) -> Attributes:
         return attributes_of(self.pool.kind, self.pool.given, self.pool.views, self.layout)
 
-    def _usual(self, like: Candidate, random: np.random.Generator) -> np.ndarray:
-        points, searched = self._points[like.view], len(like.labels)
-        size = min(round(_SHARE * searched), max(_MOST_ROWS, _ROWS_PER_CLUSTER * like.count))
-        rows, attributes = random.permutation(searched)[: max(size, 2)], None
+    @cached_property
+    def _rare(self) -> np.ndarray:
+        """Each row's rare group in each run, or -1."""
+        found, count = [], len(self.shown)
+        for run in range(_RUNS):
+            rows = self._random(run).permutation(count)[: round(_SHARE_OF_SMALL * count)]
+            with threadpool_limits(1):
+                groups = rare_groups(self._rows, self.layout, rows, wild_rows(self._rows[rows]))
+                found.append(groups(self._rows))
+        return np.array(found)
+
+    def _random(self, run: int) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[run]))
+
+    def _methods(self, target: np.ndarray, origin: str) -> list[Candidate]:
+        """One for each run, drawn among good ones that were like `target`."""
+        likeness = agreements(target[None, : self.pool.labels.shape[1]], self.pool.labels)[0]
+        likeness *= _LIKENESS_IF_ASKED if origin == "asked" else _LIKENESS
+        beliefs = Beliefs.of(self.pool.candidates, self.scores / _TEMPERATURE + likeness)
+        # In this order, several targets often want the same view in the same run.
+        return sorted(beliefs.drawn(_RUNS), key=lambda candidate: candidate.view)
+
+    def _run(self, run: int, likes: tuple[Candidate, ...]) -> list[np.ndarray]:
+        """Each one's method on one draw of rows. The other rows follow their nearest."""
+        random, searched = self._random(run), self.pool.labels.shape[1]
+        order, seed = random.permutation(searched), int(random.integers(2**32))
+
+        @cache
+        def prepared(view: str, size: int) -> tuple[Groundwork, np.ndarray]:
+            points, own = self._points[view], self._points[view][order[:size]]
+            return Groundwork(own, seed), nearest_among(points, own, 1)["neighbours"][:, 0]
+
+        found = []
+        for like in likes:
+            size = min(round(_SHARE * searched), max(_MOST_ROWS, _ROWS_PER_CLUSTER * like.count))
+            rows = order[: max(size, 2)]
+            groundwork, nearest = prepared(like.view, len(rows))
+            found.append(self._clustered(like, groundwork, rows)[nearest])
+        return found
+
+    def _clustered(self, like: Candidate, groundwork: Groundwork, rows: np.ndarray) -> np.ndarray:
+        attributes = None
         if like.method in _NEEDS_ATTRIBUTES:
             whole = self._attributes
             attributes = replace(whole, numbers=whole.numbers[rows], levels=whole.levels[rows])
-        families = Families(Cloud(points[rows]), [min(like.count, len(rows))], attributes, random)
-        # k-means stands in where the method finds nothing.
-        found = [*families.partitions(like.method, like.setting)] or families.partitions(
-            "kmeans", {}
-        )
-        labels = next(iter(found), np.zeros(len(rows), int))
-        return labels[nearest_among(points, points[rows], 1)["neighbours"][:, 0]]
+        families = Families(groundwork, [min(like.count, len(rows))], attributes)
+        for method in (like.method, "kmeans"):  # which stands in where the first finds nothing
+            for labels in families.partitions(method, like.setting):
+                return labels
+        return np.zeros(len(rows), int)
 
-    def _many(self, count: int, random: np.random.Generator) -> np.ndarray:
+    def _many(self, run: int, count: int) -> np.ndarray:
         size = min(round(_SHARE_OF_SMALL * len(self.ordinary)), _ROWS_PER_GROUP_OF_MANY * count)
-        rows = random.permutation(self.ordinary)[:size]
-        found = many_groups(self.X, self.layout, rows, None, self.threads)
+        rows = self._random(run).permutation(self.ordinary)[:size]
+        found = many_groups(self.X, self.layout, rows, None)
         return found(self._rows) if found else np.zeros(len(self.shown), int)
 
-    def _with_rare(self, labels: np.ndarray, random: np.random.Generator) -> np.ndarray:
-        if not self.has_rare:
-            return labels
-        rows = random.permutation(len(labels))[: round(_SHARE_OF_SMALL * len(labels))]
-        group = rare_groups(self._rows, self.layout, rows, wild_rows(self._rows[rows]))(self._rows)
-        return np.where(group < 0, labels, labels.max() + 1 + group)
-
-
-@dataclass(frozen=True)
-class Resamples:
-    """Runs that aim at each of some clusterings. They are made when they are first needed."""
-
-    targets: np.ndarray  # labels from 0, by clustering and row; the pick first
-    origins: list[str]  # of each: "picked", "many-groups" or "asked"
-    rerun: Rerun | None  # None once all runs are made
-    runs: dict[int, np.ndarray] = field(default_factory=dict)
-
-    def stability(self, inside: np.ndarray) -> float:
-        """The mean Jaccard index of these rows with the cluster most like them in each run.
-
-        The runs are those for the target that has the cluster most like them.
-        """
-        target = int(np.argmax([_best_jaccard(inside, labels) for labels in self.targets]))
-        return float(np.mean([_best_jaccard(inside, labels) for labels in self._runs(target)]))
-
-    def completed(self) -> "Resamples":
-        runs = {target: self._runs(target) for target in range(len(self.targets))}
-        return replace(self, rerun=None, runs=runs)
-
-    def _runs(self, target: int) -> np.ndarray:
-        if self.rerun and target not in self.runs:
-            self.runs[target] = self.rerun(self.targets[target], self.origins[target])
-        return self.runs[target]
-
-
-def _best_jaccard(inside: np.ndarray, labels: np.ndarray) -> float:
-    sizes = np.bincount(labels)
-    shared = np.bincount(labels[inside], minlength=len(sizes))
-    return float((shared / np.maximum(sizes + inside.sum() - shared, 1)).max())
+    def _with_rare(self, runs: np.ndarray) -> np.ndarray:
+        if self.has_rare:
+            groups = self._rare[: len(runs)]
+            runs = np.where(groups < 0, runs, runs.max(axis=1, keepdims=True) + 1 + groups)
+        return runs.astype(np.int16)

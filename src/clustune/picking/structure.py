@@ -15,6 +15,7 @@ from scipy.special import xlogy
 from clustune.core.layout import Layout
 from clustune.picking.geometry import Cloud
 from clustune.picking.pool import Candidate, Pool
+from clustune.picking.repeats import rounding_steps
 from clustune.picking.views import View, two_valued
 
 Random = np.random.Generator
@@ -71,19 +72,13 @@ def _spaces_of_table(X: np.ndarray, sources: np.ndarray | None, random: Random) 
     if not telling.any():
         return []
     X, flags = X[:, telling], flags[telling]
-    steps = _steps(X)
+    steps = rounding_steps(X)
     spread_out = X + steps * random.uniform(-0.5, 0.5, X.shape)  # Rounding makes no groups.
     tail_sides = np.where((View(X).standardized().points ** 3).mean(axis=0) < 0, -1, 1)
     evened = View(spread_out * tail_sides).unskewed().standardized(_MOST_SPREADS).points
     evened[:, flags] = 2 * spread_out[:, flags] / steps[flags]  # A rare one weighs no more.
     spaces = [evened, spread_out] if sources is None else [evened]
     return [View(points).components(_AXES).points for points in spaces]
-
-
-def _steps(X: np.ndarray) -> np.ndarray:
-    """The usual distance between a column's neighbouring values."""
-    gaps = np.diff(np.sort(X, axis=0), axis=0)
-    return np.nanmedian(np.where(gaps > 0, gaps, np.nan), axis=0)
 
 
 def _related(X: np.ndarray, flags: np.ndarray, sources: np.ndarray) -> np.ndarray:
