@@ -1,6 +1,7 @@
 """`clustune revise`, and what `cluster` and `assign` tell beyond the clusters."""
 
 import io
+import re
 from pathlib import Path
 
 import anndata
@@ -12,6 +13,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score as ari
 
 import clustune
+from clustune.storage.bundles import read_bundle, write_bundle
 
 HOME = Path("results/bank")
 TABLE, SEGMENT = customers(200)
@@ -69,6 +71,27 @@ def test_revisions_reach_the_tables_the_page_and_the_model(said, run):
     assert list(read("clusters").cluster) == list(finest)
     run("revise", HOME, "--use", 2)
     assert list(read("clusters").cluster) == list(others.alternative_2)
+
+
+def test_a_revision_draws_the_maps_that_were_kept(said, run, monkeypatch):
+    def maps():
+        return re.search(r'"maps":\{.*?\}', (HOME / "report.html").read_text("utf-8"))[0]
+
+    before = maps()
+    with monkeypatch.context() as patch:
+        patch.delattr("clustune.picking.geometry.Cloud.layout")
+        run("revise", HOME, "--rename", "0=Clerks")
+    assert maps() == before
+
+    stored = read_bundle(HOME / "rows.npz")
+    del stored["maps"]
+    write_bundle(HOME / "rows.npz", stored | {"format": 1})
+    run("revise", HOME, "--rename", "0=Tellers")
+    assert maps() == before
+
+    write_bundle(HOME / "rows.npz", stored | {"maps": {0: np.zeros((3, 2))}})
+    with pytest.raises(SystemExit, match=r"rows\.npz is damaged"):
+        run("revise", HOME, "--rename", "0=Clerks")
 
 
 def test_a_failure_leaves_the_old_files_whole(said, run, monkeypatch):

@@ -25,16 +25,19 @@ from clustune.storage.changes import reading
 from clustune.storage.field_types import check_type
 from clustune.storage.places import MODEL, ROWS
 
-FORMAT = 1
+FORMAT = 2
 
 
 def save_rows(result: Result, given: Given, path: Path) -> None:
     rows, block = result.require_rows("a copy"), given.sheet.block
+    search = result.model.require_search("notes")
+    # One cloud has no stability to measure, whatever is made of it later.
+    resamples = rows.resamples if search.has_structure else replace(rows.resamples, rerun=None)
     stored = {
         "format": FORMAT,
         "model": _identity(rows.model),
         "file": given.file,
-        "notes": result.model.require_search("notes").notes,
+        "notes": search.notes,
         "frames": [_as_bytes(frame) for frame in (given.sheet.cells, given.keys, given.others)],
         "block": block and [packed(block.X), block.names],
         "notation": asdict(given.sheet.notation),
@@ -44,7 +47,8 @@ def save_rows(result: Result, given: Given, path: Path) -> None:
         "classes": rows.table.classes,
         "parts": rows.parts,
         "shown": rows.shown,
-        "resamples": asdict(rows.resamples.completed()),
+        "resamples": asdict(resamples.completed()),
+        "maps": dict(sorted(rows.maps.items())),
     }
     write_bundle(path, stored)
 
@@ -56,7 +60,9 @@ def load_folder(folder: Path, threads: int) -> tuple[Result, Given]:
         if not (path := folder / ROWS).is_file():
             raise InputError(f"there is no {path}, which holds the rows", "cluster its file again")
         with refusing_damage(path):
-            stored = read_versioned(path, FORMAT)[0]
+            stored, version = read_versioned(path, FORMAT)
+            if version == 1:  # It kept no maps, so they are laid out again.
+                stored["maps"] = {}
             if stored["model"] != _identity(model):
                 cause = f"{path} is not of the {MODEL} beside it"
                 raise InputError(cause, "cluster its file again")
@@ -81,15 +87,16 @@ def _built(stored: dict[str, Any], model: Model, threads: int) -> tuple[Result, 
     table = read_again(sheet, model.coding.kinds, (), model.coding.decimal, options)
     table = replace(table, classes=stored["classes"])
     resamples = Resamples(**stored["resamples"])
-    rows = Rows(
-        model, table, given.written(table), stored["parts"], stored["shown"], resamples, threads
-    )
+    parts, shown, maps = stored["parts"], stored["shown"], stored["maps"]
+    rows = Rows(model, table, given.written(table), parts, shown, resamples, threads, maps=maps)
     check_type(given, Given)
     check_type(resamples, Resamples)
     check_type(stored["notes"], list[str])
     check_type(table.classes, np.ndarray | None)
-    check_type(rows.shown, np.ndarray)
-    if rows.parts.shape != (len(model.clusterings), len(keys)):
+    check_type(shown, np.ndarray)
+    check_type(maps, dict[int, np.ndarray])
+    maps_fit = all(places.shape == (len(shown), 2) for places in maps.values())
+    if not maps_fit or parts.shape != (len(model.clusterings), len(keys)):
         raise ValueError("its arrays do not fit one another")
     return Result(model, rows), given
 

@@ -23,10 +23,11 @@ def search_notes(
         if isinstance(kind := column.kind, Quantity) and not (
             kind.one_scale or is_sparse(column.values)
         ):
-            numbers = pd.DataFrame(column.values[sample.rows], columns=kind.headings)
-            if (long := skewed(numbers.fillna(numbers.median()).to_numpy())).any():
+            numbers, headings = column.values[sample.rows], kind.headings
+            filled = np.where(np.isnan(numbers), pd.DataFrame(numbers).median(), numbers)
+            if long := [headings[place] for place in np.flatnonzero(skewed(filled))]:
                 said = "put the skewed {} on a log scale"
-                notes.append(Remark(said, list(numbers.columns[long]), rank=Rank.ROUTINE))
+                notes.append(Remark(said, long, rank=Rank.ROUTINE))
     if len(sample.rows) < len(sample.ordinary):
         said = f"searched {len(sample.rows):,} random rows, and placed the others by their nearest"
         notes.append(Remark(said, rank=Rank.ROUTINE))

@@ -1,6 +1,6 @@
 """The rows that were clustered, and what can be said of any cluster among them."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,6 +28,7 @@ _DESCRIBED_ROWS = 20_000  # A larger table's traits come from a sample,
 _DESCRIBED_VALUES = 5_000_000  # and a wide one's from a smaller.
 _VALUES_IN_A_TEXT = 30
 _MOST_RULED = 100  # columns; of more, a rule takes only those of its cluster's traits
+_MAP_EPOCHS = 300
 
 
 @dataclass
@@ -40,10 +41,11 @@ class Rows:
     resamples: Resamples
     threads: int
     encoded: Encoded | None = None
+    maps: dict[int, np.ndarray] = field(default_factory=dict)  # those made so far, by assigner
 
     def __getstate__(self) -> dict[str, object]:
         """Users pickle estimators. What is cached can be made again, and holds local functions."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {one.name: getattr(self, one.name) for one in fields(self)}
 
     @cached_property
     def placing(self) -> Placing:
@@ -67,6 +69,15 @@ class Rows:
     def points(self, which: int, rows: np.ndarray) -> np.ndarray:
         assigner = self.model.assigners[self.model.clusterings[which].assigner]
         return apply(assigner.operations, self.placing.encoded.X[rows])
+
+    def map_of(self, which: int) -> np.ndarray:
+        """The shown rows in a plane, as that clustering's representation has them."""
+        if (assigner := self.model.clusterings[which].assigner) not in self.maps:
+            from clustune.picking.geometry import NEIGHBOURS, Cloud  # It starts numba.
+
+            cloud, random = Cloud(self.points(which, self.shown)), np.random.default_rng(0)
+            self.maps[assigner] = cloud.layout(cloud.graph(NEIGHBOURS), random, 2, _MAP_EPOCHS)
+        return self.maps[assigner]
 
     def portrait(self, which: int, inside: np.ndarray) -> Portrait:
         members = self.shown[inside[self.shown]]

@@ -129,7 +129,7 @@ class Rerun:
     def _many(self, run: int, count: int) -> np.ndarray:
         size = min(round(_SHARE_OF_SMALL * len(self.ordinary)), _ROWS_PER_GROUP_OF_MANY * count)
         rows = self._random(run).permutation(self.ordinary)[:size]
-        found = many_groups(self.X, self.layout, rows, None)
+        found = many_groups(self.X, self.layout, rows, None, self.threads)
         return found(self._rows) if found else np.zeros(len(self.shown), int)
 
     def _with_rare(self, runs: np.ndarray) -> np.ndarray:

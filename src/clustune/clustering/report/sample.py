@@ -15,14 +15,12 @@ from clustune.data.columns.kind import Quantity
 from clustune.data.columns.table import Column
 from clustune.kernels.nearest import nearest_among, neighbour_lists
 from clustune.kernels.threads import in_parallel
-from clustune.picking.geometry import NEIGHBOURS, Cloud
 
 _MOST_ROWS = 20_000
 _MOST_BYTES = 5_000_000  # of cells; the plotting library takes as many
 _BYTES_BESIDE_CELLS = 130  # for a row's places, clusters and neighbours
 _MEASURED_ROWS = 200
 _SHOWN_NEIGHBOURS = 5
-_EPOCHS = 300
 _DIGITS = 7
 _TICKS = 4
 
@@ -61,19 +59,20 @@ def maps_of(result: Result, held: np.ndarray, mapped: int) -> tuple[dict[int, An
     if len(set(numbers)) == X.shape[1] == 2 and not len(model.rare):
         return dict.fromkeys(views, _in_square(dense(X[held], "a map"), mapped)), numbers
 
-    def laid_out(which: int) -> list[list[float]]:
-        points = rows.points(which, held)
-        cloud = Cloud(points[:mapped])
-        places = cloud.layout(cloud.graph(NEIGHBOURS), np.random.default_rng(0), 2, _EPOCHS)
-        if mapped < len(held):
-            nearest = nearest_among(points[mapped:], points[:mapped], 1)["neighbours"][:, 0]
-            places = np.vstack([places, places[nearest]])
-        return _in_square(places.astype(float), mapped)
+    spots = np.full(len(rows.table), -1)
+    spots[rows.shown] = np.arange(len(rows.shown))
+    unmapped = held[spots[held] < 0]
+
+    def placed(which: int) -> list[list[float]]:
+        """A row that was not laid out lies where its nearest does."""
+        own = spots.copy()
+        if len(unmapped):
+            points = rows.points(which, unmapped), rows.points(which, rows.shown)
+            own[unmapped] = nearest_among(*points, 1)["neighbours"][:, 0]
+        return _in_square(rows.map_of(which)[own[held]].astype(float), mapped)
 
     with threadpool_limits(1):
-        return dict(
-            zip(views, in_parallel(laid_out, views.values(), rows.threads), strict=True)
-        ), []
+        return dict(zip(views, in_parallel(placed, views.values(), rows.threads), strict=True)), []
 
 
 def neighbours_of(result: Result, held: np.ndarray) -> list[list[int]]:
