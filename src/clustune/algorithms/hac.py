@@ -17,8 +17,8 @@ def trees_at_once(rows: int, threads: int) -> int:
 
 
 def _distances_kept(rows: int, features: int) -> float:
-    """At most, for each two rows. The square matrix is made from the condensed one."""
-    return (features > FEW_FEATURES) * (1.5 if rows <= SQUARE_ROWS else 0.5)
+    """For each two rows."""
+    return (features > FEW_FEATURES) * (1.0 if rows <= SQUARE_ROWS else 0.5)
 
 
 def cut_tree(

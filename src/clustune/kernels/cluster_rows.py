@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from clustune.kernels.compiling import helper
-from clustune.kernels.distances import TILE, fill_distances
+from clustune.kernels.distances import TILE, aligned_empty, fill_distances
 
 RULES = ("complete", "average", "weighted", "ward", "centroid", "median")
 _COMPLETE, _AVERAGE, _WEIGHTED, _WARD, _CENTROID = range(5)
@@ -44,7 +44,7 @@ def rows_type(real: str) -> str:
 
 def row_pool(n: int, dtype: type = np.float64) -> np.ndarray:
     """Room for the rows of n points' clusters. What is never touched costs no memory."""
-    return np.empty((n // 2 + SPARE_ROWS + 4, -(-n // TILE) * TILE), dtype)
+    return aligned_empty((n // 2 + SPARE_ROWS + 4, -(-n // TILE) * TILE), dtype)
 
 
 def single_points(
@@ -54,7 +54,7 @@ def single_points(
         RULES.index(linkage),
         tiles,
         distances.reshape(-1),
-        np.empty(TILE),
+        aligned_empty((TILE,)),
         room,
         slot=np.full(n, -1),
         free=np.arange(len(room), -1, -1),
@@ -123,19 +123,21 @@ def _copy_distances(distances: np.ndarray, n: int, x: int, row: np.ndarray) -> N
 
 @helper()
 def _joined(rule: int, a: float, b: float, gap: float, nx: float, ny: float, nz: float) -> float:
-    """Lance and Williams: from z to x and y together, given a and b to each, and their sizes."""
+    """Lance and Williams: from z to x and y together, given a and b to each, and their sizes.
+
+    Each rule returns by itself. With a shared last line, loops over this do not vectorize.
+    """
     a, b = np.float64(a), np.float64(b)
     if rule == _COMPLETE:
-        return b if a < b else a
+        return max(a, b)
     if rule == _AVERAGE:
         return (nx * a + ny * b) / (nx + ny)
     if rule == _WEIGHTED:
         return 0.5 * (a + b)
     if rule == _WARD:
         t = 1.0 / (nx + ny + nz)
-        square = (nz + nx) * t * a * a + (nz + ny) * t * b * b - nz * t * gap * gap
-    elif rule == _CENTROID:
-        square = (nx * a * a + ny * b * b - nx * ny * gap * gap / (nx + ny)) / (nx + ny)
-    else:
-        square = 0.5 * (a * a + b * b) - 0.25 * gap * gap
-    return np.sqrt(0.0 if square < 0 else square)
+        return np.sqrt((nz + nx) * t * a * a + (nz + ny) * t * b * b - nz * t * gap * gap)
+    if rule == _CENTROID:
+        spread = nx * a * a + ny * b * b - nx * ny * gap * gap / (nx + ny)
+        return np.sqrt(max(spread / (nx + ny), 0.0))
+    return np.sqrt(max(0.5 * (a * a + b * b) - 0.25 * gap * gap, 0.0))

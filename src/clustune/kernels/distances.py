@@ -3,6 +3,7 @@
 A table is made in strips: the distances from a few points to themselves and all later points.
 """
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -12,7 +13,8 @@ from clustune.kernels.threads import in_parallel
 
 Strip = Callable[[int, int], np.ndarray]
 
-TILE = 128  # Points that lie side by side, feature by feature, so that their sums vectorize.
+TILE = 64  # Points that lie side by side, feature by feature, so that their sums vectorize.
+_CACHE_LINE = 64  # bytes
 _BLAS_ROWS = 256  # in one product, as in scikit-learn
 
 
@@ -124,10 +126,19 @@ def exact_rows(tiles: np.ndarray, start: int, count: int, first: int, n: int) ->
 
 def in_tiles(X: np.ndarray) -> np.ndarray:
     """By tile, feature and point. Zeros fill the last tile, and the features to a multiple of 4."""
-    tiles = np.zeros((-(-len(X) // TILE), -(-X.shape[1] // 4) * 4, TILE))
+    tiles = aligned_empty((-(-len(X) // TILE), -(-X.shape[1] // 4) * 4, TILE))
+    tiles.fill(0)
     for tile, start in zip(tiles, range(0, len(X), TILE), strict=True):
         tile[: X.shape[1], : len(X) - start] = X[start : start + TILE].T
     return tiles
+
+
+def aligned_empty(shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarray:
+    """Starting at a cache line, since loads that straddle two cost a fifth of the speed."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.empty(size + _CACHE_LINE, np.uint8)
+    start = -raw.__array_interface__["data"][0] % _CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(shape)
 
 
 def fill_distances(tiles: np.ndarray, start: int, first: int, sums: np.ndarray, out: np.ndarray) -> None:
@@ -139,18 +150,18 @@ def fill_distances(tiles: np.ndarray, start: int, first: int, sums: np.ndarray, 
         tile = tiles[first + t]
         for i in range(len(out)):
             home, place = tiles[(start + i) // TILE], (start + i) % TILE
-            for j in range(len(sums)):
-                sums[j] = 0.0
+            row = out[i, t * TILE :]
             for f in range(0, len(tile), 4):
                 a, b = home[f, place], home[f + 1, place]
                 c, d = home[f + 2, place], home[f + 3, place]
-                for j in range(len(sums)):
+                for j in range(TILE):
                     p, q = a - tile[f, j], b - tile[f + 1, j]
                     r, s = c - tile[f + 2, j], d - tile[f + 3, j]
-                    sums[j] = sums[j] + p * p + q * q + r * r + s * s
-            row = out[i, t * TILE :]
-            for j in range(len(sums)):
-                row[j] = np.sqrt(sums[j])
+                    total = (sums[j] if f else 0.0) + p * p + q * q + r * r + s * s
+                    if f + 4 < len(tile):
+                        sums[j] = total
+                    else:
+                        row[j] = np.sqrt(total)
 
 
 _fill_distances = kernel("(f8[:, :, ::1], i8, i8, f8[::1], f8[:, ::1])")(fill_distances)

@@ -38,7 +38,10 @@ def merge_points(X: np.ndarray, linkage: str, room: np.ndarray | None = None) ->
 def merge_distances(
     distances: np.ndarray, n: int, linkage: str, room: np.ndarray | None = None
 ) -> np.ndarray:
-    """Likewise from the distances of n points, square or condensed, of the type of `room`."""
+    """Likewise from the distances of n points, square or condensed, of the type of `room`.
+
+    A square table must be symmetric to the last bit, or a chain of neighbours might never end.
+    """
     starts = np.cumsum(np.arange(n, 0, -1) - 1) - n  # The pair i < j is at `starts[i] + j`.
 
     def read(x: int, first: int) -> np.ndarray:

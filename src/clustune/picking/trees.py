@@ -3,30 +3,39 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy.cluster import hierarchy
+from scipy.linalg import issymmetric
+from scipy.spatial.distance import squareform
 
-from clustune.kernels.union_find import as_linkage, by_height
-from clustune.native import compiled
+from clustune.kernels.linkage import merge_distances
+from clustune.kernels.union_find import as_linkage
 
-WARD, AVERAGE, SINGLE = range(3)  # as in kernels/points.cpp
+WARD, AVERAGE, SINGLE = "ward", "average", "single"
+_LIBRARY_ROWS = 1200  # Up to here, scipy loses less time over a whole pool than compiling takes.
+
+
+def _tree(distances: np.ndarray, linkage: str) -> np.ndarray:
+    if len(distances) <= _LIBRARY_ROWS:
+        return hierarchy.linkage(squareform(distances, checks=False), linkage)
+    table = np.ascontiguousarray(distances, np.float32)
+    if not issymmetric(table):  # BLAS may round the two halves otherwise.
+        table = np.minimum(table, table.T)
+    return as_linkage(merge_distances(table, len(table), linkage))
 
 
 class Tree:
     """Nodes are numbered as in scipy: the rows, and then the merges from the lowest."""
 
-    def __init__(self, distances: np.ndarray, rule: int) -> None:
-        rows, table = len(distances), np.array(distances, np.float32, order="C")
-        if rule == WARD:
-            table *= table
-        np.fill_diagonal(table, 1e30)
-        merges = np.empty((rows - 1, 3))
-        compiled.merge_table(table, rule, merges)
-        tree = as_linkage(by_height(merges))
+    def __init__(self, distances: np.ndarray, linkage: str) -> None:
+        tree, rows = _tree(distances, linkage), len(distances)
         self._children = tree[:, :2].astype(int).tolist()
         self._sizes = [1] * rows + tree[:, 3].astype(int).tolist()
         # With the rows in order, a node holds a stretch of them.
-        self._starts = np.zeros(2 * rows - 1, np.int64)
-        compiled.start_branches(tree, self._starts)
-        self._order = np.argsort(self._starts[:rows])
+        self._starts = starts = [0] * (2 * rows - 1)
+        for node in range(2 * rows - 2, rows - 1, -1):
+            left, right = self._children[node - rows]
+            starts[left], starts[right] = starts[node], starts[node] + self._sizes[left]
+        self._order = np.argsort(starts[:rows])
 
     def cuts(
         self, counts: Sequence[int], least: int, distances: np.ndarray

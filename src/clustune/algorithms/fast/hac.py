@@ -7,13 +7,13 @@ from typing import ClassVar
 
 import numpy as np
 from scipy.cluster.hierarchy import ClusterWarning, fcluster
-from scipy.spatial.distance import squareform
 
 from clustune.algorithms.engine import Engine, one_of, whole
 from clustune.algorithms.hac import EXACT_ROWS, FEW_FEATURES, LINKAGES, SQUARE_ROWS, trees_at_once
 from clustune.core.matrix import looks_like_distances
-from clustune.kernels.distances import coarse_condensed, exact_condensed
-from clustune.kernels.linkage import merge_distances, merge_points, row_pool
+from clustune.kernels.cluster_rows import row_pool
+from clustune.kernels.distances import coarse_condensed, exact_condensed, exact_table
+from clustune.kernels.linkage import merge_distances, merge_points
 from clustune.kernels.threads import in_parallel
 from clustune.kernels.union_find import as_linkage
 
@@ -70,7 +70,7 @@ class Fast(Engine):
         def measure() -> np.ndarray:
             if len(self.X) > EXACT_ROWS:
                 return coarse_condensed(self.X, self.threads)
-            condensed = exact_condensed(self.X, self.threads)
-            return squareform(condensed) if len(self.X) <= SQUARE_ROWS else condensed
+            exact = exact_table if len(self.X) <= SQUARE_ROWS else exact_condensed
+            return exact(self.X, self.threads)
 
         return self.held("distances", measure) if self.X.shape[1] > FEW_FEATURES else None
