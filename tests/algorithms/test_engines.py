@@ -11,8 +11,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import cdist
-from sklearn.cluster import kmeans_plusplus
 from sklearn.datasets import load_breast_cancer, make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
@@ -27,7 +25,6 @@ from clustune.core.partition import noise_as_singletons
 from clustune.core.space import parse_space
 from clustune.experiment.agreement import check_agreement
 from clustune.kernels import nearest
-from clustune.kernels.seeding import NarrowSeeding
 from clustune.report.summary import agreement_lines
 from clustune.scoring.external import similarity
 from clustune.search.draws import draws
@@ -120,9 +117,16 @@ def test_birch_from_a_table_is_birch_from_features(X, threshold, branching, k):
         assert similarity(prepare("birch", X).cluster(**params), expected) == 1
 
 
+@pytest.mark.parametrize("n", [3, 1024, 1025, 20_000])
+def test_mbkm_draws_samples_as_numpy_does(n):
+    ours, numpys = np.random.RandomState(0), np.random.RandomState(0)
+    for size in (1, 700, 9000):
+        assert np.array_equal(mbkm._rows_below(ours, n, size), numpys.randint(0, n, size))
+
+
 @pytest.mark.parametrize("spread", [1, 0.05])
 def test_mbkm_follows_the_random_stream_however_tight_the_clusters(monkeypatch, spread):
-    monkeypatch.setattr(mbkm, "_SMALL", 0)
+    monkeypatch.setattr(mbkm, "tables", lambda *shape: (True, False))
     X = make_blobs(500, 6, centers=5, cluster_std=spread, random_state=0)[0]
     for seed in range(10):
         assert similarity(*both("mbkm", X, n_clusters=9, n_init=5, random_state=seed)) == 1
@@ -148,11 +152,11 @@ print(compiled.__name__)
 
 
 @pytest.mark.parametrize(
-    "features, table_rows, small", [(4, 999, 999), (40, 999, 0), (4, 0, 0), (150, 0, 0)]
+    "features, floors, squares",
+    [(4, True, True), (40, True, True), (4, True, False), (4, False, False), (150, False, False)],
 )
-def test_mbkm_follows_the_same_random_stream(monkeypatch, features, table_rows, small):
-    monkeypatch.setattr(mbkm, "_SMALL", small)
-    monkeypatch.setattr(mbkm, "TABLE_ROWS", table_rows)
+def test_mbkm_follows_the_same_random_stream(monkeypatch, features, floors, squares):
+    monkeypatch.setattr(mbkm, "tables", lambda *shape: (floors, squares))
     X, rng, same = (
         make_blobs(400, features, cluster_std=4, random_state=0)[0],
         np.random.default_rng(0),
@@ -229,19 +233,6 @@ def test_an_index_is_the_same_on_any_number_of_threads(algorithm):
     one, three = (ALGORITHMS[algorithm].prepare(X, "fast", threads=n).build_index() for n in (1, 3))
     for piece, (arrays, _) in one.items():
         assert all(np.array_equal(array, three[piece][0][name]) for name, array in arrays.items())
-
-
-def test_seeding_in_lanes_is_scikit_learns_with_more_candidates_than_one_pass_takes():
-    X = np.random.default_rng(0).normal(size=(333, 5))
-    expected = kmeans_plusplus(X, 150, random_state=0)[1]
-    random, rows = np.random.RandomState(0), np.arange(333)
-    random.random_sample()
-    uniform = random.random_sample((1, 149, 7))
-    seeding = NarrowSeeding(X.astype(np.float32))
-    (found,), (inertia,) = seeding.seed(rows, rows[None], expected[:1], uniform)
-    # Two rows that are each other's only gain tie, so compare as far as such pairs are rare.
-    assert list(found[:30]) == list(expected[:30])
-    assert inertia == pytest.approx((cdist(X, X[found]) ** 2).min(axis=1).sum())
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,11 @@
 from clustune.algorithms.algorithm import CLUSTERS, POINTS, TABLE_ROWS, Algorithm
 
 
+def tables(rows: int, features: int) -> tuple[bool, bool]:
+    """Whether the engine keeps, for all pairs of rows, a rough distance; and the exact one."""
+    return rows <= 3 * TABLE_ROWS, rows <= (TABLE_ROWS if features > 32 else 2000)
+
+
 class MiniBatchKMeans(Algorithm):
     name = "mbkm"
     space = {
@@ -22,7 +27,8 @@ class MiniBatchKMeans(Algorithm):
     takes_seed = has_engine = True
 
     def search_floats(self, rows: int, features: int, engine: str) -> float:
-        return rows * (4 * features + 400) + 1.5 * rows**2 * (rows <= TABLE_ROWS)
+        rough, exact = tables(rows, features)
+        return rows * (4 * features + 400) + rows**2 * (rough / 8 + exact)
 
     def trial_seconds(self, rows: int, features: int, engine: str) -> float:
         if engine == "fast":

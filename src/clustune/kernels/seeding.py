@@ -1,68 +1,70 @@
 """Greedy k-means++, fed the random numbers that scikit-learn draws.
 
-Each function runs one restart per row of `samples`, from its centre in `first`. `draws` has uniform
-numbers by restart, centre and candidate. Centres are returned as indices into `points`.
+Its steps need floors under the distances from each candidate. They come from a table of all pairs,
+or else from one matrix product a step.
 """
+
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
-from clustune.core.costs import imported
-from clustune.kernels.distances import squared_norms
-from clustune.native import compiled
+from clustune.kernels.distances import in_unit_ball, squared_norms
+from clustune.kernels.floors import Floors
+from clustune.kernels.seeding_steps import Progress, Restart
+
+_WIDE = 32  # features, beyond which fetching the points costs more than multiplying them
+
+Start = tuple[np.ndarray, float]  # the centres, as rows, and their inertia
 
 
-def seed_centres(
-    points: np.ndarray, table: np.ndarray, samples: np.ndarray, first: np.ndarray, draws: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The centres, and each point's squared distance to the nearest, in the precision of `points`.
+class Seeding:
+    """A table of `floors` pays over many restarts, and changes no answer.
 
-    `table` holds the squared distances between `points`. If it is empty, the restarts go in step,
-    so that one matrix product serves them all.
+    With a table of `squares` as well, the exact distances are in float64 instead of float32.
     """
-    (restarts, later, tries), n = draws.shape, len(points)
-    weights = np.array([np.bincount(sample, minlength=n) for sample in samples], points.dtype)
-    closest, candidates = np.full_like(weights, np.inf), np.repeat(first[:, None], tries, axis=1)
-    centres = np.empty((restarts, later + 1), np.int64)
-    state = samples, draws.reshape(restarts, later * tries), weights, closest, centres, candidates
-    if len(table):
-        compiled.choose_centres(table, True, 0, later + 1, *state)
-        return centres, closest
-    # The product of (x, |x|², 1) with (-2c, 1, |c|²) is the squared distance to c.
-    norms, ones = squared_norms(points), np.ones(n, points.dtype)
-    rows, squares = (
-        np.column_stack([points, norms, ones]),
-        np.empty((candidates.size, n), ones.dtype),
-    )
-    for centre in range(later + 1):
-        asked = candidates.ravel()
-        queries = np.column_stack([-2 * points[asked], ones[asked], norms[asked]])
-        np.matmul(queries, rows.T, out=squares)
-        compiled.choose_centres(squares, False, centre, centre + 1, *state)
-    return centres, closest
+
+    def __init__(self, X: np.ndarray, floors: bool = False, squares: bool = False) -> None:
+        points, self._radius = in_unit_ball(X)
+        self._points = points.astype(np.float32)
+        self._squares = _squared_distances(X, self._radius) if squares else np.empty((0, 0))
+        self._floors = Floors(self._points) if floors or squares else None
+        self._table = self._floors.table(self._squares) if self._floors else np.empty((0, 0))
+
+    def seed(self, restarts: Iterator[Restart], validation: np.ndarray) -> Iterator[Start]:
+        """Each restart's centres, and their inertia on the rows of `validation`."""
+        checked = np.bincount(validation, minlength=len(self._points)) * self._radius**2
+        if self._floors:
+            for restart in restarts:
+                progress = Progress(self._points, self._squares, self._floors, restart, checked)
+                progress.advance(self._table, True, 0, len(progress.centres))
+                yield progress.centres, progress.closest @ checked
+        else:
+            together = 32 if self._points.shape[1] > _WIDE else 1
+            while group := list(islice(restarts, together)):
+                yield from self._seed_in_step(group, checked)
+
+    def _seed_in_step(self, group: list[Restart], checked: np.ndarray) -> Iterator[Start]:
+        """One product a step gives the floors of all restarts, to just the rows that they use."""
+        used = checked > 0
+        for restart in group:
+            used[restart.sample] = True
+        rows, place = np.flatnonzero(used), np.cumsum(used) - 1
+        points, checked = self._points.take(rows, axis=0), checked[rows]
+        floors = Floors(points)
+        group = [Restart(place[sample], place[first], uniform) for sample, first, uniform in group]
+        runners = [Progress(points, self._squares, floors, restart, checked) for restart in group]
+        for step in range(len(runners[0].centres)):
+            asked = np.concatenate([progress.candidates for progress in runners])
+            found = floors.of(asked).reshape(len(group), -1, len(rows))
+            for progress, own in zip(runners, found, strict=True):
+                progress.advance(own, False, step, step + 1)
+        return ((rows[progress.centres], progress.closest @ checked) for progress in runners)
 
 
-class NarrowSeeding:
-    """For float32 points of few features, in the unit ball."""
-
-    def __init__(self, points: np.ndarray) -> None:
-        self._order = imported("scipy.spatial").KDTree(points).indices.astype(np.int64)
-        self._points, self._place = points[self._order], np.argsort(self._order)
-
-    def seed(
-        self, validation: np.ndarray, samples: np.ndarray, first: np.ndarray, draws: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The centres, and their inertia on the rows of `validation`."""
-        (restarts, later, tries), place = draws.shape, self._place
-        centres, costs = np.repeat(place[first, None], later + 1, axis=1), np.empty(restarts)
-        uniform = draws.reshape(restarts, later * tries)
-        compiled.seed_narrow(
-            self._points, place[samples], uniform, tries, place[validation], centres, costs
-        )
-        return self._order[centres], costs
-
-
-def squared_gaps(X: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """Each row's squared distance to its nearest centre."""
-    costs = -2 * centres @ X.T
-    costs += squared_norms(centres)[:, None]
-    return costs.min(axis=0) + squared_norms(X)
+def _squared_distances(X: np.ndarray, radius: float) -> np.ndarray:
+    """Rounded as scikit-learn's are, and then shrunk to the unit ball."""
+    table, norms = X @ X.T, squared_norms(X)
+    for row, norm in zip(table, norms, strict=True):
+        np.maximum((-2 * row + norms + norm) / radius**2, 0, out=row)
+    return table

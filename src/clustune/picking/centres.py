@@ -5,7 +5,7 @@ A pool takes hundreds of small fits, where scikit-learn's checks would cost more
 
 import numpy as np
 
-from clustune.native import compiled
+from clustune.core.costs import imported
 
 
 def centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -16,8 +16,21 @@ def centres(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def k_means(points: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    points, labels = np.ascontiguousarray(points, np.float32), labels.astype(np.int64)
-    compiled.lloyd(points, points.T.copy(), labels, int(labels.max()) + 1, 20)
+    """Lloyd's iterations, until under one row in a thousand moves. An empty cluster stays so."""
+    n, count = len(points), labels.max() + 1
+    rows = np.ones((n, points.shape[1] + 1), np.float32)  # The last column counts them.
+    rows[:, :-1] = points - points.mean(axis=0)
+    one_hot = np.ones(n, np.float32), labels.astype(np.int64), np.arange(n + 1)
+    members = imported("scipy.sparse").csc_array(one_hot, (count, n))
+    for _ in range(20):
+        sums = members @ rows
+        # The nearest centre c has the largest product of (x, 1) with (c, -|c|² / 2).
+        factors = sums / np.maximum(sums[:, -1:], 1)
+        factors[:, -1] = np.where(sums[:, -1], -(factors[:, :-1] ** 2).sum(axis=1) / 2, -1e30)
+        labels = (rows @ factors.T).argmax(axis=1)
+        if 1000 * np.count_nonzero(labels != members.indices) < n:
+            break
+        members.indices[:] = labels
     return labels
 
 

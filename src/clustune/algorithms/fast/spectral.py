@@ -11,7 +11,7 @@ from sklearn.cluster import k_means
 
 from clustune.algorithms.engine import Engine, one_of, whole
 from clustune.algorithms.neighbours import as_graph, shared_nearest
-from clustune.kernels.seeding import seed_centres
+from clustune.kernels.seeding import Restart, Seeding
 from clustune.storage.arrays import Arrays
 
 
@@ -70,12 +70,14 @@ class Fast(Engine):
 
 
 def _k_means(maps: np.ndarray, restarts: int, random: np.random.RandomState) -> np.ndarray:
-    """scikit-learn's, on its random stream, but seeded all at once and iterated in float32."""
+    """scikit-learn's, on its random stream, but seeded faster and iterated in float32."""
     (n, k), points = maps.shape, np.ascontiguousarray(maps - maps.mean(axis=0))
-    drawn = random.random_sample((restarts, 1 + (k - 1) * (2 + int(np.log(k)))))
-    first, later = (n * drawn[:, 0]).astype(int), drawn[:, 1:].reshape(restarts, k - 1, -1).copy()
-    everyone = np.tile(np.arange(n), (restarts, 1))
-    starts = seed_centres(points, np.empty((0, 0)), everyone, first, later)[0]
+    everyone, tries = np.arange(n), 2 + int(np.log(k))
+    drawn = (
+        Restart(everyone, int(n * random.random_sample()), random.random_sample((k - 1, tries)))
+        for _ in range(restarts)
+    )
+    starts = [rows for rows, _ in Seeding(points).seed(drawn, everyone)]
     points = points.astype(np.float32)
     fits = (k_means(points, k, init=points[rows], n_init=1) for rows in starts)
     return min(fits, key=lambda fit: fit[2])[1]
