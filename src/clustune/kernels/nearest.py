@@ -15,11 +15,12 @@ from clustune.kernels.threads import in_parallel
 from clustune.storage.arrays import Arrays
 
 K = 100
-_BLOCK = 256  # queries at a time
+_BLOCK = 256  # queries at a time,
+_COSTS = 3_000_000  # or fewer, so that about so many costs fit in the processor's cache
 _TREE_ROWS, _TREE_FEATURES = 20_000, 10  # A tree pays with more rows and no more features.
 _SMALL_TREE_FEATURES = 5  # Among a few thousand points, it pays with no more than these.
 _CROWD = 4096  # spare candidates in a block, beyond which a finer screen pays
-_WORTH_A_CALL = 1500  # numbers to measure for one query, beyond which scipy is quicker than numpy
+_WORTH_A_CALL = 3000  # numbers to measure for one query, beyond which scipy is quicker than numpy
 
 # Candidates, as the query and the point of each. They are sorted by query, and then by point.
 Pairs = tuple[np.ndarray, np.ndarray]
@@ -28,34 +29,47 @@ Search = Callable[[np.ndarray], Pairs]
 
 def nearest_among(queries: np.ndarray, points: np.ndarray, k: int, threads: int = 1) -> Arrays:
     """Each query's k nearest points: their rows as `neighbours`, and their `distances`."""
-    by_tree = points.shape[1] <= _SMALL_TREE_FEATURES
-    return _nearest(queries, points, k, threads, _by_tree if by_tree else _by_screen)
+    if len(queries) == 1 and (found := _of_one(queries[0].astype(float), points, k)):
+        return found
+    return _nearest(queries, points, k, threads, small_tree=points.shape[1] <= _SMALL_TREE_FEATURES)
 
 
 def neighbour_lists(X: np.ndarray, threads: int = 1, k: int = K) -> Arrays:
     """Each point's k nearest others, or as many as there are."""
     k = min(k, len(X) - 1)
-    by_tree = len(X) > _TREE_ROWS and X.shape[1] <= _TREE_FEATURES
-    found = _nearest(X, X, k + 1, threads, _by_large_tree if by_tree else _by_screen)
+    found = _nearest(X, X, k + 1, threads, small_tree=False)
     others = found["neighbours"] != np.arange(len(X))[:, None]
     others[others.all(axis=1), -1] = False  # Among many copies, a point may miss itself.
     return {name: array[others].reshape(len(X), k) for name, array in found.items()}
 
 
+@np.errstate(over="ignore", invalid="ignore")
+def _of_one(query: np.ndarray, points: np.ndarray, k: int) -> Arrays | None:
+    """One query is not worth a screen or a tree, unless points tie for its last place."""
+    gaps = points - query
+    squares = np.vecdot(gaps, gaps)
+    close = np.flatnonzero(squares <= (1 + 1e-9) * np.partition(squares, k - 1)[k - 1])
+    if len(close) != k:
+        return None
+    distances = np.sqrt(np.cumsum(gaps[close] ** 2, axis=1)[:, -1])  # in scipy's order
+    order = distances.argsort(kind="stable")[None]
+    return {"neighbours": close[order].astype(np.int32), "distances": distances[order]}
+
+
 def _nearest(
-    queries: np.ndarray,
-    points: np.ndarray,
-    k: int,
-    threads: int,
-    prepare: Callable[[np.ndarray, int], Search],
+    queries: np.ndarray, points: np.ndarray, k: int, threads: int, small_tree: bool
 ) -> Arrays:
     points = np.ascontiguousarray(points, float)
-    search = prepare(points, k)
+    if len(points) > _TREE_ROWS and points.shape[1] <= _TREE_FEATURES:
+        search = _by_tree(points, k, leaf_size=32)
+    else:
+        search = _by_tree(points, k, leaf_size=10) if small_tree else _by_screen(points, k)
+    size = min(max(_COSTS // len(points), points.shape[1], 16), _BLOCK)
     neighbours, distances = np.empty((len(queries), k), np.int32), np.empty((len(queries), k))
 
     @np.errstate(over="ignore", invalid="ignore")
     def fill(start: int) -> None:
-        block = slice(start, start + _BLOCK)
+        block = slice(start, start + size)
         own = np.ascontiguousarray(queries[block], float)
         asking, candidates = search(own)
         starts = np.searchsorted(asking, np.arange(len(own) + 1))
@@ -64,7 +78,7 @@ def _nearest(
         neighbours[block] = candidates[starts[:-1, None] + order]
         distances[block] = np.take_along_axis(table, order, 1)
 
-    in_parallel(fill, range(0, len(queries), _BLOCK), threads)
+    in_parallel(fill, range(0, len(queries), size), threads)
     return {"neighbours": neighbours, "distances": distances}
 
 
@@ -86,7 +100,7 @@ def _measure(
     return np.sqrt(squares, out=squares)
 
 
-def _by_tree(points: np.ndarray, k: int, leaf_size: int = 10) -> Search:
+def _by_tree(points: np.ndarray, k: int, leaf_size: int) -> Search:
     """Which of the points that tie for the last place it keeps is the tree's own choice."""
     tree = scipy.spatial.KDTree(points, leaf_size)
 
@@ -96,10 +110,6 @@ def _by_tree(points: np.ndarray, k: int, leaf_size: int = 10) -> Search:
         return np.arange(len(queries)).repeat(k), found.ravel() % len(points)
 
     return search
-
-
-def _by_large_tree(points: np.ndarray, k: int) -> Search:
-    return _by_tree(points, k, leaf_size=32)
 
 
 def _by_screen(points: np.ndarray, k: int) -> Search:

@@ -12,10 +12,10 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from sklearn.cluster import KMeans
 
-from clustune.algorithms.neighbours import as_graph, fuzzy_graph, itself_first
+from clustune.algorithms.neighbours import as_graph, fuzzy_graph
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse
-from clustune.kernels.nearest import neighbour_lists
+from clustune.kernels.nearest import nearest_among, neighbour_lists
 from clustune.picking.assigner import Assigner
 from clustune.picking.centres import centres, k_means
 from clustune.picking.views import View, apply, apply_in_parts
@@ -59,8 +59,8 @@ def many_groups(
         return None
     parts = np.array_split(rows, len(rows) // _FITTED_ROWS + 1)
     points = np.vstack([apply(view.operations, X[part]) for part in parts]).astype(np.float32)
-    near = itself_first(neighbour_lists(points, threads, _NEIGHBOURS - 1), _NEIGHBOURS)
-    labels = _linked_parts(fuzzy_graph(**near))
+    near = nearest_among(points, points, _NEIGHBOURS, threads)
+    labels = _linked_parts(fuzzy_graph(near["neighbours"], near["distances"]))
     if labels.max() + 1 < _FEWEST_GROUPS or not _lie_apart(points, labels):
         return None
     labels = _with_pairs_parted(points, labels)
