@@ -11,8 +11,10 @@ def hdbscan_labels(tree: np.ndarray, min_size: int, epsilon: float) -> np.ndarra
     sizes, owner = np.append(np.ones(n), tree[:, 3]), np.full(2 * n - 1, -1)
     parent, birth, stability = np.full(n, -1), np.zeros(n), np.zeros(n)
     count = _condense(tree, sizes, min_size, owner, parent, birth, stability)
-    clusters = (a[:count].tolist() for a in (parent, birth, stability))
-    return np.array([*_select(*clusters, epsilon), -1])[owner[:n]]
+    labels = _select(
+        parent[:count].tolist(), birth[:count].tolist(), stability[:count].tolist(), epsilon
+    )
+    return np.array([*labels, -1])[owner[:n]]  # The last is for points that have no owner.
 
 
 @kernel("(f8[:, ::1], f8[::1], i8, i8[::1], i8[::1], f8[::1], f8[::1])")

@@ -42,7 +42,7 @@ def _core_distances(
         nearest, total = np.inf, 0.0
         for j in members:
             if 0 < distances[i, j] < nearest:
-                nearest = distances[i, j]
+                nearest = float(distances[i, j])
         reach = nearest * 1e9 ** (1 / features)  # Farther points add next to nothing.
         for j in members:
             if 0 < distances[i, j] <= reach:
