@@ -79,9 +79,13 @@ def update(rows: Rows, x: int, step: int) -> None:
         room[slot[x], x] = np.inf
     row, own = room[slot[x]], sizes[x]
     for k in range(np.uint64(seen[x]), np.uint64(step)):  # Unsigned, so no index is checked for < 0.
-        a, b = pairs[k, 0], pairs[k, 1]
-        row[b] = _joined(rule, row[a], row[b], facts[k, 0], facts[k, 1], facts[k, 2], own)
-        row[a] = np.inf
+        gone, kept = pairs[k, 0], pairs[k, 1]
+        a, b = np.float64(row[gone]), np.float64(row[kept])
+        if rule < _WARD:
+            row[kept] = _by_distances(rule, a, b, facts[k, 1], facts[k, 2])
+        else:
+            row[kept] = _by_squares(rule, a, b, facts[k, 0], facts[k, 1], facts[k, 2], own)
+        row[gone] = np.inf
     seen[x] = step
 
 
@@ -91,8 +95,14 @@ def merge(rows: Rows, x: int, y: int, step: int) -> None:
     rule, _, _, _, room, slot, free, seen, sizes, pairs, facts = rows
     to_x, to_y = room[slot[x]], room[slot[y]]
     gap, nx, ny = np.float64(to_x[y]), sizes[x], sizes[y]
-    for z in range(len(sizes)):
-        to_y[z] = _joined(rule, to_x[z], to_y[z], gap, nx, ny, sizes[z])
+    # Two loops, since the compiler vectorizes one only if it has few rules to choose from.
+    if rule < _WARD:
+        for z in range(len(sizes)):
+            to_y[z] = _by_distances(rule, np.float64(to_x[z]), np.float64(to_y[z]), nx, ny)
+    else:
+        for z in range(len(sizes)):
+            a, b = np.float64(to_x[z]), np.float64(to_y[z])
+            to_y[z] = _by_squares(rule, a, b, gap, nx, ny, sizes[z])
     pairs[step, 0], pairs[step, 1] = x, y
     facts[step, 0], facts[step, 1], facts[step, 2] = gap, nx, ny
     seen[y], sizes[y], sizes[x] = step + 1, nx + ny, 0
@@ -121,19 +131,22 @@ def _copy_distances(distances: np.ndarray, n: int, x: int, row: np.ndarray) -> N
         rest[j] = given[j]
 
 
-@helper()
-def _joined(rule: int, a: float, b: float, gap: float, nx: float, ny: float, nz: float) -> float:
-    """Lance and Williams: from z to x and y together, given a and b to each, and their sizes.
+# Lance and Williams: from z to x and y together, given a and b to each, and their sizes.
 
-    Each rule returns by itself. With a shared last line, loops over this do not vectorize.
-    """
-    a, b = np.float64(a), np.float64(b)
+
+@helper()
+def _by_distances(rule: int, a: float, b: float, nx: float, ny: float) -> float:
     if rule == _COMPLETE:
         return max(a, b)
     if rule == _AVERAGE:
         return (nx * a + ny * b) / (nx + ny)
-    if rule == _WEIGHTED:
-        return 0.5 * (a + b)
+    return 0.5 * (a + b)
+
+
+@helper()
+def _by_squares(
+    rule: int, a: float, b: float, gap: float, nx: float, ny: float, nz: float
+) -> float:
     if rule == _WARD:
         t = 1.0 / (nx + ny + nz)
         return np.sqrt((nz + nx) * t * a * a + (nz + ny) * t * b * b - nz * t * gap * gap)

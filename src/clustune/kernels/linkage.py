@@ -171,9 +171,9 @@ def _closest_pairs(
 def _first_minimum(row: np.ndarray) -> int:
     best, chosen = row[0], 0
     for start in range(0, len(row), _RUN):
-        run, lower = row[start : start + _RUN], 0
+        run, lower = row[start : start + _RUN], False
         for j in range(len(run)):
-            lower += run[j] < best  # Counted without a branch, so that it vectorizes.
+            lower |= run[j] < best  # Without a branch, so that it vectorizes.
         for j in range(len(run) if lower else 0):
             if run[j] < best:
                 best, chosen = run[j], start + j
