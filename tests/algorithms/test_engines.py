@@ -57,9 +57,12 @@ def test_dbscan_is_identical(X, eps, min_samples):
         assert np.array_equal(*both("dbscan", X, eps=eps, min_samples=points))
 
 
+@pytest.mark.parametrize("library_rows", [0, hac.LIBRARY_ROWS])
 @given(matrices(), st.integers(1, 50))
-def test_hac_is_identical(X, k):
-    engine = prepare("hac", X)
+def test_hac_is_identical(library_rows, X, k):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(hac, "LIBRARY_ROWS", library_rows)
+        (engine := prepare("hac", X)).build_index()
     for linkage in LINKAGES:
         expected = hierarchy.linkage(X, linkage)
         assert np.array_equal(engine.build_index()[linkage][0]["tree"], expected)
@@ -221,6 +224,7 @@ def test_distances_that_overflow_are_left_to_the_library():
 def test_the_memory_saving_paths_agree_where_nothing_ties(monkeypatch):
     X = make_blobs(600, 40, random_state=0)[0]
     monkeypatch.setattr(hac, "EXACT_ROWS", 0)
+    monkeypatch.setattr(hac, "LIBRARY_ROWS", 0)
     monkeypatch.setattr(birch, "_ALWAYS_EXACT", 0)
     for linkage in LINKAGES:
         assert similarity(*both("hac", X, linkage=linkage, n_clusters=8)) == 1
@@ -228,7 +232,8 @@ def test_the_memory_saving_paths_agree_where_nothing_ties(monkeypatch):
 
 
 @pytest.mark.parametrize("algorithm", ["hac", "hdbscan"])
-def test_an_index_is_the_same_on_any_number_of_threads(algorithm):
+def test_an_index_is_the_same_on_any_number_of_threads(algorithm, monkeypatch):
+    monkeypatch.setattr(hac, "LIBRARY_ROWS", 0)
     X = make_blobs(900, 30, random_state=0)[0]
     one, three = (ALGORITHMS[algorithm].prepare(X, "fast", threads=n).build_index() for n in (1, 3))
     for piece, (arrays, _) in one.items():
@@ -238,7 +243,10 @@ def test_an_index_is_the_same_on_any_number_of_threads(algorithm):
 @pytest.mark.parametrize(
     "X", [np.random.default_rng(0).integers(2, size=(150, 40)), 0.9 ** np.arange(200)[:, None]]
 )
-def test_hac_is_identical_from_a_matrix_and_down_a_long_chain(X):
+@pytest.mark.parametrize("square_rows", [0, hac.SQUARE_ROWS])
+def test_hac_is_identical_from_a_matrix_and_down_a_long_chain(X, square_rows, monkeypatch):
+    monkeypatch.setattr(hac, "LIBRARY_ROWS", 0)
+    monkeypatch.setattr(hac, "SQUARE_ROWS", square_rows)
     index = prepare("hac", X).build_index()
     for linkage in LINKAGES:
         assert np.array_equal(index[linkage][0]["tree"], hierarchy.linkage(X, linkage))

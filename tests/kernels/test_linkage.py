@@ -8,7 +8,8 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 from clustune.algorithms.hac import LINKAGES
-from clustune.kernels.linkage import merge_distances, merge_points, row_pool
+from clustune.kernels.cluster_rows import row_pool
+from clustune.kernels.linkage import merge_distances, merge_points
 from clustune.kernels.union_find import as_linkage
 
 pytestmark = pytest.mark.filterwarnings("ignore::scipy.cluster.hierarchy.ClusterWarning")

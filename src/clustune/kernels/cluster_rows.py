@@ -78,7 +78,7 @@ def update(rows: Rows, x: int, step: int) -> None:
             _copy_distances(distances, len(sizes), x, room[slot[x]])
         room[slot[x], x] = np.inf
     row, own = room[slot[x]], sizes[x]
-    for k in range(np.uint64(seen[x]), np.uint64(step)):  # Unsigned, so no index is checked for < 0.
+    for k in range(np.uint64(seen[x]), np.uint64(step)):  # Unsigned indices are quicker.
         gone, kept = pairs[k, 0], pairs[k, 1]
         a, b = np.float64(row[gone]), np.float64(row[kept])
         if rule < _WARD:

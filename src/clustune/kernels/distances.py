@@ -141,7 +141,9 @@ def aligned_empty(shape: tuple[int, ...], dtype: type = np.float64) -> np.ndarra
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
-def fill_distances(tiles: np.ndarray, start: int, first: int, sums: np.ndarray, out: np.ndarray) -> None:
+def fill_distances(
+    tiles: np.ndarray, start: int, first: int, sums: np.ndarray, out: np.ndarray
+) -> None:
     """From the points from `start` on, a row of `out` for each, to the tiles from `first` on.
 
     Each sum goes through the features in their order, as scipy's does.

@@ -21,6 +21,7 @@ from clustune.kernels.union_find import by_height
 
 Reader = Callable[[int, int], np.ndarray]  # the distances from a point to all from another on
 
+LIBRARY_ROWS = 1200  # Up to here, all the trees of a task take scipy less time than compiling.
 _NOT_MONOTONE = ("centroid", "median")
 _RUN = 256  # numbers that are searched for a new minimum at once
 
@@ -71,7 +72,7 @@ def _merged(
 
 
 def _spanning_tree(read: Reader, n: int, dtype: np.dtype) -> np.ndarray:
-    """Prim's. Each point is listed with the one that joined before it, which gives the same sets."""
+    """Prim's. A point is listed with the one that joined before it, which gives the same sets."""
     reach, floor = np.full(n, np.inf, dtype), np.zeros(n, dtype)
     merges, x = np.empty((n - 1, 3)), 0
     for step in range(n - 1):

@@ -7,15 +7,14 @@ from scipy.cluster import hierarchy
 from scipy.linalg import issymmetric
 from scipy.spatial.distance import squareform
 
-from clustune.kernels.linkage import merge_distances
+from clustune.kernels.linkage import LIBRARY_ROWS, merge_distances
 from clustune.kernels.union_find import as_linkage
 
 WARD, AVERAGE, SINGLE = "ward", "average", "single"
-_LIBRARY_ROWS = 1200  # Up to here, scipy loses less time over a whole pool than compiling takes.
 
 
 def _tree(distances: np.ndarray, linkage: str) -> np.ndarray:
-    if len(distances) <= _LIBRARY_ROWS:
+    if len(distances) <= LIBRARY_ROWS:
         return hierarchy.linkage(squareform(distances, checks=False), linkage)
     table = np.ascontiguousarray(distances, np.float32)
     if not issymmetric(table):  # BLAS may round the two halves otherwise.

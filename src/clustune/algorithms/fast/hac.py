@@ -6,14 +6,15 @@ from threading import get_ident
 from typing import ClassVar
 
 import numpy as np
-from scipy.cluster.hierarchy import ClusterWarning, fcluster
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
 
 from clustune.algorithms.engine import Engine, one_of, whole
 from clustune.algorithms.hac import EXACT_ROWS, FEW_FEATURES, LINKAGES, SQUARE_ROWS, trees_at_once
 from clustune.core.matrix import looks_like_distances
 from clustune.kernels.cluster_rows import row_pool
 from clustune.kernels.distances import coarse_condensed, exact_condensed, exact_table
-from clustune.kernels.linkage import merge_distances, merge_points
+from clustune.kernels.linkage import LIBRARY_ROWS, merge_distances, merge_points
 from clustune.kernels.threads import in_parallel
 from clustune.kernels.union_find import as_linkage
 
@@ -37,29 +38,31 @@ class Fast(Engine):
             warnings.warn(
                 "X looks suspiciously like an uncondensed distance matrix, but its rows are taken "
                 "as features",
-                ClusterWarning,
+                hierarchy.ClusterWarning,
                 stacklevel=3,
             )
-        return fcluster(self._tree(linkage), n_clusters, "maxclust") - 1
+        return hierarchy.fcluster(self._tree(linkage), n_clusters, "maxclust") - 1
 
     @cached_property
     def _suspect(self) -> bool:
         return looks_like_distances(self.X)
 
     def _tree(self, linkage: str) -> np.ndarray:
-        tree = self.piece(linkage, lambda: {"tree": as_linkage(self._merges(linkage))})["tree"]
+        tree = self.piece(linkage, lambda: {"tree": self._build(linkage)})["tree"]
         if len(self.index) == len(LINKAGES):
             self._held.clear()
             self._rooms.clear()
         return tree
 
-    def _merges(self, linkage: str) -> np.ndarray:
-        n, thread = len(self.X), get_ident()
+    def _build(self, linkage: str) -> np.ndarray:
+        n, thread, distances = len(self.X), get_ident(), self._distances()
+        if n <= LIBRARY_ROWS:
+            return hierarchy.linkage(distances, linkage)
         if thread not in self._rooms:
             self._rooms[thread] = row_pool(n, np.float64 if n <= EXACT_ROWS else np.float32)
-        if (distances := self._distances()) is None:
-            return merge_points(self.X, linkage, self._rooms[thread])
-        return merge_distances(distances, n, linkage, self._rooms[thread])
+        if distances is None:
+            return as_linkage(merge_points(self.X, linkage, self._rooms[thread]))
+        return as_linkage(merge_distances(distances, n, linkage, self._rooms[thread]))
 
     @cached_property
     def _rooms(self) -> dict[int, np.ndarray]:
@@ -67,6 +70,9 @@ class Fast(Engine):
         return {}
 
     def _distances(self) -> np.ndarray | None:
+        if len(self.X) <= LIBRARY_ROWS:
+            return self.held("distances", lambda: pdist(self.X))
+
         def measure() -> np.ndarray:
             if len(self.X) > EXACT_ROWS:
                 return coarse_condensed(self.X, self.threads)
