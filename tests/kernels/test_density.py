@@ -60,9 +60,12 @@ def test_hdbscan_selects_as_the_package_does_from_the_same_tree(X, k, min_size, 
     assert similarity(labels, model.labels_) == 1
 
 
-@given(matrices(), st.integers(1, 12), st.integers(2, 20), EPSILONS)
+@given(matrices(), st.integers(1, 12), st.integers(2, 20), st.sampled_from([0.0, 0.7, 1.5, 3.0]))
 def test_hdbscan_settles_tied_stabilities_as_the_package_does(X, k, min_size, epsilon):
-    """With heights that are powers of two all sums are exact. Otherwise rounding settles ties."""
+    """With heights that are powers of two all sums are exact. Otherwise rounding settles ties.
+
+    No epsilon here equals a height, where the package may choose otherwise.
+    """
     tree = HDBSCAN(min_size, k, core_dist_n_jobs=1).fit(X).single_linkage_tree_.to_numpy()
     tree[:, 2] = 2 ** np.log2(tree[:, 2]).round()
     expected = _tree_to_labels(X, tree, min_size, cluster_selection_epsilon=epsilon)[0]

@@ -6,7 +6,6 @@ Of any points that tie, the earliest comes first.
 """
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 import scipy
@@ -113,21 +112,17 @@ def _by_tree(points: np.ndarray, k: int, leaf_size: int) -> Search:
 
 
 def _by_screen(points: np.ndarray, k: int) -> Search:
-    coarse = _Screen(points, k, np.float32)
-
-    @cache
-    def fine() -> tuple[np.ndarray, _Screen]:
-        """For points that float32 cannot tell apart, as in very tight clusters, and for copies."""
-        kept = _without_spare_copies(points, k)
-        return kept, _Screen(points[kept], k, np.float64)
+    """In float32, until that is crowded by copies or by points that it cannot tell apart."""
+    screen = _Screen(points, np.arange(len(points)), k, np.float32)
 
     def search(queries: np.ndarray) -> Pairs:
-        try:
-            return coarse.candidates(queries, most=2 * k * len(queries) + _CROWD)
-        except _CrowdedError:
-            kept, screen = fine()
-            asking, candidates = screen.candidates(queries)
-            return asking, kept[candidates]
+        nonlocal screen
+        used = screen  # Another thread may replace it.
+        pairs = used.candidates(queries)
+        if used.precision is np.float32 and len(pairs[0]) > 2 * k * len(queries) + _CROWD:
+            screen = _Screen(points, _without_spare_copies(points, k), k, np.float64)
+            return screen.candidates(queries)
+        return pairs
 
     return search
 
@@ -140,10 +135,6 @@ def _without_spare_copies(points: np.ndarray, k: int) -> np.ndarray:
     return np.delete(np.arange(len(points)), order[k:][spare])
 
 
-class _CrowdedError(Exception):
-    """A screen lets too many candidates through."""
-
-
 class _Screen:
     """One product gives each pair's cost: its squared distance, less the query's squared length.
 
@@ -151,21 +142,24 @@ class _Screen:
     k-th lowest cost of all, and only the few groups that reach below it are looked into.
     """
 
-    def __init__(self, points: np.ndarray, k: int, precision: type[np.floating]) -> None:
-        self._k, (self._count, features) = k, points.shape
-        self._origin = points.mean(axis=0)  # Products lose precision far from the origin.
-        centred = points - self._origin
+    def __init__(self, points: np.ndarray, rows: np.ndarray, k: int, precision: type) -> None:
+        self._rows, self._k, self.precision = rows, k, precision
+        centred = points.take(rows, axis=0)
+        self._count, features = centred.shape
+        self._origin = centred.mean(axis=0)  # Products lose precision far from the origin.
+        centred -= self._origin
         self._scale = 1 / max(centred.max(), -centred.min(), 1e-150)  # for float32's range
         centred *= self._scale
         self._group_size = max(int((self._count / k) ** 0.5 / 2), 1)
         self._groups = -(-self._count // self._group_size)
-        self._terms = np.zeros((self._groups * self._group_size, features + 1), precision)
+        padded = self._groups * self._group_size
+        self._terms: np.ndarray = np.zeros((padded, features + 1), precision)
         self._terms[: self._count, :-1] = centred
         self._terms[: self._count, -1] = np.vecdot(centred, centred)
         self._terms[self._count :, -1] = np.inf
         self._rounding = (features + 4) * np.finfo(precision).eps
 
-    def candidates(self, queries: np.ndarray, most: float = np.inf) -> Pairs:
+    def candidates(self, queries: np.ndarray) -> Pairs:
         """Each query's k nearest are among them."""
         centred = (queries - self._origin) * self._scale
         terms = np.ones((len(queries), self._terms.shape[1]), self._terms.dtype)
@@ -180,9 +174,8 @@ class _Screen:
         # Put so that a cost that overflowed to NaN rules nothing out.
         asking, groups = np.divmod(np.flatnonzero(~(lowest > bounds)), self._groups)
         close = np.flatnonzero(~(costs[asking, :, groups] > bounds[asking]))
-        if len(close) > most:
-            raise _CrowdedError
         which, places = np.divmod(close, self._group_size)
         points = places * self._groups + groups[which]
         pairs = (asking[which] * self._count + points)[points < self._count]
-        return np.divmod(np.sort(pairs), self._count)
+        asking, points = np.divmod(np.sort(pairs), self._count)
+        return asking, self._rows[points]
