@@ -10,7 +10,6 @@ from conftest import Project
 from released.formats import read_provenance
 from released.pins import LISTS
 
-RELEASE = Path(__file__).with_name("457c496")
 IN_KEYS = ("hdbscan", "numpy", "scikit-learn", "scikit-optimize", "scipy")
 WITH_PINNED_LISTS = f"""
 from clustune.experiment import portfolio
@@ -20,7 +19,8 @@ portfolio.shipped_lists = lambda: {LISTS!r}
 
 def unpack(kind, folder):
     project = Project(folder)
-    with tarfile.open(RELEASE / f"{kind}.tar.gz") as archive:
+    (path,) = Path(__file__).parent.glob(f"*/{kind}.tar.gz")  # in the folder of its release
+    with tarfile.open(path) as archive:
         archive.extractall(folder, filter="data")
     return project
 

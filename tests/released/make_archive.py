@@ -3,7 +3,7 @@
     PYTHONPATH=tests python -m released.make_archive CLUSTUNE tests/released/COMMIT/clone.tar.gz
 
 CLUSTUNE is the release's command: from an editable install for clone.tar.gz, and from a normal one
-for install.tar.gz. An archive is evidence of what users have on disk, so never make one again.
+for the others. An archive is evidence of what users have on disk, so never make one again.
 """
 
 import gzip
@@ -30,6 +30,12 @@ STUDIES = {
         "methods": ["mbkm", "dbscan", split()],
         "random": {"trials": 5},
         "keep_partitions": False,
+    },
+    "engines": {
+        "datasets": [CELLS],
+        "methods": ["mbkm", "hac", "birch", "dbscan", "hdbscan", split()],
+        "random": {"trials": 8},
+        "bayes": {"seeds": 1, "initial": 3, "steps": 2},
     },
 }
 KEPT = [

@@ -48,9 +48,12 @@ def test_a_model_of_the_first_format_says_what_needs_a_new_fit(run):
         run("revise", home, "--merge", "0,1")
 
 
-@pytest.mark.parametrize("name", ["table", "notations", "counts"])
+@pytest.mark.parametrize(
+    "name",
+    ["model-2/table", "model-2/counts", "model-2-dd22b65/notations", "model-3/survey"],
+)
 def test_stored_rows_can_be_revised(run, name):
-    home = Path(shutil.copytree(Path(__file__).parent / "model-2" / name, name))
+    home = Path(shutil.copytree(Path(__file__).parent / name, "stored"))
     before = clustune.load(home).labels_
     run("revise", home, "--merge", "0,1")
     assert list(pd.read_csv(home / "clusters.csv").cluster) == list((before - 1).clip(0))

@@ -11,7 +11,7 @@ from conftest import Project, split
 from released.archives import as_archived, claiming, unpack
 from released.formats import REDRAWN, assert_figures, assert_tables, read_provenance
 
-KINDS = ["clone", "install"]
+KINDS = ["clone", "install", "engines"]
 
 
 def clusterings(project):
