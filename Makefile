@@ -5,8 +5,6 @@ SNAKEMAKE = $(BIN)/snakemake --cores $(CORES)
 
 TENTH = cd results/tenth && ../../$(SNAKEMAKE) --snakefile ../../Snakefile
 
-NATIVE := hatch_build.py $(shell find src -name "*.cpp" -o -name "*.h")
-
 .PHONY: run figures reproduce tenth picker test lint wheel
 
 run: .venv/installed
@@ -45,6 +43,7 @@ picker: .venv/installed
 test: .venv/installed
 	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n auto --dist worksteal
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist worksteal tests/kernels
 
 lint: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[lint]'
@@ -60,7 +59,7 @@ lint: .venv/installed
 wheel: .venv/installed
 	$(BIN)/hatchling build --target wheel
 
-.venv/installed: pyproject.toml constraints.txt $(NATIVE)
+.venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[test]'
 	touch $@

@@ -135,23 +135,19 @@ def test_mbkm_follows_the_random_stream_however_tight_the_clusters(monkeypatch, 
         assert similarity(*both("mbkm", X, n_clusters=9, n_init=5, random_state=seed)) == 1
 
 
-def test_the_portable_build_gives_the_same_answers():
-    """It is what a processor without AVX2 runs, and numpy can be told to be one."""
-    disabled = {"NPY_DISABLE_CPU_FEATURES": "X86_V3 AVX2 FMA3"}
+def test_an_older_processor_gives_the_same_answers():
+    """Its sums are reordered in another way, as it has shorter vectors and no fused products."""
+    older = {"NUMBA_CPU_NAME": "generic"}
     code = """
 import numpy as np, clustune
-from clustune.native import compiled
 random = np.random.default_rng(0)
 for X in (random.normal(size=(2100, 6)), random.normal(size=(300, 150))):
     for name in ("hac", "birch", "mbkm", "hdbscan"):
         seed = {"random_state": 0, "n_init": 3} if name == "mbkm" else {}
         print(clustune.prepare(name, X).cluster(**seed).tolist())
-print(compiled.__name__)
 """
     run = partial(subprocess.check_output, [sys.executable, "-c", code], text=True)
-    *portable, build = run(env=os.environ | disabled).splitlines()
-    assert build == "clustune.native._portable"
-    assert portable == run().splitlines()[:-1]
+    assert run(env=os.environ | older) == run()
 
 
 @pytest.mark.parametrize(

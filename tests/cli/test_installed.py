@@ -1,5 +1,6 @@
 """The built wheel, used from an empty folder: locally, and on a real Slurm."""
 
+import os
 import shlex
 import site
 import subprocess
@@ -18,8 +19,10 @@ def install(tmp_path_factory):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder],
         cwd=ROOT,
+        env=os.environ | {"CC": "false", "CXX": "false"},
         check=True,
     )
+    assert [wheel.name.split("-", 2)[2] for wheel in folder.glob("*.whl")] == ["py3-none-any.whl"]
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "env"], check=True)
     (packages,) = folder.glob("env/lib/*/site-packages")
     for path in Path(site.getsitepackages()[0]).iterdir():

@@ -49,8 +49,7 @@ def test_a_model_of_the_first_format_says_what_needs_a_new_fit(run):
 
 
 @pytest.mark.parametrize(
-    "name",
-    ["model-2/table", "model-2/counts", "model-2-dd22b65/notations", "model-3/survey"],
+    "name", ["model-2/table", "model-2/counts", "model-2-dd22b65/notations", "model-3/survey"]
 )
 def test_stored_rows_can_be_revised(run, name):
     home = Path(shutil.copytree(Path(__file__).parent / name, "stored"))

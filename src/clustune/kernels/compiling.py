@@ -28,8 +28,8 @@ def kernel(
     def decorate(function: Function) -> Function:
         @cache
         def compiled() -> Function:
-            # numba sees a change only in a function's own file, but names its cache after this.
-            function.__qualname__ = f"{function.__name__}_{_sources()}"
+            # numba's cache misses a change in another file or in a setting, but goes by this name.
+            function.__qualname__ = f"{function.__name__}_{_build()}"
             njit, options = imported("numba").njit, _options(fastmath)
             try:
                 return njit(signature, cache=True, **options)(function)
@@ -63,5 +63,6 @@ def _options(fastmath: frozenset[str]) -> dict[str, Any]:
 
 
 @cache
-def _sources() -> str:
-    return source_digest(Path(__file__).parent)[:8]
+def _build() -> str:
+    checked = imported("numba").config.BOUNDSCHECK
+    return source_digest(Path(__file__).parent)[:8] + "_checked" * bool(checked)
