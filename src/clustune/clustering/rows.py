@@ -28,7 +28,7 @@ _DESCRIBED_ROWS = 20_000  # A larger table's traits come from a sample,
 _DESCRIBED_VALUES = 5_000_000  # and a wide one's from a smaller.
 _VALUES_IN_A_TEXT = 30
 _MOST_RULED = 100  # columns; of more, a rule takes only those of its cluster's traits
-_MAP_EPOCHS = 300
+_MAP_EPOCHS = 150  # Twice as many keep hardly more neighbours together.
 
 
 @dataclass

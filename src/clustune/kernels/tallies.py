@@ -8,7 +8,7 @@ import numpy as np
 
 from clustune.kernels.compiling import kernel
 
-_CLEARED_AT_ONCE = 8  # cells in a row, in the time that it takes to look one up
+_READ_AT_ONCE = 4  # cells in a row, in the time that it takes to look one up
 
 
 def shared_pairs(labels: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
@@ -73,20 +73,21 @@ def _count_pairs(
     cells: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """A row makes a pair with each earlier row in its cell. The cells start and end as zeros."""
+    """From the table of each two partitions. Its `cells` start and end as zeros."""
     for other in range(len(others)):
-        width, pairs = widths[other], 0
+        width, twice = widths[other], 0
         for row in range(len(own)):
-            cell = own[row] * width + others[other, row]
-            pairs += cells[cell]
-            cells[cell] += 1
-        out[other] = pairs
-        if count * width < _CLEARED_AT_ONCE * len(own):
-            for used in range(count * width):
-                cells[used] = 0
+            cells[own[row] * width + others[other, row]] += 1
+        if count * width < _READ_AT_ONCE * len(own):
+            for cell in range(count * width):
+                twice += cells[cell] * (cells[cell] - 1)
+                cells[cell] = 0
         else:
             for row in range(len(own)):
-                cells[own[row] * width + others[other, row]] = 0
+                used = own[row] * width + others[other, row]
+                twice += cells[used] * (cells[used] - 1)
+                cells[used] = 0
+        out[other] = twice / 2
 
 
 @kernel("void(u4[:, ::1], u4[:, ::1], f4[::1], f4[:, ::1])")

@@ -27,6 +27,7 @@ COMPARED_ROWS = 500  # Agreement is taken on so many.
 _LATENT_VIEWS = ("standardized", "one-hot", "factors")
 _MOST_ATTRIBUTES = 300
 _AXES_AS_ATTRIBUTES = 20
+_BATCH = 100  # candidates that are measured at once, so that their sums stay in the cache
 
 Progress = Callable[[str, float], None]  # a stage, and the share of all work that is done
 
@@ -96,13 +97,14 @@ def make_pool(
     def judge(name: str) -> tuple[np.ndarray, list[list[float]]]:
         tree, own = clouds[name].spanning_tree(), (c.labels for c in candidates if c.view == name)
         borders = [valleys(clouds[name].points, labels) + gaps(*tree, labels) for labels in own]
-        return measure(clouds[name], parts), borders
+        return np.vstack([measure(clouds[name], batch) for batch in batches]), borders
 
     tick()
     candidates = [one for found in in_parallel(search, views, threads) for one in found]
     if not candidates:
         raise InputError("the rows' distances are too large or too small to compute; rescale them")
     parts = Partitions(np.array([candidate.labels for candidate in candidates]))
+    batches = [*map(Partitions, np.array_split(parts.labels, len(candidates) // _BATCH + 1))]
     tasks: list[Callable[[], Any]] = [
         lambda: agreements(parts.labels[:, :COMPARED_ROWS]).astype(np.float32)
     ]

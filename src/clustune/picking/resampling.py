@@ -1,7 +1,10 @@
 """Cluster some of the rows anew, by methods like those that found a clustering."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -34,6 +37,14 @@ _ROWS_PER_GROUP_OF_MANY = 30
 _NEEDS_ATTRIBUTES = ("latent-class", "k-prototypes")
 
 
+class Draw(NamedTuple):
+    """Some rows in one view. The runs of different targets share it, and the work done on it."""
+
+    view: str
+    number: int  # among the draws of that view
+    size: int
+
+
 @dataclass(frozen=True)
 class Rerun:
     """All that it takes to cluster again."""
@@ -50,17 +61,18 @@ class Rerun:
 
     def __call__(self, targets: np.ndarray, origins: list[str]) -> list[np.ndarray]:
         """For each target, labels by run and row. They do not depend on the other targets."""
-        usual = [place for place, origin in enumerate(origins) if origin != "many-groups"]
         with threadpool_limits(1):
-            drawn = [self._methods(targets[place], origins[place]) for place in usual]
-            tasks = list(enumerate(zip(*drawn, strict=True)))
-            by_run = in_parallel(lambda task: self._run(*task), tasks, self.threads)
-        runs = dict(zip(usual, zip(*by_run, strict=True), strict=True))
-        with threadpool_limits({"blas": 1, "openmp": self.threads}):
-            for place in set(range(len(targets))) - set(usual):
-                count = int(targets[place].max())
-                runs[place] = tuple(self._many(run, count) for run in range(_RUNS_OF_MANY))
-        return [self._with_rare(np.array(runs[place])) for place in range(len(targets))]
+            aims = zip(targets, origins, strict=True)
+            plans = [self._plan(target, origin) for target, origin in aims]
+            wanted: dict[Draw, list[Candidate]] = defaultdict(list)
+            for draw, like in chain(*plans):
+                wanted[draw].append(like)
+            made = in_parallel(lambda task: self._runs_on(*task), wanted.items(), self.threads)
+        in_turn = dict(zip(wanted, map(iter, made), strict=True))
+        return [
+            self._with_rare([next(in_turn[draw]) for draw, _ in plan] or self._many(target))
+            for target, plan in zip(targets, plans, strict=True)
+        ]
 
     @cached_property
     def _rows(self) -> Matrix:
@@ -86,34 +98,32 @@ class Rerun:
                 found.append(groups(self._rows))
         return np.array(found)
 
-    def _random(self, run: int) -> np.random.Generator:
-        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=[run]))
+    def _random(self, *key: int) -> np.random.Generator:
+        return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))
 
-    def _methods(self, target: np.ndarray, origin: str) -> list[Candidate]:
-        """One for each run, drawn among good ones that were like `target`."""
-        likeness = agreements(target[None, : self.pool.labels.shape[1]], self.pool.labels)[0]
+    def _plan(self, target: np.ndarray, origin: str) -> list[tuple[Draw, Candidate]]:
+        """For each run, its own rows and a good candidate that was like `target`."""
+        if origin == "many-groups":  # No candidate found these.
+            return []
+        searched = self.pool.labels.shape[1]
+        likeness = agreements(target[None, :searched], self.pool.labels)[0]
         likeness *= _LIKENESS_IF_ASKED if origin == "asked" else _LIKENESS
         beliefs = Beliefs.of(self.pool.candidates, self.scores / _TEMPERATURE + likeness)
-        # In this order, several targets often want the same view in the same run.
-        return sorted(beliefs.drawn(_RUNS), key=lambda candidate: candidate.view)
-
-    def _run(self, run: int, likes: tuple[Candidate, ...]) -> list[np.ndarray]:
-        """Each one's method on one draw of rows. The other rows follow their nearest."""
-        random, searched = self._random(run), self.pool.labels.shape[1]
-        order, seed = random.permutation(searched), int(random.integers(2**32))
-
-        @cache
-        def prepared(view: str, size: int) -> tuple[Groundwork, np.ndarray]:
-            points, own = self._points[view], self._points[view][order[:size]]
-            return Groundwork(own, seed), nearest_among(points, own, 1)["neighbours"][:, 0]
-
-        found = []
-        for like in likes:
+        plan, used = [], Counter[str]()
+        for like in beliefs.drawn(_RUNS):
             size = min(round(_SHARE * searched), max(_MOST_ROWS, _ROWS_PER_CLUSTER * like.count))
-            rows = order[: max(size, 2)]
-            groundwork, nearest = prepared(like.view, len(rows))
-            found.append(self._clustered(like, groundwork, rows)[nearest])
-        return found
+            plan.append((Draw(like.view, used[like.view], max(size, 2)), like))
+            used[like.view] += 1
+        return plan
+
+    def _runs_on(self, draw: Draw, likes: list[Candidate]) -> list[np.ndarray]:
+        """By each one's method. The rows that were not drawn follow their nearest."""
+        random = self._random(draw.number, list(self.pool.views).index(draw.view))
+        rows = random.permutation(self.pool.labels.shape[1])[: draw.size]
+        points = self._points[draw.view]
+        groundwork = Groundwork(points[rows], int(random.integers(2**32)))
+        nearest = nearest_among(points, points[rows], 1)["neighbours"][:, 0]
+        return [self._clustered(like, groundwork, rows)[nearest] for like in likes]
 
     def _clustered(self, like: Candidate, groundwork: Groundwork, rows: np.ndarray) -> np.ndarray:
         attributes = None
@@ -126,14 +136,19 @@ class Rerun:
                 return labels
         return np.zeros(len(rows), int)
 
-    def _many(self, run: int, count: int) -> np.ndarray:
-        size = min(round(_SHARE_OF_SMALL * len(self.ordinary)), _ROWS_PER_GROUP_OF_MANY * count)
-        rows = self._random(run).permutation(self.ordinary)[:size]
-        found = many_groups(self.X, self.layout, rows, None, self.threads)
-        return found(self._rows) if found else np.zeros(len(self.shown), int)
+    def _many(self, target: np.ndarray) -> list[np.ndarray]:
+        runs, enough = [], _ROWS_PER_GROUP_OF_MANY * int(target.max())
+        size = min(round(_SHARE_OF_SMALL * len(self.ordinary)), enough)
+        for run in range(_RUNS_OF_MANY):
+            rows = self._random(run).permutation(self.ordinary)[:size]
+            with threadpool_limits({"blas": 1, "openmp": self.threads}):
+                found = many_groups(self.X, self.layout, rows, None, self.threads)
+                runs.append(found(self._rows) if found else np.zeros(len(self.shown), int))
+        return runs
 
-    def _with_rare(self, runs: np.ndarray) -> np.ndarray:
-        if self.has_rare:
-            groups = self._rare[: len(runs)]
-            runs = np.where(groups < 0, runs, runs.max(axis=1, keepdims=True) + 1 + groups)
-        return runs.astype(np.int16)
+    def _with_rare(self, runs: list[np.ndarray]) -> np.ndarray:
+        labels = np.array(runs, np.int16)
+        if not self.has_rare:
+            return labels
+        groups, after = self._rare[: len(runs)], labels.max(axis=1, keepdims=True) + 1
+        return np.where(groups < 0, labels, after + groups).astype(np.int16)
