@@ -30,14 +30,12 @@ FORMAT = 2
 
 def save_rows(result: Result, given: Given, path: Path) -> None:
     rows, block = result.require_rows("a copy"), given.sheet.block
-    search = result.model.require_search("notes")
-    # One cloud has no stability to measure, whatever is made of it later.
-    resamples = rows.resamples if search.has_structure else replace(rows.resamples, rerun=None)
+    rows.make_all_runs()
     stored = {
         "format": FORMAT,
         "model": _identity(rows.model),
         "file": given.file,
-        "notes": search.notes,
+        "notes": result.model.require_search("notes").notes,
         "frames": [_as_bytes(frame) for frame in (given.sheet.cells, given.keys, given.others)],
         "block": block and [packed(block.X), block.names],
         "notation": asdict(given.sheet.notation),
@@ -47,7 +45,7 @@ def save_rows(result: Result, given: Given, path: Path) -> None:
         "classes": rows.table.classes,
         "parts": rows.parts,
         "shown": rows.shown,
-        "resamples": asdict(resamples.completed()),
+        "resamples": asdict(replace(rows.resamples, rerun=None)),
         "maps": dict(sorted(rows.maps.items())),
     }
     write_bundle(path, stored)

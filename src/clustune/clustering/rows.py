@@ -79,6 +79,11 @@ class Rows:
             self.maps[assigner] = cloud.layout(cloud.graph(NEIGHBOURS), random, 2, _MAP_EPOCHS)
         return self.maps[assigner]
 
+    def make_all_runs(self) -> None:
+        """Of resampling. One cloud has no stability to measure, whatever is made of it later."""
+        if self.model.require_search("stability").has_structure:
+            self.resamples.complete()
+
     def portrait(self, which: int, inside: np.ndarray) -> Portrait:
         members = self.shown[inside[self.shown]]
         points = self._shown_points[which][inside[self.shown]]

@@ -9,6 +9,7 @@ import numpy as np
 from clustune.kernels.compiling import kernel
 
 _READ_AT_ONCE = 4  # cells in a row, in the time that it takes to look one up
+_SUMMED_AT_ONCE = 8  # partitions, whose sums fit in the cache together
 
 
 def shared_pairs(labels: np.ndarray, others: np.ndarray | None = None) -> np.ndarray:
@@ -40,7 +41,9 @@ def co_association(
 def cluster_sums(clusters: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The sum of the rows of `values` in each cluster. No two partitions share a number."""
     sums = np.zeros((clusters.max() + 1, values.shape[1]), np.float32)
-    _add_rows(_unsigned(clusters), np.require(values, np.float32, "CW"), sums)
+    clusters, values = _unsigned(clusters), np.require(values, np.float32, "CW")
+    for start in range(0, len(clusters), _SUMMED_AT_ONCE):
+        _add_rows(clusters[start : start + _SUMMED_AT_ONCE], values, sums)
     return sums
 
 
@@ -103,11 +106,12 @@ def _weigh_pairs(
 
 @kernel("void(u4[:, ::1], f4[:, ::1], f4[:, ::1])")
 def _add_rows(clusters: np.ndarray, values: np.ndarray, sums: np.ndarray) -> None:
-    for partition in range(len(clusters)):
-        for row in range(len(values)):
-            cluster = clusters[partition, row]
-            for column in range(values.shape[1]):
-                sums[cluster, column] += values[row, column]
+    for row in range(len(values)):
+        own = values[row]
+        for partition in range(len(clusters)):
+            total = sums[clusters[partition, row]]
+            for column in range(len(own)):
+                total[column] += own[column]
 
 
 @kernel("void(u4[::1], u4[:, ::1], i4[:, ::1], f8[::1], f8[::1], f8[::1])")

@@ -1,7 +1,7 @@
 """Stability: whether a cluster is found again when some of the rows are clustered anew."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,7 +12,7 @@ class Resamples:
 
     targets: np.ndarray  # labels from 0, by clustering and row; the pick first
     origins: list[str]  # of each: "picked", "many-groups" or "asked"
-    # It gives some targets' labels, by run and row. None once no more runs are needed.
+    # It gives some targets' labels, by run and row. None once they are stored.
     rerun: Callable[[np.ndarray, list[str]], list[np.ndarray]] | None
     runs: dict[int, np.ndarray] = field(default_factory=dict)
 
@@ -26,9 +26,8 @@ class Resamples:
         self._make_runs(len(self.targets) if target else 1)
         return float(np.mean([_best_jaccard(inside, labels) for labels in self.runs[target]]))
 
-    def completed(self) -> "Resamples":
+    def complete(self) -> None:
         self._make_runs(len(self.targets))
-        return replace(self, rerun=None)
 
     def _make_runs(self, first: int) -> None:
         """For the `first` so many targets."""

@@ -37,13 +37,14 @@ def write_results(
     folder: Path, state: str | None, result: Result, given: Given, news: list[str], anew: bool
 ) -> str:
     """All files or none. `anew` says that any in the folder are of another run. Gives a summary."""
+    rows = result.require_rows("a report")
+    rows.make_all_runs()  # At once, since they share work.
     texts = {name: as_csv(table) for name, table in _tables(result, given).items()}
     texts["report.html"] = render(result, given, folder, news)
     writers: dict[str, Writer] = {name: partial(write_text, text=texts[name]) for name in texts}
     model = result.for_keeping()
     writers[MODEL] = partial(save_model, model)
-    resamples = result.require_rows("a report").resamples
-    if is_new_search := bool(resamples.rerun):
+    if is_new_search := bool(rows.resamples.rerun):
         writers[ROWS] = partial(save_rows, result, given)
 
     with changing(folder):
