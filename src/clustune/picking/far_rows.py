@@ -5,13 +5,14 @@ Those that lie together, with an empty moat around them, are a rare group. The o
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from sklearn.metrics import pairwise_distances
+from scipy.spatial.distance import pdist, squareform
 
 from clustune.algorithms.neighbours import as_graph
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse
 from clustune.kernels.nearest import nearest_among
 from clustune.picking.rare_groups import NO_GROUPS, RareGroups
+from clustune.picking.repeats import rounding_steps
 from clustune.picking.views import View, apply_in_parts, two_valued
 
 _TAIL = 0.05  # At most this share of the rows lies beyond a gap as wide as the column's range,
@@ -81,7 +82,7 @@ def rare_groups(
     piece = connected_components(as_graph(near, 1.0 * (tight[:, None] & tight[near])))[1]
     sizes = np.bincount(piece)
     largest = np.argsort(-sizes, kind="stable")[: min((sizes >= least).sum(), _MOST_GROUPS)]
-    least_moat = max(usual, _STEPS_IN_MOAT * _coarsest_step(view.points))
+    least_moat = max(usual, _STEPS_IN_MOAT * float(rounding_steps(view.points).max()))
     found = []
     for pieces in _far_together([suspects[piece == number] for number in largest], points, reach):
         if whole := _ball(points, points[np.concatenate(pieces)], least_moat):
@@ -100,7 +101,7 @@ def _far_together(
     """Pieces that are much nearer to one another than to the usual rows make one group."""
     if not pieces:
         return []
-    gaps = pairwise_distances([points[rows].mean(axis=0) for rows in pieces])
+    gaps = squareform(pdist([points[rows].mean(axis=0) for rows in pieces]))
     reaches = np.array([reach[rows].min() for rows in pieces])
     count, groups = connected_components(_FAR * gaps < np.minimum.outer(reaches, reaches))
     return [[pieces[place] for place in np.flatnonzero(groups == n)] for n in range(count)]
@@ -115,12 +116,6 @@ def _plain_view(usual: np.ndarray, layout: Layout) -> View | None:
     middle, knee = np.median(usual[:, kept], axis=0), _KNEE * spread[kept]
     view = View(usual).then("columns", kept=kept)
     return view.then("unskew", which=np.arange(len(kept)), low=middle, knee=knee)
-
-
-def _coarsest_step(points: np.ndarray) -> float:
-    """The usual distance between neighbouring values, in the column where that is largest."""
-    gaps = (np.diff(np.unique(column)) for column in points.T)
-    return max(float(np.quantile(own, 0.5, method="lower")) for own in gaps)
 
 
 def _ball(

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from sklearn.cluster import KMeans
 
 from clustune.algorithms.neighbours import as_graph, fuzzy_graph
+from clustune.core.costs import imported
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse
 from clustune.kernels.nearest import nearest_among, neighbour_lists
@@ -141,4 +141,5 @@ def _recounted(points: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray
     furthest = np.argsort(-np.linalg.norm(points - middles[labels], axis=1), kind="stable")
     largest = np.argsort(-np.bincount(labels), kind="stable")
     starts = np.vstack([middles[largest], points[furthest[:count]]])[:count]
-    return KMeans(count, init=starts, max_iter=10).fit_predict(points)
+    means = imported("sklearn.cluster").KMeans(count, init=starts, max_iter=10)
+    return means.fit_predict(points)
