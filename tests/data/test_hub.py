@@ -88,7 +88,7 @@ def use_hub(tmp_path, monkeypatch):
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / cache))
         meanings.open_encoder.cache_clear()
 
-    monkeypatch.setattr("clustune.data.sources.vector_cache.user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr(meanings, "user_cache_path", lambda _: tmp_path)
     yield use
     meanings.open_encoder.cache_clear()
 

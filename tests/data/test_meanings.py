@@ -37,7 +37,7 @@ def english():
 
 @pytest.fixture(autouse=True)
 def fresh(tmp_path, monkeypatch):
-    monkeypatch.setattr("clustune.data.sources.vector_cache.user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr(meanings, "user_cache_path", lambda _: tmp_path)
     meanings.open_encoder.cache_clear()
     yield
     meanings.open_encoder.cache_clear()
@@ -58,12 +58,14 @@ def test_texts_that_share_no_word_go_by_their_meaning(english):
 
 
 def test_a_second_run_embeds_nothing_and_a_damaged_cache_does_no_harm(english, tmp_path):
-    texts = messages(12)[0]
+    texts = [f"{text} ({number})" for number, text in enumerate(messages(60)[0])]
     first = meanings.Encoder(str(english), 128)(texts)
     again = meanings.Encoder(str(english), 128)
     encode, again._encode = again._encode, None
     assert np.array_equal(again(texts), first)
-    (cache,) = tmp_path.glob("*.sqlite")
+    assert np.array_equal(again(texts[:4:-1]), first[:4:-1])
+    (cache,) = tmp_path.glob("vectors/*/*")
+    assert (tmp_path / "vectors").stat().st_mode & 0o077 == 0
     assert texts[0].encode() not in cache.read_bytes()
     cache.write_bytes(b"damaged" * 99)
     again._encode = encode
@@ -93,6 +95,19 @@ def test_new_texts_are_refused_under_another_encoder(english, tmp_path):
 )
 def test_the_language_chooses_the_encoder(texts, expected):
     assert meanings.suited_encoder(texts) == expected == meanings.suited_encoder(texts[::-1])
+
+
+def test_the_oldest_batches_make_room_and_a_few_texts_are_not_kept(english, tmp_path, monkeypatch):
+    monkeypatch.setattr(meanings, "_MOST_BATCHES", 1)
+    encoder, kept = meanings.Encoder(str(english), 128), []
+    encoder(["card", "loan"])
+    assert not list(tmp_path.iterdir())
+    for age, word in enumerate(["card", "loan", "parcel"]):
+        encoder([f"{word} {number}" for number in range(50)])
+        (newest,) = set(tmp_path.glob("vectors/*/*")) - set(kept)
+        os.utime(newest, (age, age))
+        kept.append(newest)
+    assert [path.exists() for path in kept] == [False, True, True]
 
 
 def test_a_vector_does_not_depend_on_its_batch(english):

@@ -19,7 +19,7 @@ from clustune.core.digests import digest
 from clustune.data.matrices.strict import to_dataset
 from clustune.data.options import Options
 from clustune.data.sheet import Sheet
-from clustune.data.sources import catalogue, downloads, embedding
+from clustune.data.sources import catalogue, downloads, torch_model
 from clustune.data.sources.fetching import fetch_table
 from clustune.data.sources.mirror import Mirror
 from clustune.errors import InputError
@@ -281,21 +281,6 @@ def test_a_corpus_comes_from_the_hubs_cache_at_its_pinned_revision(project):
     assert "set `mirror:`" in output and "trying again" not in output
 
 
-def test_embedding_resumes_after_the_last_whole_chunk(tmp_path, monkeypatch):
-    class Lengths:
-        def encode(self, texts, **options):
-            encoded.extend(texts)
-            return np.array([[len(text)] for text in texts])
-
-    encoded, texts = [], ["a" * length for length in range(1, 6)]
-    monkeypatch.setattr(embedding, "load_encoder", lambda name: Lengths())
-    monkeypatch.setattr(embedding, "CHUNK", 2)
-    with pytest.raises(ZeroDivisionError):
-        embedding.embed(texts, "model", tmp_path, lambda done: 1 / (4 - done))
-    assert list(embedding.embed(texts, "model", tmp_path, print).ravel()) == [1, 2, 3, 4, 5]
-    assert encoded == texts
-
-
 def test_raw_news_text_becomes_figures(project, shared):
     pytest.importorskip("sentence_transformers")
     news = pd.read_csv(shared / "data/text/ag_news_test.csv.gz", names=["topic", "title", "body"])
@@ -319,7 +304,7 @@ def test_a_static_encoder_gives_the_mean_of_a_models_word_vectors(tmp_path):
     table = model.embeddings.word_embeddings.weight.detach().numpy()
 
     downloads.save_encoder(f"{tmp_path}:static", tmp_path / "saved", Network().model_dump())
-    found = embedding.load_encoder(str(tmp_path / "saved")).encode(
+    found = torch_model.load_encoder(str(tmp_path / "saved")).encode(
         ["The cat, dog", "dog zebra", ""]
     )
     np.testing.assert_allclose(found, [(table[6] + table[8]) / 2, table[8], np.zeros(8)], atol=1e-7)

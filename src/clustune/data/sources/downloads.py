@@ -95,6 +95,6 @@ def hub_file(repository: str, file: str, revision: str | None, network: dict[str
 def save_encoder(name: str, folder: Path, network: dict[str, Any]) -> None:
     """Copy a model from the hub into `folder`, from which it loads without a network."""
     _hub(network)
-    from clustune.data.sources.embedding import load_encoder
+    from clustune.data.sources.torch_model import load_encoder
 
     _retrying(f"the encoder {name}", lambda: load_encoder(name, "cpu"), network).save(str(folder))

@@ -1,64 +1,69 @@
-"""Embed texts with sentence-transformers, the only part of the package that needs torch."""
+"""Embed texts a batch at a time, and keep each batch's vectors in a file.
 
-from collections.abc import Callable
+A file appears whole or not at all, so jobs on any machine may share a folder, and an interruption
+loses only the batches in hand. It holds the texts' checksums, and never the texts.
+"""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from clustune.core.digests import digest
-from clustune.errors import InputError, describe
 from clustune.storage.arrays import read_arrays, write_arrays
 
-CHUNK = 512  # texts per saved file: the most that an interruption loses
-_STATIC = ":static"  # After a model's name, it asks for its vectors of words, without context.
+Encode = Callable[[list[str]], np.ndarray]  # a sentence model: a row for each text
+Progress = Callable[[float], None]  # the share of the texts that is done
 
 
-def load_encoder(name: str, device: str | None = None) -> Any:
-    """With no `device`, the library takes a GPU if there is one."""
-    try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError:
-        raise InputError("an encoder needs sentence-transformers", "install it with pip") from None
-    try:
-        if name.endswith(_STATIC):
-            return SentenceTransformer(
-                modules=_word_means(name.removesuffix(_STATIC)), device=device
-            )
-        return SentenceTransformer(name, device=device)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"the encoder {name!r} could not be loaded ({describe(error)}); check its name and "
-            "the network, or give a model's folder"
-        ) from error
+class CachedEncoder:
+    """`folder` belongs to this model. What is damaged or cannot be kept there is embedded again."""
 
+    def __init__(self, encode: Encode, folder: Path) -> None:
+        self._encode, self._folder = encode, folder
+        self._contents: dict[Path, np.ndarray] = {}
 
-def _word_means(model: str) -> list[Any]:
-    """The modules of the paper's GloVe encoder, around the table that a model reads words with."""
-    from sentence_transformers.sentence_transformer import modules
-    from transformers import AutoModel, AutoTokenizer
-
-    numbers = AutoTokenizer.from_pretrained(model).get_vocab()
-    words = sorted(token for token in numbers if token.isalnum())
-    table = AutoModel.from_pretrained(model).get_input_embeddings().weight.detach()
-    vectors = table[[numbers[word] for word in words]]
-    tokenizer = modules.tokenizer.WhitespaceTokenizer(words, do_lower_case=True)
-    return [modules.WordEmbeddings(tokenizer, vectors), modules.Pooling(table.shape[1])]
-
-
-def embed(
-    texts: list[str], encoder: str, cache: Path, progress: Callable[[int], None]
-) -> np.ndarray:
-    """`cache` belongs to this encoder, and keeps finished chunks for a later call."""
-    model, chunks = None, []
-    for start in range(0, len(texts), CHUNK):
-        chunk = texts[start : start + CHUNK]
-        path = cache / f"{digest(chunk)}.npz"
+    def embed(
+        self, texts: list[str], batch_size: int, progress: Progress | None, threads: int = 1
+    ) -> np.ndarray:
+        """In batches of consecutive texts, since a model's rounding may depend on the batch."""
+        batches = [texts[at : at + batch_size] for at in range(0, len(texts), batch_size)]
+        pool, found = ThreadPoolExecutor(threads), []
         try:
-            chunks.append(read_arrays(path)["X"])
-        except Exception:  # Absent or damaged, it is made again.
-            model = model or load_encoder(encoder)
-            chunks.append(model.encode(chunk, batch_size=32, show_progress_bar=False))
-            write_arrays(path, {"X": chunks[-1]}, {})
-        progress(start + len(chunk))
-    return np.vstack(chunks)
+            for vectors in (pool.map if threads > 1 else map)(self._batch, batches):
+                found.append(vectors)
+                if progress:
+                    progress(min(len(found) * batch_size / len(texts), 1))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return np.vstack(found)
+
+    def known(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
+        """The vectors that any batch has for these texts, for a caller that ignores rounding."""
+        wanted, found = dict(zip(_checksums(texts).tolist(), texts, strict=True)), {}
+        for path in self._folder.glob("*.npz"):
+            with suppress(Exception):  # numpy and zipfile have many ways to refuse a file.
+                if path not in self._contents:
+                    with np.load(path) as file:
+                        self._contents[path] = file["checksums"]
+                if not wanted.keys().isdisjoint(checksums := self._contents[path].tolist()):
+                    rows = zip(checksums, read_arrays(path)["X"], strict=True)
+                    found |= {wanted[key]: row.copy() for key, row in rows if key in wanted}
+        return found
+
+    def _batch(self, texts: list[str]) -> np.ndarray:
+        path = self._folder / f"{digest(texts)}.npz"
+        with suppress(Exception):
+            return read_arrays(path)["X"]
+        vectors = self._encode(texts)
+        with suppress(OSError):
+            write_arrays(path, {"X": vectors, "checksums": _checksums(texts)}, {})
+        return vectors
+
+
+def _checksums(texts: Sequence[str]) -> np.ndarray:
+    hashes = (hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8) for text in texts)
+    return np.frombuffer(b"".join(one.digest() for one in hashes), "<u8")

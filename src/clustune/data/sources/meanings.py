@@ -1,31 +1,33 @@
 """The meanings of texts, as unit vectors, for one clustering."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache
 from importlib.util import find_spec
 
 import numpy as np
+from platformdirs import user_cache_path
 
 from clustune.core.costs import imported
+from clustune.core.digests import digest
 from clustune.data.sources import model_files
-from clustune.data.sources.embedding import load_encoder
+from clustune.data.sources.embedding import CachedEncoder, Encode, Progress
 from clustune.data.sources.hub import ENGLISH, LATEST, MULTILINGUAL, model_folder, pinned
 from clustune.data.sources.onnx_model import OnnxModel
-from clustune.data.sources.vector_cache import VectorCache
+from clustune.data.sources.torch_model import torch_model
 from clustune.errors import InputError, describe
 
 _PROBE = "Two encoders are the same if they agree on this sentence."
 _SAME_COSINE = 0.995  # Exports of one model agree so far, and two models never do.
-_TEXTS_AT_ONCE = 256
+_BATCH_SIZE = 256
+_FEWEST_CACHED = 50  # Fewer texts are embedded in less time than a full cache is searched.
+_MOST_BATCHES = 8000  # in the cache, or about 2 GB
 _MOST_CHARACTERS = 10_000  # No model reads further, and cutting tokens costs time.
 _TEXTS_TO_TELL_LANGUAGE = 300
 _LEAST_FOREIGN = 0.07  # of the texts, in all other languages together
 _SURELY_FOREIGN = 10  # in log-likelihood over English; 2% of English headlines reach it
 
-Progress = Callable[[float], None]  # the share of the new texts that is done
 _work: ContextVar[tuple[int, Progress | None]] = ContextVar("work", default=(1, None))
 
 
@@ -70,7 +72,9 @@ class Encoder:
         with _as_damage(name):
             self._encode = _loaded(name, most_tokens, revision, prompt)
             self.probe = self._vectors([_PROBE])[0]  # It tells this model from any other.
-        self._cache = VectorCache(self.probe.tobytes() + str(most_tokens).encode())
+        self._folder = user_cache_path("clustune") / "vectors"
+        own = self._folder / digest(self.probe.tobytes().hex(), most_tokens)
+        self._cached = CachedEncoder(self._vectors, own)
 
     def check(self, probe: np.ndarray) -> None:
         if probe.shape != self.probe.shape or probe @ self.probe.astype(float) < _SAME_COSINE:
@@ -82,20 +86,24 @@ class Encoder:
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         threads, progress = _work.get()
-        distinct = list(dict.fromkeys(texts))
-        known = self._cache.get(distinct)
-        new = sorted(sorted(text for text in distinct if text not in known), key=len)
-        parts = [new[at : at + _TEXTS_AT_ONCE] for at in range(0, len(new), _TEXTS_AT_ONCE)]
-        pool = ThreadPoolExecutor(threads)
-        try:
-            for done, vectors in enumerate(pool.map(self._vectors, parts)):
-                self._cache.put(parts[done], vectors)
-                known |= zip(parts[done], vectors, strict=True)
-                if progress:
-                    progress((done + 1) / len(parts))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        distinct = sorted(sorted(set(texts)), key=len)
+        if 0 < len(distinct) < _FEWEST_CACHED:
+            known = dict(zip(distinct, self._vectors(distinct), strict=True))
+        else:
+            known = self._cached.known(distinct)
+        if new := [text for text in distinct if text not in known]:
+            self._make_room()
+            vectors = self._cached.embed(new, _BATCH_SIZE, progress, threads)
+            known |= zip(new, vectors, strict=True)
         return np.array([known[text] for text in texts], np.float32)
+
+    def _make_room(self) -> None:
+        """The oldest batches go first, of whatever encoder."""
+        with suppress(OSError):
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            batches = sorted(self._folder.glob("*/*.npz"), key=lambda path: path.stat().st_mtime)
+            for path in batches[:-_MOST_BATCHES]:
+                path.unlink()
 
     def _vectors(self, texts: list[str]) -> np.ndarray:
         """In the cache's precision, so that a second run gives the same clusters."""
@@ -117,9 +125,7 @@ def _as_damage(name: str) -> Iterator[None]:
         raise InputError(cause, "download it again", "choose another") from None
 
 
-def _loaded(
-    name: str, most_tokens: int | None, revision: str, prompt: str
-) -> Callable[[list[str]], np.ndarray]:
+def _loaded(name: str, most_tokens: int | None, revision: str, prompt: str) -> Encode:
     folder = model_folder(name, revision)
     if model_files.runs_in_onnx(folder):
         return OnnxModel(folder, most_tokens, prompt).encode
@@ -129,4 +135,4 @@ def _loaded(
             "choose another",
             "install sentence-transformers, which runs more kinds",
         )
-    return load_encoder(str(folder)).encode  # It adds the model's prompt itself.
+    return torch_model(str(folder))  # It adds the model's prompt itself.
