@@ -73,7 +73,7 @@ def squared_table(points: np.ndarray) -> np.ndarray:
 
 
 def _condensed(strip: Strip, n: int, rows: int, dtype: type, threads: int) -> np.ndarray:
-    condensed = np.empty(n * (n - 1) // 2, dtype)
+    condensed: np.ndarray = np.empty(n * (n - 1) // 2, dtype)
 
     def fill(start: int) -> None:
         for i, row in enumerate(strip(start, start + rows), start):

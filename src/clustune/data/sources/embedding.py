@@ -43,7 +43,8 @@ class CachedEncoder:
 
     def known(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
         """The vectors that any batch has for these texts, for a caller that ignores rounding."""
-        wanted, found = dict(zip(_checksums(texts).tolist(), texts, strict=True)), {}
+        wanted = dict(zip(_checksums(texts).tolist(), texts, strict=True))
+        found: dict[str, np.ndarray] = {}
         for path in self._folder.glob("*.npz"):
             with suppress(Exception):  # numpy and zipfile have many ways to refuse a file.
                 if path not in self._contents:
