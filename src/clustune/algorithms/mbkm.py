@@ -4,8 +4,8 @@ from clustune.algorithms.algorithm import CLUSTERS, POINTS, TABLE_ROWS, Algorith
 
 
 def tables(rows: int, features: int) -> tuple[bool, bool]:
-    """Whether the engine keeps, for all pairs of rows, a rough distance; and the exact one."""
-    return rows <= 3 * TABLE_ROWS, rows <= (TABLE_ROWS if features > 32 else 2000)
+    """Whether the engine keeps the distances of all pairs of rows: in a byte, and in float64."""
+    return rows <= 50_000, rows <= (TABLE_ROWS if features > 32 else 2000)
 
 
 class MiniBatchKMeans(Algorithm):

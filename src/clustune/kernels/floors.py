@@ -14,7 +14,7 @@ from clustune.kernels.distances import squared_norms
 
 SIDE_BY_SIDE = 6  # rows read at once, since memory serves several streams faster than one
 _MOST = 255
-_STRIP = 128  # rows of a table made at once
+_STRIP = 64  # rows of a table made at once
 
 # Each point's quantum, level and weight; and room for a flag each, as bytes and as words of eight.
 Screen = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
@@ -34,10 +34,11 @@ class Floors:
         self._targets[:-2], self._targets[-2], self._targets[-1] = points.T, self._norms, 1
         self._targets /= self.quanta
 
-    def of(self, rows: np.ndarray) -> np.ndarray:
+    def of(self, rows: np.ndarray | slice) -> np.ndarray:
         """From the points in `rows` to all."""
-        sources = np.ones((len(rows), len(self._targets)), np.float32)
-        sources[:, :-2], sources[:, -1] = -2 * self._points[rows], self._norms[rows]
+        norms = self._norms[rows]
+        sources = np.ones((len(norms), len(self._targets)), np.float32)
+        sources[:, :-2], sources[:, -1] = -2 * self._points[rows], norms
         return _as_bytes(sources @ self._targets)
 
     def table(self, squares: np.ndarray) -> np.ndarray:
@@ -45,7 +46,7 @@ class Floors:
         n, scales = len(self.quanta), (1 - 1e-6) / self.quanta
         table = np.empty((n, n), np.uint8)
         for start in range(0, n, _STRIP):
-            rows = np.arange(start, min(start + _STRIP, n))
+            rows = slice(start, start + _STRIP)
             table[rows] = _as_bytes(squares[rows] * scales) if len(squares) else self.of(rows)
         return table
 
@@ -97,11 +98,12 @@ def list_reached(floors: np.ndarray, screen: Screen, reached: np.ndarray) -> int
         flags[j] = np.float32(floors[j]) < levels[j]
     end = len(flags)  # The words that hold any flag are listed behind the points.
     for word in range(len(words)):
-        reached[np.uint64(end)] = word
+        reached[np.uint64(end)] = 8 * word
         end += words[word] != 0
     count = 0
     for place in range(len(flags), end):
+        first = reached[np.uint64(place)]
         for offset in range(8):
-            reached[np.uint64(count)] = point = np.uint64(8 * reached[place] + offset)
+            reached[np.uint64(count)] = point = np.uint64(first + offset)
             count += flags[point]
     return count
