@@ -38,7 +38,7 @@ class Seeding:
             for restart in restarts:
                 progress = Progress(self._points, self._squares, self._floors, restart, checked)
                 progress.advance(self._table, True, 0, len(progress.centres))
-                yield progress.centres, progress.closest @ checked
+                yield progress.centres, float(progress.closest @ checked)
         else:
             together = 32 if self._points.shape[1] > _WIDE else 1
             while group := list(islice(restarts, together)):
