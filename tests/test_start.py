@@ -53,7 +53,8 @@ def test_a_read_only_installation_compiles_into_the_home_if_it_can(project, may_
     if subprocess.run("unshare -m true", shell=True, capture_output=True).returncode:
         pytest.skip("mounting takes root")
     (home := project.folder / "home").mkdir()
-    code = "import clustune; print(clustune.prepare('hac', [[0], [1], [5]]).cluster(n_clusters=2))"
+    code = "import clustune; engine = clustune.prepare('dbscan', [[9, 0], [9, 1], [0, 9], [1, 9]])"
+    code += "; print(engine.cluster(eps=0.1, min_samples=2, metric='cosine'))"
     project.write(methods=[{"name": "dbscan"}], engine="library")
     script = f"""
         for folder in {ROOT}/src {"" if may_cache else home}; do
@@ -63,7 +64,7 @@ def test_a_read_only_installation_compiles_into_the_home_if_it_can(project, may_
         {"" if may_cache else f"{project.program} run study.yaml download"}"""
     env = {"HOME": str(home), **{k: os.environ.get(k, "") for k in ("PATH", "PYTHONPATH")}}
     command = ["unshare", "-m", "sh", "-ec", script]
-    assert b"[0 0 1]" in subprocess.check_output(command, cwd=project.folder, env=env)
+    assert b"[0 0 1 1]" in subprocess.check_output(command, cwd=project.folder, env=env)
     assert any(home.rglob("*.nbc")) == may_cache
 
 
