@@ -120,6 +120,21 @@ def test_birch_from_a_table_is_birch_from_features(X, threshold, branching, k):
         assert similarity(prepare("birch", X).cluster(**params), expected) == 1
 
 
+@given(
+    matrices(most=500),
+    st.sampled_from([0, 1e3, 1e9]),
+    st.sampled_from([1e-4, 0.6, 1.2, 2, 99]),
+    st.integers(2, 20),
+)
+def test_screening_few_subclusters_changes_no_label_of_birch(X, offset, threshold, k):
+    params = {"threshold": threshold, "branching_factor": 9, "n_clusters": k}
+    expected = prepare("birch", X + offset).cluster(**params)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(birch, "_FEW_ROWS", 0)
+        patch.setattr(birch, "_FEW_SUBCLUSTERS", 1)
+        assert similarity(prepare("birch", X + offset).cluster(**params), expected) == 1
+
+
 @pytest.mark.parametrize("n", [3, 1024, 1025, 20_000])
 def test_mbkm_draws_samples_as_numpy_does(n):
     ours, numpys = np.random.RandomState(0), np.random.RandomState(0)

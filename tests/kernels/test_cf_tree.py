@@ -1,3 +1,5 @@
+"""BIRCH's tree against scikit-learn's."""
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +15,7 @@ BRANCHINGS = st.sampled_from([2, 3, 5, 12, 60, 10**6])
 
 def rows(seed, kind):
     rng = np.random.default_rng(seed)
-    n, features = rng.choice([1, 3, 40, 300]), rng.integers(1, 9)
+    n, features = rng.choice([1, 3, 40, 300, 600]), rng.integers(1, 9)
     if kind == "lattice":
         return rng.integers(-2, 3, (n, features)).astype(float)
     X = rng.normal(size=(n, features)) + 4 * rng.normal(size=(3, features))[rng.integers(0, 3, n)]

@@ -1,7 +1,10 @@
+"""The screened search against brute force."""
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from clustune.kernels import screening
@@ -51,3 +54,10 @@ def test_boxes_are_for_rows_whose_neighbours_show_on_the_leading_axes():
     blobs = rng.normal(size=(3000, 100)) + 9 * rng.normal(size=(3, 100))[rng.integers(0, 3, 3000)]
     assert Screen(flat)._axes is not None
     assert Screen(blobs)._axes is None
+
+
+def test_a_search_reaches_every_box_of_a_large_tree():
+    screen = Screen(np.random.default_rng(0).normal(size=(40_000, 3)))
+    points = Points(screen.rows, np.ones(40_000))
+    chosen = screen.cheapest(points, np.arange(40_000), points)[0]
+    assert np.array_equal(chosen, KDTree(screen.rows).query(screen.rows, 2)[1][:, 1])

@@ -1,3 +1,5 @@
+"""Ward's merges from a table against scipy's and scikit-learn's."""
+
 import numpy as np
 import pytest
 from hypothesis import given

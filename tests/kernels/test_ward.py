@@ -1,3 +1,5 @@
+"""Ward's merges by rounds against scipy's."""
+
 import numpy as np
 import pytest
 from hypothesis import given

@@ -10,7 +10,6 @@ its first row. Those from n on are the nodes, and stand for all rows under them.
 import numpy as np
 
 from clustune.kernels.compiling import REORDERED, helper, kernel
-from clustune.kernels.distances import squared_norms
 
 # An entry's number of rows, the sum of their squared norms, and its centroid's squared norm.
 _COUNT, _SQUARES, _NORM = range(3)
@@ -20,9 +19,8 @@ _PARENT, _NEXT, _FILLED, _FIRST_ABOVE = range(4)
 
 _ROUNDING = 1e-11  # of a squared distance, as a share of the longest row's squared norm
 _TABLE_ROUNDING = 5e-7  # of the difference of two squared distances in the unit ball
-_FEW_NODES = 4  # With no more, the features are less to read than the table.
-_FEW_ROWS = 4  # So they are in a split, if the entries have more rows than this each.
-_NO_TABLE = np.empty((0, 0), np.float32)
+_FEW_ROWS = 5  # If a leaf's subclusters have more each, the features are less to read.
+_AHEAD = 256  # rows to come, for which the nodes sum up the table at once
 
 
 class FeatureTree:
@@ -31,10 +29,13 @@ class FeatureTree:
     That table is of the rows divided by `radius`, which puts them in a unit ball.
     """
 
-    def __init__(self, X: np.ndarray, table: np.ndarray = _NO_TABLE, radius: float = 0.0) -> None:
+    def __init__(self, X: np.ndarray, table: np.ndarray | None = None, radius: float = 0.0) -> None:
         self._X, self._table, self._unit = X, table, radius**2
-        self._slack = _ROUNDING * squared_norms(X).max() + _TABLE_ROUNDING * radius**2
-        self._totals = np.empty((0, X.shape[1]))  # Kept, since fresh pages are slow to fill.
+        squares = np.vecdot(X, X)
+        self._lone_rows = np.column_stack([np.ones(len(X)), squares, squares])
+        self._slack = _ROUNDING * squares.max() + _TABLE_ROUNDING * radius**2
+        # Each row begins as an entry by itself. Only those that grew are set back for a new tree.
+        self._totals, self._sizes = X.copy(), np.ones(len(X))
 
     def subclusters(self, threshold: float, branching: int) -> "Subclusters":
         n, features = self._X.shape
@@ -43,13 +44,22 @@ class FeatureTree:
         while True:
             if len(self._totals) < n + nodes:
                 self._totals = np.empty((n + nodes, features))
+                self._totals[:n] = self._X
+            grown = np.flatnonzero(self._sizes > 1)
+            self._totals[grown] = self._X[grown]
             stats, links = np.zeros((n + nodes, 3)), np.zeros((n + nodes, 4), np.int64)
-            children = np.empty((nodes, width), np.int64)
+            stats[:n], self._sizes = self._lone_rows, stats[:n, _COUNT]
             home, order = np.empty(n, np.int64), np.empty(n, np.int64)
-            count = _grow(
-                *(self._X, self._table, self._unit, self._slack, threshold**2),
-                *(self._totals, stats, links, children, home, order),
-                *(np.empty((width, features)), np.empty((width, width)), np.empty(n + nodes)),
+            count = (_by_features if self._table is None else _by_table)(
+                *(self._table, self._unit, self._slack, threshold**2),
+                *(self._totals, stats, links, np.empty((nodes, width), np.int64), home, order),
+                *(
+                    np.empty((width, features)),
+                    np.empty(width),
+                    np.empty((width, width * (width <= n))),
+                    np.empty(width + 3),
+                ),
+                np.empty((nodes, 0 if self._table is None else _AHEAD)),
             )
             if count:
                 return Subclusters(order[:count], home, self._totals, stats)
@@ -80,13 +90,8 @@ class Subclusters:
         return centroids
 
 
-@kernel(
-    "i8(f8[:, ::1], f4[:, ::1], f8, f8, f8, f8[:, ::1], f8[:, ::1], i8[:, ::1], i8[:, ::1],"
-    " i8[::1], i8[::1], f8[:, ::1], f8[:, ::1], f8[::1])"
-)
 def _grow(
-    X: np.ndarray,
-    table: np.ndarray,
+    table: np.ndarray | None,
     unit: float,
     slack: float,
     limit: float,
@@ -97,72 +102,85 @@ def _grow(
     home: np.ndarray,
     order: np.ndarray,
     centroids: np.ndarray,
+    norms: np.ndarray,
     gaps: np.ndarray,
+    costs: np.ndarray,
     sums: np.ndarray,
 ) -> int:
     """Insert every row. Returns the number of subclusters, or 0 if the nodes run out."""
-    n, width = len(X), len(gaps)
-    root, unused, costs = n, n + 1, gaps[0]
+    n, width = len(home), len(norms)
+    root, unused = n, n + 1
     for row in range(n):
-        x, node, entry = X[row], root, root
-        by_table = len(table) > 0 and unused - n > _FEW_NODES
-        if by_table:
-            _sum_by_node(table[row], row, home, links, root, unused, sums)
+        x, square, node, entry, least = totals[row], stats[row, _SQUARES], root, root, 0.0
+        start = row - row % _AHEAD
+        if table is not None and row == start:
+            first = n  # of the nodes at one depth
+            while first != root:
+                other = first
+                while other:
+                    _sum_up(other, table, start, links, children, sums)
+                    other = links[other, _NEXT]
+                first = links[first, _FIRST_ABOVE]
+
         while row and entry >= n:
             node = entry
             members = children[node - n, : links[node, _FILLED]]
-            if by_table:
-                _costs_by_table(table[row], unit, members, sums, stats, links, costs)
+            if table is not None and (members[0] >= n or _has_few_rows(node, root, stats, links)):
+                _costs_by_table(row, table, unit, members, sums, stats, links, costs)
             else:
-                _costs_by_features(x, members, totals, stats, costs)
+                _costs_by_features(x, square, members, totals, stats, costs)
             place, lead = _least(costs, len(members))
+            least = costs[place]
             if lead <= slack:
-                _centroids(members, n, totals, stats, centroids)
+                _centroids(members, n, totals, stats, centroids, norms)
                 np.dot(centroids[: len(members)], x, costs[: len(members)])
                 for i in range(len(members)):
-                    costs[i] = _norm(centroids[i]) - 2 * costs[i]
+                    costs[i] = norms[i] - 2 * costs[i]
                 place, lead = _least(costs, len(members))
             entry = members[place]
 
-        square = _norm(x)
-        if row and _squared_radius(x, square, entry, totals, stats, centroids[0]) <= limit:
+        count = stats[entry, _COUNT]
+        radius = count / (count + 1) * (_spread(entry, stats) + least / (count + 1))
+        if row and abs(radius - limit) <= slack:
+            radius = _squared_radius(x, square, entry, totals, stats, centroids[0])
+        if row and radius <= limit:
             links[row, _NEXT], links[entry, _NEXT] = links[entry, _NEXT], row
+            home[row] = node = entry
         else:
-            entry = row
-            _attach(entry, node, n, links, children)
-        home[row] = entry
-        _add(entry, x, 1.0, square, totals, stats)
+            home[row] = row
+            _attach(row, node, n, links, children)
 
         while links[node, _FILLED] == width:
             if unused + 2 > len(links):
                 return 0
+            members, first, second = children[node - n], -1, -1
+            if table is not None and members[0] < n and _has_few_rows(node, root, stats, links):
+                _gaps_by_table(table, unit, members, stats, links, gaps)
+                first, second = _farthest(gaps, slack)
+            if first < 0:
+                _centroids(members, n, totals, stats, centroids, norms)
+                _gaps_by_features(centroids, norms, gaps)
+                first, second = _farthest(gaps, -1.0)
             if node == root:
                 root, unused = unused, unused + 1
                 links[node, _FIRST_ABOVE] = root
                 _attach(node, root, n, links, children)
-            members = children[node - n]
-            first = second = -1
-            if by_table and members[0] < n and stats[node, _COUNT] <= _FEW_ROWS * width:
-                _gaps_by_table(table, unit, members, stats, links, gaps)
-                first, second = _farthest(gaps, slack)
-            if first < 0:
-                _centroids(members, n, totals, stats, centroids)
-                _gaps_by_features(centroids, gaps, sums)
-                first, second = _farthest(gaps, -1.0)
             twin, unused = unused, unused + 1
             _attach(twin, links[node, _PARENT], n, links, children)
             links[twin, _NEXT], links[node, _NEXT] = links[node, _NEXT], twin
             links[node, _FILLED] = stats[node, _COUNT] = stats[node, _SQUARES] = 0
             for i in range(width):
-                entry = members[i]
                 side = node if i == first or gaps[first, i] < gaps[second, i] else twin
-                _attach(entry, side, n, links, children)
-                _add(
-                    side, totals[entry], stats[entry, _COUNT], stats[entry, _SQUARES], totals, stats
-                )
+                _add(side, members[i], totals, stats)
+                _attach(members[i], side, n, links, children)
+            if table is not None:
+                _sum_up(node, table, start, links, children, sums)
+                _sum_up(twin, table, start, links, children, sums)
             node = links[node, _PARENT]
         while node != root:
-            _add(node, x, 1.0, square, totals, stats)
+            _add(node, row, totals, stats)
+            if table is not None and node >= n:
+                _add_squares(table[row], start, sums[node - n])
             node = links[node, _PARENT]
 
     count, leaf = 0, n
@@ -174,6 +192,15 @@ def _grow(
     return count
 
 
+# Without a table, numba leaves out all that reads it, and compiles sooner.
+_SIGNATURE = (
+    "i8({}, f8, f8, f8, f8[:, ::1], f8[:, ::1], i8[:, ::1], i8[:, ::1], i8[::1],"
+    " i8[::1], f8[:, ::1], f8[::1], f8[:, ::1], f8[::1], f8[:, ::1])"
+)
+_by_features = kernel(_SIGNATURE.format("none"))(_grow)
+_by_table = kernel(_SIGNATURE.format("f4[:, ::1]"))(_grow)
+
+
 @helper()
 def _attach(entry: int, node: int, n: int, links: np.ndarray, children: np.ndarray) -> None:
     children[node - n, links[node, _FILLED]] = entry
@@ -182,21 +209,14 @@ def _attach(entry: int, node: int, n: int, links: np.ndarray, children: np.ndarr
 
 
 @helper(REORDERED)
-def _add(
-    entry: int,
-    total: np.ndarray,
-    count: float,
-    squares: float,
-    totals: np.ndarray,
-    stats: np.ndarray,
-) -> None:
-    """Give an entry more rows, which have this total, count and sum of squared norms."""
-    own, is_new, norm = totals[entry], stats[entry, _COUNT] == 0, 0.0
+def _add(entry: int, other: int, totals: np.ndarray, stats: np.ndarray) -> None:
+    """Give an entry the rows of another."""
+    own, theirs, is_new, norm = totals[entry], totals[other], stats[entry, _COUNT] == 0, 0.0
     for f in range(len(own)):
-        own[f] = value = total[f] if is_new else own[f] + total[f]
+        own[f] = value = theirs[f] if is_new else own[f] + theirs[f]
         norm += value * value
-    stats[entry, _COUNT] += count
-    stats[entry, _SQUARES] += squares
+    stats[entry, _COUNT] += stats[other, _COUNT]
+    stats[entry, _SQUARES] += stats[other, _SQUARES]
     stats[entry, _NORM] = norm / (stats[entry, _COUNT] * stats[entry, _COUNT])
 
 
@@ -233,19 +253,20 @@ def _farthest(gaps: np.ndarray, slack: float) -> tuple[int, int]:
 
 
 @helper()
-def _norm(x: np.ndarray) -> float:
-    return np.dot(x, x)
-
-
-@helper()
 def _centroids(
-    members: np.ndarray, n: int, totals: np.ndarray, stats: np.ndarray, out: np.ndarray
+    members: np.ndarray,
+    n: int,
+    totals: np.ndarray,
+    stats: np.ndarray,
+    out: np.ndarray,
+    norms: np.ndarray,
 ) -> None:
     for i in range(len(members)):
         total, count, centroid = totals[members[i]], stats[members[i], _COUNT], out[i]
         is_subcluster = members[i] < n
         for f in range(len(total)):
             centroid[f] = 1 / count * total[f] if is_subcluster else total[f] / count
+        norms[i] = np.dot(centroid, centroid)
 
 
 @helper()
@@ -261,14 +282,14 @@ def _squared_radius(
     total, count = totals[entry], stats[entry, _COUNT] + 1
     for f in range(len(x)):
         centroid[f] = 1 / count * (total[f] + x[f])
-    return (stats[entry, _SQUARES] + square) / count - _norm(centroid)
+    return (stats[entry, _SQUARES] + square) / count - np.dot(centroid, centroid)
 
 
 @helper()
-def _gaps_by_features(centroids: np.ndarray, gaps: np.ndarray, norms: np.ndarray) -> None:
+def _gaps_by_features(centroids: np.ndarray, norms: np.ndarray, gaps: np.ndarray) -> None:
     np.dot(centroids, centroids.T, gaps)
     for i in range(len(gaps)):
-        norms[i], gaps[i, i] = _norm(centroids[i]), 0
+        gaps[i, i] = 0
         for j in range(i):
             one, other = (
                 -2 * gaps[i, j] + norms[i] + norms[j],
@@ -283,14 +304,26 @@ def _gaps_by_features(centroids: np.ndarray, gaps: np.ndarray, norms: np.ndarray
 
 @helper(REORDERED)
 def _costs_by_features(
-    x: np.ndarray, members: np.ndarray, totals: np.ndarray, stats: np.ndarray, costs: np.ndarray
+    x: np.ndarray,
+    square: float,
+    members: np.ndarray,
+    totals: np.ndarray,
+    stats: np.ndarray,
+    costs: np.ndarray,
 ) -> None:
-    """The squared distances to the entries' centroids, less the row's squared norm."""
-    for place in range(len(members)):
-        entry, product = np.uint64(members[place]), 0.0
+    """The squared distances to the entries' centroids. Four share a loop, as those are short."""
+    last = len(members) - 1
+    for place in range(0, len(members), 4):
+        a, b = np.uint64(members[place]), np.uint64(members[min(place + 1, last)])
+        c, d = np.uint64(members[min(place + 2, last)]), np.uint64(members[min(place + 3, last)])
+        p = q = r = s = 0.0
         for f in range(len(x)):
-            product += x[f] * totals[entry, f]
-        costs[place] = stats[entry, _NORM] - 2 * product / stats[entry, _COUNT]
+            p, q = p + x[f] * totals[a, f], q + x[f] * totals[b, f]
+            r, s = r + x[f] * totals[c, f], s + x[f] * totals[d, f]
+        costs[place], costs[place + 1], costs[place + 2], costs[place + 3] = p, q, r, s
+    for place in range(len(members)):
+        entry = np.uint64(members[place])
+        costs[place] = square + stats[entry, _NORM] - 2 * costs[place] / stats[entry, _COUNT]
 
 
 # Rough distances from the table. From a point to a centroid, the squared distance is the mean of
@@ -311,33 +344,43 @@ def _sum_to(squares: np.ndarray, subcluster: int, links: np.ndarray) -> float:
 
 
 @helper()
-def _sum_by_node(
-    squares: np.ndarray,
-    rows: int,
-    home: np.ndarray,
+def _has_few_rows(leaf: int, root: int, stats: np.ndarray, links: np.ndarray) -> bool:
+    return leaf != root and stats[leaf, _COUNT] <= _FEW_ROWS * links[leaf, _FILLED]
+
+
+@helper()
+def _add_squares(squares: np.ndarray, start: int, sums: np.ndarray) -> None:
+    for j in range(min(len(sums), len(squares) - start)):
+        sums[j] += squares[np.uint64(start + j)]
+
+
+@helper()
+def _sum_up(
+    node: int,
+    table: np.ndarray,
+    start: int,
     links: np.ndarray,
-    root: int,
-    unused: int,
+    children: np.ndarray,
     sums: np.ndarray,
 ) -> None:
-    """For each node, the sum of these squared distances over the rows under it."""
-    n = len(home)
-    for node in range(n, unused):
-        sums[node] = 0
-    for row in range(rows):
-        sums[np.uint64(links[np.uint64(home[row]), _PARENT])] += squares[row]
-    first = n  # of the nodes at one depth
-    while links[first, _PARENT] != root:
-        node = first
-        while node:
-            sums[links[node, _PARENT]] += sums[node]
-            node = links[node, _NEXT]
-        first = links[first, _FIRST_ABOVE]
+    """The squared distances of a node's rows to each of the rows from `start`."""
+    n, own = len(table), sums[node - len(table)]
+    for j in range(len(own)):
+        own[j] = 0
+    for place in range(links[node, _FILLED]):
+        entry = children[node - n, place]
+        if entry >= n:
+            for j in range(len(own)):
+                own[j] += sums[entry - n, j]
+        while entry < n:
+            _add_squares(table[entry], start, own)
+            entry = links[entry, _NEXT] or n
 
 
 @helper()
 def _costs_by_table(
-    squares: np.ndarray,
+    row: int,
+    table: np.ndarray,
     unit: float,
     members: np.ndarray,
     sums: np.ndarray,
@@ -346,8 +389,8 @@ def _costs_by_table(
     costs: np.ndarray,
 ) -> None:
     for place in range(len(members)):
-        entry = members[place]
-        total = _sum_to(squares, entry, links) if entry < len(squares) else sums[entry]
+        entry, n = members[place], len(table)
+        total = _sum_to(table[:, row], entry, links) if entry < n else sums[entry - n, row % _AHEAD]
         costs[place] = unit * total / stats[entry, _COUNT] - _spread(entry, stats)
 
 
@@ -360,6 +403,9 @@ def _gaps_by_table(
     links: np.ndarray,
     gaps: np.ndarray,
 ) -> None:
+    for i in range(len(members)):  # In so short a loop, many of the cache's misses overlap.
+        for j in range(i):
+            gaps[i, j] = table[members[i], np.uint64(members[j])]
     for i in range(len(members)):
         gaps[i, i] = 0
         for j in range(i):

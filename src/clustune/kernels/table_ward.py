@@ -4,60 +4,93 @@ The table has the squared distances of wide rows, in float32. A centroid's dista
 follows from those of its rows, so a trial only adds up numbers of the table. Where that leaves a
 choice in doubt, the features decide it.
 
-Clusters merge by chains of nearest neighbours. A cluster's `sums` have a column for each other
+Clusters merge by chains of nearest neighbours. A cluster's *sums* have a column for each other
 cluster: the sum of the squared distances between their rows, each row weighted by 1 over the size
-of its subcluster. To merge two clusters is then to add their sums, and to fold one column into
-another. A cluster catches up on those folds only when it is next used.
+of its subcluster. To merge two clusters is then to add their sums, and to *fold* one column into
+another. A cluster catches up on the folds only when it is next used.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from clustune.kernels.cf_tree import Subclusters
 from clustune.kernels.compiling import REORDERED, helper, kernel
-from clustune.kernels.distances import squared_norms
+from clustune.kernels.distances import aligned_empty, squared_norms
 from clustune.kernels.union_find import by_height, components
 
-# A cluster is named after its first row. It has a column, some rows in a linked list, a place for
-# its sums or -1, and a count of the folds that those have seen.
-_COLUMN, _ROWS, _NEXT, _LAST, _PLACE, _SEEN = range(6)
-_SIZE, _RADIUS = range(2)  # in subclusters; squared
+# A cluster is named after its first row. It has a column; a depth, which is the most additions in
+# a row that made it; its rows in a linked list; a place for its sums, or -1; and a count of the
+# folds that those have seen.
+_COLUMN, _DEPTH, _NEXT, _LAST, _PLACE, _SEEN = range(6)
 _ROUNDING = 6.1e-8  # the most that one float32 is off, relatively
 _RUN = 64  # numbers that are ruled out together
-_FAR = 1e30
+
+
+class _State(NamedTuple):
+    table: np.ndarray
+    points: np.ndarray
+    tie: float
+    pool: np.ndarray  # room for the sums
+    weights: np.ndarray  # of the rows
+    clusters: np.ndarray
+    sizes: np.ndarray  # theirs, in subclusters
+    radii: np.ndarray  # squared
+    cluster_at: np.ndarray  # each column
+    coarse: np.ndarray  # in float32: each column's size, that times its radius, and `weights`
+    folds: np.ndarray  # the column that was added to, and the one that went
+    nearest: np.ndarray  # each row's subcluster so far
+    bounds: np.ndarray  # the two lowest lower bounds of a row's distances; its nearest's upper one
+    scratch: np.ndarray
+
+
+_STATE = (
+    "Tuple((f4[:, ::1], f8[:, ::1], f8, f4[:, ::1], f8[::1], i8[:, ::1], f8[::1], f8[::1],"
+    " i8[::1], f4[:, ::1], u2[:, ::1], i8[::1], f4[:, ::1], f8[::1]))"
+)
 
 
 class TableWard:
     def __init__(self, table: np.ndarray, points: np.ndarray, radius: float, tie: float) -> None:
         """`points` are the rows over `radius`. Costs within `tie` of each other are tied."""
         self._table, self._points, self._unit, self._tie = table, points, radius**2, tie
-        self._width = -(-len(table) // _RUN) * _RUN
-        self._pool = np.zeros((len(table), self._width), np.float32)  # Few of its rows are touched.
+        # Most of it is never touched, and so costs no memory.
+        self._pool = aligned_empty((len(table), -(-len(table) // _RUN) * _RUN), np.float32)
 
     def merge(self, found: Subclusters, n_clusters: int) -> tuple[np.ndarray, np.ndarray, int]:
         """The merges that leave so many, each row's nearest subcluster or -1, and the ties met."""
-        n, home = len(self._table), found.first_rows[found.home]
-        weights, rows = 1 / found.sizes[found.home], np.arange(n)
-        clusters = np.tile([0, 1, -1, 0, -1, 0], (n, 1))
-        clusters[:, _COLUMN] = clusters[:, _LAST] = rows
-        shapes = np.column_stack([np.ones(n), found.radii[found.home] / self._unit])
-        columns = np.zeros((3, self._width), np.float32)
-        columns[0, :n], columns[1, :n], columns[2, :n] = 1, shapes[:, _RADIUS], weights
-        bounds = np.full((3, self._width), -np.inf, np.float32)
-        bounds[:, :n][:, weights < 1] = np.inf  # A lone row is its own nearest.
-        merges, nearest = np.empty((len(found) - 1, 4)), home.copy()
-        ties = _merge_all(
-            *(self._table, self._points, weights, home, self._tie, self._pool, clusters, shapes),
-            *(columns, rows.copy(), np.empty((n, 2), np.uint16), rows[::-1].copy(), rows.copy()),
-            *(np.empty((2, self._points.shape[1])), bounds, nearest, merges),
-        )
-        assigned = np.where(
-            (bounds[1, :n] <= bounds[2, :n]) & (weights < 1), -1, found.home[nearest]
-        )
-        made = len(found) - n_clusters
+        state, merges = self._lone_rows(found), np.empty((len(found) - 1, 4))
+        n, made = len(self._table), len(found) - n_clusters
+        free, chain = np.arange(n)[::-1].copy(), np.empty(n, np.int64)
+        ties = _merge_all(tuple(state), _gathering(found.home), free, chain, merges)
         merges[:, :2] = found.home[merges[:, :2].astype(np.int64)]
-        self._settle_cut(merges, made, found.home, weights)
+        self._settle_cut(merges, made, found.home, state.weights)
         merges = by_height(merges)
-        return merges[:made], assigned, ties + (merges[made, 2] - merges[made - 1, 2] <= self._tie)
+        ties += merges[made, 2] - merges[made - 1, 2] <= self._tie
+        in_doubt = (state.bounds[1] <= state.bounds[2])[:n] & (state.weights < 1)
+        return merges[:made], np.where(in_doubt, -1, found.home[state.nearest]), ties
+
+    def _lone_rows(self, found: Subclusters) -> _State:
+        n, width = self._pool.shape
+        weights, radii = 1 / found.sizes[found.home], found.radii[found.home] / self._unit
+        clusters = np.zeros((n, 6), np.int64)
+        clusters[:, _COLUMN] = clusters[:, _LAST] = np.arange(n)
+        clusters[:, _NEXT] = clusters[:, _PLACE] = -1
+        coarse, bounds = aligned_empty((2, 3, width), np.float32)
+        coarse[:, :n], coarse[:, n:] = (np.ones(n), radii, weights), 0
+        bounds.fill(-np.inf)  # A lone row is its own nearest, and the others look for theirs.
+        bounds[:, np.flatnonzero(weights < 1)] = np.inf
+        return _State(
+            *(self._table, self._points, self._tie, self._pool, weights, clusters),
+            sizes=np.ones(n),
+            radii=radii,
+            cluster_at=np.arange(n),
+            coarse=coarse,
+            folds=np.empty((n, 2), np.uint16),
+            nearest=found.first_rows[found.home],
+            bounds=bounds,
+            scratch=np.empty(max(self._points.shape)),
+        )
 
     def _settle_cut(
         self, merges: np.ndarray, made: int, home: np.ndarray, weights: np.ndarray
@@ -73,226 +106,172 @@ class TableWard:
             merges[step, 2] = squared_norms(gap)[0] / (1 / sizes).sum()
 
 
-@kernel(
-    "i8(f4[:, ::1], f8[:, ::1], f8[::1], i8[::1], f8, f4[:, ::1], i8[:, ::1], f8[:, ::1],"
-    " f4[:, ::1], i8[::1], u2[:, ::1], i8[::1], i8[::1], f8[:, ::1], f4[:, ::1], i8[::1], f8[:, ::1])"
-)
+def _gathering(home: np.ndarray) -> np.ndarray:
+    """Pairs of rows whose folds make the subclusters. They go by halves, which rounds least."""
+    rows = np.argsort(home, kind="stable")
+    rank = np.arange(len(rows)) - np.searchsorted(home[rows], home[rows])
+    stride = rank & -rank
+    gone = np.argsort(stride, kind="stable")[np.count_nonzero(rank == 0) :]
+    return np.column_stack([rows[gone - stride[gone]], rows[gone]])
+
+
+@kernel(f"i8({_STATE}, i8[:, ::1], i8[::1], i8[::1], f8[:, ::1])")
 def _merge_all(
-    table: np.ndarray,
-    points: np.ndarray,
-    weights: np.ndarray,
-    home: np.ndarray,
-    tie: float,
-    pool: np.ndarray,
-    clusters: np.ndarray,
-    shapes: np.ndarray,
-    columns: np.ndarray,
-    cluster_at: np.ndarray,
-    folds: np.ndarray,
-    free: np.ndarray,
-    chain: np.ndarray,
-    centroids: np.ndarray,
-    bounds: np.ndarray,
-    nearest: np.ndarray,
-    merges: np.ndarray,
+    arrays: tuple, gathering: np.ndarray, free: np.ndarray, chain: np.ndarray, merges: np.ndarray
 ) -> int:
-    """A merge is (a cluster, a cluster, its cost, how far that may be off). Returns the ties met."""
-    n = left = spare = len(table)
-    most_rows = length = made = ties = 0
-    for row in range(n):
-        if home[row] != row:
-            _fold(home[row], row, left, clusters, columns, cluster_at, folds)
-            left -= 1
-        most_rows = max(most_rows, clusters[home[row], _ROWS])
+    """A merge is two clusters, their cost, and how far that may be off. Returns the ties met."""
+    state = _State(*arrays)
+    clusters, sizes, radii, coarse = state.clusters, state.sizes, state.radii, state.coarse
+    left = spare = len(clusters)
+    deepest = length = made = ties = 0
+    for step in range(len(gathering)):
+        deepest = max(deepest, _fold(state, gathering[step, 0], gathering[step, 1], left))
+        left -= 1
     while left > 1:
         if length == 0:
-            chain[0], length = cluster_at[0], 1
-        x, before = chain[length - 1], chain[length - 2] if length > 1 else -1
+            chain[0], length = state.cluster_at[0], 1
+        x, y = chain[length - 1], chain[length - 2] if length > 1 else -1
         if clusters[x, _PLACE] < 0:
             spare -= 1
             clusters[x, _PLACE] = free[spare]
-            _mean_squares(x, table, clusters, pool[free[spare]])
-            _offer_as_nearest(x, pool[free[spare]], tie, clusters, shapes, bounds, nearest)
-            _weigh(pool[free[spare]], columns[2])
-        sums = _caught_up(x, n - left, pool, clusters, folds)
-
-        # Of any that tie, the partner is the cluster before, so that the chain ends.
-        partner, least, slack = before, _FAR, 0.0
-        if before >= 0:
-            least, slack = _cost(x, before, sums, clusters, shapes)
-        room = 1 + 4 * _ROUNDING * (clusters[x, _ROWS] + most_rows + 6)
-        size, radius = shapes[x, _SIZE], shapes[x, _RADIUS]
-        for start in range(0, left, _RUN):
-            highest = (least + slack + tie) * room
-            terms = (
-                np.float32(size * room),
-                np.float32(size * radius * room + highest),
-                np.float32(size * highest),
-            )
-            if not _any_within(sums, columns, start, terms):
-                continue
-            for j in range(start, min(start + _RUN, left)):
-                rival = cluster_at[j]
-                if (
-                    not _is_within(sums, columns, np.uint64(j), terms)
-                    or rival == x
-                    or rival == partner
-                ):
-                    continue
-                cost, off = _cost(x, rival, sums, clusters, shapes)
-                saving = least - cost
-                if abs(saving) <= slack + off + tie:
-                    saving = _exact_cost(x, partner, points, weights, clusters, shapes, centroids)
-                    saving -= _exact_cost(x, rival, points, weights, clusters, shapes, centroids)
-                    ties += abs(saving) <= tie
-                if saving > tie:
-                    partner, least, slack = rival, cost, off
-        if partner != before:
+            _fetch(state, x)
+        sums = _caught_up(state, x, left)
+        partner, cost, slack, tied = _cheapest_partner(state, x, y, sums, left, deepest)
+        ties += tied
+        if partner != y:
             chain[length], length = partner, length + 1
             continue
-
-        merges[made, 0], merges[made, 1], merges[made, 2], merges[made, 3] = x, before, least, slack
-        other_size, other_radius = shapes[before, _SIZE], shapes[before, _RADIUS]
-        pairs = sums[clusters[before, _COLUMN]] + size * size * radius
-        both = size + other_size
-        shapes[x, _SIZE] = columns[0, clusters[x, _COLUMN]] = both
-        shapes[x, _RADIUS] = (pairs + other_size * other_size * other_radius) / (both * both)
-        columns[1, clusters[x, _COLUMN]] = both * shapes[x, _RADIUS]
-        _add(sums, _caught_up(before, n - left, pool, clusters, folds), left)
-        free[spare] = clusters[before, _PLACE]
-        _fold(x, before, left, clusters, columns, cluster_at, folds)
-        most_rows = max(most_rows, clusters[x, _ROWS])
+        merges[made, 0], merges[made, 1], merges[made, 2], merges[made, 3] = x, y, cost, slack
+        a, b, column = sizes[x], sizes[y], clusters[x, _COLUMN]
+        pairs = sums[clusters[y, _COLUMN]] + a * a * radii[x] + b * b * radii[y]
+        sizes[x], radii[x] = a + b, pairs / ((a + b) * (a + b))
+        coarse[0, column], coarse[1, column] = sizes[x], sizes[x] * radii[x]
+        others = _caught_up(state, y, left)
+        for j in range(left):
+            sums[j] += others[j]
+        free[spare], deepest = clusters[y, _PLACE], max(deepest, _fold(state, x, y, left))
         left, spare, made, length = left - 1, spare + 1, made + 1, length - 2
     return ties
 
 
 @helper()
-def _fold(
-    into: int,
-    gone: int,
-    left: int,
-    clusters: np.ndarray,
-    columns: np.ndarray,
-    cluster_at: np.ndarray,
-    folds: np.ndarray,
-) -> None:
-    """One of the `left` clusters goes into another. The last column moves into the gap."""
+def _fold(state: _State, into: int, gone: int, left: int) -> int:
+    """One of the `left` clusters goes into another, whose depth is returned."""
+    clusters, cluster_at, coarse, folds = (
+        state.clusters,
+        state.cluster_at,
+        state.coarse,
+        state.folds,
+    )
     clusters[clusters[into, _LAST], _NEXT], clusters[into, _LAST] = gone, clusters[gone, _LAST]
-    clusters[into, _ROWS] += clusters[gone, _ROWS]
-    gap, last = clusters[gone, _COLUMN], left - 1
-    folds[len(folds) - left, 0], folds[len(folds) - left, 1] = clusters[into, _COLUMN], gap
+    gap, last, step = clusters[gone, _COLUMN], left - 1, len(folds) - left
+    folds[step, 0], folds[step, 1] = clusters[into, _COLUMN], gap
+    # The last column moves into the gap, so that searches get shorter.
     clusters[cluster_at[last], _COLUMN], cluster_at[gap] = gap, cluster_at[last]
-    columns[0, gap], columns[1, gap] = columns[0, last], columns[1, last]
+    coarse[0, gap], coarse[1, gap] = coarse[0, last], coarse[1, last]
+    clusters[into, _DEPTH] = 1 + max(clusters[into, _DEPTH], clusters[gone, _DEPTH])
+    return clusters[into, _DEPTH]
 
 
 @helper()
-def _caught_up(
-    x: int, count: int, pool: np.ndarray, clusters: np.ndarray, folds: np.ndarray
-) -> np.ndarray:
-    """A cluster's sums, after so many folds."""
-    sums = pool[clusters[x, _PLACE]]
-    for step in range(clusters[x, _SEEN], count):
+def _caught_up(state: _State, x: int, left: int) -> np.ndarray:
+    """A cluster's sums, after the folds that leave so many."""
+    sums, folds, n = state.pool[state.clusters[x, _PLACE]], state.folds, len(state.folds)
+    for step in range(state.clusters[x, _SEEN], n - left):
         into, gap = folds[np.uint64(step), 0], folds[np.uint64(step), 1]
         sums[into] += sums[gap]
-        sums[gap] = sums[np.uint64(len(folds) - 1 - step)]
-    clusters[x, _SEEN] = count
+        sums[gap] = sums[np.uint64(n - 1 - step)]
+    state.clusters[x, _SEEN] = n - left
     return sums
 
 
 @helper()
-def _add(sums: np.ndarray, others: np.ndarray, count: int) -> None:
-    for j in range(count):
-        sums[j] += others[j]
-
-
-@helper()
-def _weigh(sums: np.ndarray, weights: np.ndarray) -> None:
-    for j in range(len(sums)):
+def _fetch(state: _State, x: int) -> None:
+    """Make a subcluster's sums: each row's mean squared distance to its rows, weighted."""
+    table, clusters, totals, share = state.table, state.clusters, state.scratch, state.weights[x]
+    sums, weights, row = state.pool[clusters[x, _PLACE]], state.coarse[2], x
+    while clusters[row, _NEXT] >= 0:  # They are added in float64, and rounded once.
+        for j in range(len(table)):
+            totals[j] = table[row, j] if row == x else totals[j] + table[row, j]
+        row = clusters[row, _NEXT]
+    for j in range(len(table)):
+        sums[j] = table[row, j] if row == x else share * (totals[j] + table[row, j])
+    _offer_as_nearest(x, sums, state.radii[x], state.tie, state.bounds, state.nearest)
+    for j in range(len(table)):
         sums[j] *= weights[j]
 
 
 @helper()
-def _mean_squares(x: int, table: np.ndarray, clusters: np.ndarray, means: np.ndarray) -> None:
-    """From each row to those of a subcluster."""
-    share, row = np.float32(1 / clusters[x, _ROWS]), x
-    while row >= 0:
-        squares = table[row]
-        for j in range(len(squares)):
-            means[j] = share * squares[j] if row == x else means[j] + share * squares[j]
-        row = clusters[row, _NEXT]
-
-
-@helper()
 def _offer_as_nearest(
-    x: int,
-    means: np.ndarray,
-    tie: float,
-    clusters: np.ndarray,
-    shapes: np.ndarray,
-    bounds: np.ndarray,
-    nearest: np.ndarray,
+    x: int, means: np.ndarray, radius: float, tie: float, bounds: np.ndarray, nearest: np.ndarray
 ) -> None:
-    """A row's `bounds` are its two lowest lower ones, and the upper one of its nearest."""
-    error = 2 * _ROUNDING * (clusters[x, _ROWS] + 4)
-    shrink, radius = np.float32(1 - error), np.float32(shapes[x, _RADIUS])
+    shrink, spread = np.float32(1 - 8 * _ROUNDING), np.float32(radius)
     for start in range(0, len(means), _RUN):
         may_be_nearer = False
         for step in range(_RUN):
-            j = np.uint64(start + step)
-            may_be_nearer |= shrink * means[j] - radius <= bounds[2, j]
-        for row in range(start, start + _RUN if may_be_nearer else start):
-            low = shrink * means[row] - radius
+            at = np.uint64(start + step)
+            may_be_nearer |= shrink * means[at] - spread <= bounds[2, at]
+        for row in range(start, min(start + _RUN, len(nearest)) if may_be_nearer else start):
+            low = shrink * means[row] - spread
             if low < bounds[0, row]:
                 bounds[0, row], bounds[1, row], nearest[row] = low, bounds[0, row], x
-                bounds[2, row] = low + 2 * error * means[row] + tie
+                bounds[2, row] = low + 16 * _ROUNDING * means[row] + tie
             elif low < bounds[1, row]:
                 bounds[1, row] = low
 
 
 @helper()
-def _is_within(sums: np.ndarray, columns: np.ndarray, j: int, terms: tuple) -> bool:
-    """The cost's formula, turned round so that it has no division."""
-    return sums[j] - terms[0] * columns[1, j] - terms[1] * columns[0, j] <= terms[2]
+def _cheapest_partner(
+    state: _State, x: int, partner: int, sums: np.ndarray, left: int, deepest: int
+) -> tuple[int, float, float, int]:
+    """With its cost, that one's slack, and the ties met. A tie goes to `partner`, so chains end."""
+    least, slack = _cost(state, x, partner, sums) if partner >= 0 else (1e30, 0.0)
+    size, radius, coarse, tie, ties = state.sizes[x], state.radii[x], state.coarse, state.tie, 0
+    room = 1 + 4 * _ROUNDING * (2 * deepest + 6)
+    for start in range(0, left, _RUN):
+        # The cost's formula, turned round so that it has no division.
+        most, may_be_cheaper = (least + slack + tie) * room, False
+        a, b = np.float32(size * room), np.float32(size * radius * room + most)
+        bound = np.float32(size * most)
+        for step in range(_RUN):
+            at = np.uint64(start + step)
+            may_be_cheaper |= sums[at] - a * coarse[1, at] - b * coarse[0, at] <= bound
+        for j in range(start, min(start + _RUN, left) if may_be_cheaper else start):
+            if sums[j] - a * coarse[1, j] - b * coarse[0, j] > bound:
+                continue
+            rival = state.cluster_at[j]
+            if rival in (x, partner):
+                continue
+            cost, off = _cost(state, x, rival, sums)
+            saving = least - cost
+            if abs(saving) <= slack + off + tie:
+                saving = _exact_cost(state, x, partner) - _exact_cost(state, x, rival)
+                ties += abs(saving) <= tie
+            if saving > tie:
+                partner, least, slack = rival, cost, off
+    return partner, least, slack, ties
 
 
 @helper()
-def _any_within(sums: np.ndarray, columns: np.ndarray, start: int, terms: tuple) -> bool:
-    found = False
-    for step in range(_RUN):
-        found |= _is_within(sums, columns, np.uint64(start + step), terms)
-    return found
-
-
-@helper()
-def _cost(
-    a: int, b: int, sums: np.ndarray, clusters: np.ndarray, shapes: np.ndarray
-) -> tuple[float, float]:
+def _cost(state: _State, x: int, y: int, sums: np.ndarray) -> tuple[float, float]:
     """How much the sum of squares rises if they merge, and how far that may be off."""
-    between, share = sums[clusters[b, _COLUMN]], 1 / (shapes[a, _SIZE] + shapes[b, _SIZE])
-    within = shapes[a, _SIZE] * shapes[b, _SIZE] * (shapes[a, _RADIUS] + shapes[b, _RADIUS])
-    error = _ROUNDING * (clusters[a, _ROWS] + clusters[b, _ROWS] + 6)
-    return share * (between - within), share * (between + within) * error
+    clusters, a, b = state.clusters, state.sizes[x], state.sizes[y]
+    between, within = sums[clusters[y, _COLUMN]], a * b * (state.radii[x] + state.radii[y])
+    error = _ROUNDING * (clusters[x, _DEPTH] + clusters[y, _DEPTH] + 6)
+    return (between - within) / (a + b), (between + within) / (a + b) * error
 
 
 @helper(REORDERED)
-def _exact_cost(
-    a: int,
-    b: int,
-    points: np.ndarray,
-    weights: np.ndarray,
-    clusters: np.ndarray,
-    shapes: np.ndarray,
-    centroids: np.ndarray,
-) -> float:
-    gap = centroids[0]
-    for f in range(len(gap)):
+def _exact_cost(state: _State, x: int, y: int) -> float:
+    points, gap, square = state.points, state.scratch, 0.0
+    for f in range(points.shape[1]):
         gap[f] = 0
-    for row, share in ((a, 1 / shapes[a, _SIZE]), (b, -1 / shapes[b, _SIZE])):
+    for row, share in ((x, 1 / state.sizes[x]), (y, -1 / state.sizes[y])):
         while row >= 0:
-            for f in range(len(gap)):
-                gap[f] += share * weights[row] * points[row, f]
-            row = clusters[row, _NEXT]
-    square = 0.0
-    for f in range(len(gap)):
+            weight = share * state.weights[row]
+            for f in range(points.shape[1]):
+                gap[f] += weight * points[row, f]
+            row = state.clusters[row, _NEXT]
+    for f in range(points.shape[1]):
         square += gap[f] * gap[f]
-    return square / (1 / shapes[a, _SIZE] + 1 / shapes[b, _SIZE])
+    return square / (1 / state.sizes[x] + 1 / state.sizes[y])

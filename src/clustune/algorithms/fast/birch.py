@@ -11,7 +11,7 @@ from clustune.algorithms.hac import FEW_FEATURES
 from clustune.kernels.cf_tree import FeatureTree, Subclusters
 from clustune.kernels.distances import exact_condensed, in_unit_ball, nearest, squared_table
 from clustune.kernels.linkage import merge_distances, merge_points
-from clustune.kernels.screening import Points, Screen, tie_margin
+from clustune.kernels.screening import WIDEST_TIE, Points, Screen, tie_margin
 from clustune.kernels.table_ward import TableWard
 from clustune.kernels.union_find import components
 from clustune.kernels.ward import ward_merges
@@ -37,15 +37,9 @@ class Fast(Engine):
         if table and count > n_clusters:
             merges, assigned, ties = table.merge(found, n_clusters)
             if ties <= (_MOST_TIED * count if count > _ALWAYS_EXACT else 0):
-                if not (in_doubt := assigned < 0).any():
-                    return _groups(merges, count)[assigned]
-                if count > _ALWAYS_EXACT:
-                    assigned[in_doubt] = nearest(self.X[in_doubt], found.centroids())
-                else:
-                    assigned = nearest(self.X, found.centroids())
-                return _groups(merges, count)[assigned]
+                return _groups(merges, count)[self._without_doubts(assigned, found)]
         centroids = found.centroids()
-        if count > _ALWAYS_EXACT or (count > _FEW_SUBCLUSTERS and len(self.X) > _FEW_ROWS):
+        if count > _ALWAYS_EXACT or self._is_worth_screening(count):
             merges, assigned = self._screened(found, centroids)
         else:
             merges, assigned = None, nearest(self.X, centroids)
@@ -55,20 +49,34 @@ class Fast(Engine):
         return _groups(merges[: count - n_clusters], count)[assigned]
 
     def _builders(self) -> tuple[FeatureTree, TableWard | None]:
-        if len(self.X) > TABLE_ROWS or self.X.shape[1] <= NARROW_FEATURES:
-            return FeatureTree(self.X), None
-        points, radius = in_unit_ball(self.X)
-        table = squared_table(points)
-        ward = TableWard(table, points, radius, tie_margin(self.X, radius))
-        return FeatureTree(self.X, table, radius), ward
+        if len(self.X) <= TABLE_ROWS and self.X.shape[1] > NARROW_FEATURES:
+            points, radius = in_unit_ball(self.X)
+            if (tie := tie_margin(self.X, radius)) < WIDEST_TIE:
+                table = squared_table(points)
+                return FeatureTree(self.X, table, radius), TableWard(table, points, radius, tie)
+        return FeatureTree(self.X), None
+
+    def _screen(self) -> Screen:
+        return self.held("screen", lambda: Screen(self.X))
+
+    def _is_worth_screening(self, count: int) -> bool:
+        is_large = count > _FEW_SUBCLUSTERS and len(self.X) > _FEW_ROWS
+        return is_large and self._screen().tie < WIDEST_TIE  # Or else it would miss ties.
+
+    def _without_doubts(self, assigned: np.ndarray, found: Subclusters) -> np.ndarray:
+        """The library's arithmetic decides for the rows that have -1."""
+        if (in_doubt := assigned < 0).any():
+            # How BLAS rounds a row's products may depend on the rows beside it.
+            rows = in_doubt | (len(found) <= _ALWAYS_EXACT)
+            assigned[rows] = nearest(self.X[rows], found.centroids())
+        return assigned
 
     def _screened(
         self, found: Subclusters, centroids: np.ndarray
     ) -> tuple[np.ndarray | None, np.ndarray]:
         """All merges, or None where ties matter; and each row's nearest subcluster."""
-        screen: Screen = self.held("screen", lambda: Screen(self.X))
-        count, placed, assigned = len(found), screen.placed(centroids), found.home.copy()
-        is_exact = count <= _ALWAYS_EXACT
+        screen, count, assigned = self._screen(), len(found), found.home.copy()
+        placed, is_exact = screen.placed(centroids), count <= _ALWAYS_EXACT
         # A row that is a subcluster by itself is nearest to it, or to a copy of it.
         asking = np.flatnonzero(is_exact | (found.sizes[found.home] > 1))
         rows, targets = Points(screen.rows, np.ones(len(self.X))), Points(placed, np.zeros(count))
