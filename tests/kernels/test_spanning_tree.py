@@ -20,3 +20,14 @@ def test_it_is_as_short_as_scipys(seed, n, decimals):
     assert np.array_equal(lengths, reach[np.arange(1, n), parents])
     assert lengths.sum() == pytest.approx(minimum_spanning_tree(np.triu(reach, 1)).sum())
     assert connected_components(np.eye(n)[[0, *parents]])[0] == 1
+
+
+@given(st.integers(0, 999), st.integers(2, 40))
+def test_a_trace_of_float32_distances_breaks_the_ties(seed, n):
+    random = np.random.default_rng(seed)
+    X, core = random.normal(size=(n, 2)), 1 + random.random(n)
+    table = cdist(X, X).astype(np.float32)
+    parents, _ = spanning_tree(table, np.arange(n), core, 1e-3)
+    reach = np.maximum(table, np.maximum.outer(core, core)) + 1e-3 * table.astype(float)
+    expected = minimum_spanning_tree(np.triu(reach, 1)).toarray() > 0
+    assert (expected | expected.T)[np.arange(1, n), parents].all()

@@ -23,7 +23,7 @@ from clustune.picking.geometry import Cloud
 from clustune.picking.graphs import smooth_vectors
 from clustune.picking.measures import MEASURES, Partitions, measure
 from clustune.picking.representations import represent
-from clustune.picking.trees import AVERAGE, SINGLE, WARD, Tree
+from clustune.picking.trees import AVERAGE, WARD, Tree
 from clustune.picking.views import View, apply
 from clustune.scoring.agreement import agreements
 
@@ -37,18 +37,21 @@ def test_trees_and_neighbours_are_scipys(seed, rows):
     X = np.random.default_rng(seed).normal(size=(rows, 3))
     cloud, exact = Cloud(X), cdist(X, X)
     assert np.array_equal(cloud.neighbours, exact.argsort()[:, :15])
-    assert cloud.spanning_tree()[1].sum() == pytest.approx(
-        minimum_spanning_tree(cloud.reachability(3) * (1 - np.eye(rows))).sum(), rel=2e-3
-    )
-    for rule, name in {WARD: "ward", AVERAGE: "average", SINGLE: "single"}.items():
-        cuts = Tree(cloud.distances, rule).cuts([2, 5], 1, cloud.distances)
+    core = np.sort(exact)[:, 3]
+    reachability = np.triu(np.maximum(exact, np.maximum.outer(core, core)) + 1e-3 * exact, 1)
+    shortest = minimum_spanning_tree(reachability).sum()
+    assert cloud.spanning_tree(3)[1].sum() == pytest.approx(shortest, rel=2e-3)
+    trees = {name: Tree.of(cloud.distances, name) for name in (WARD, AVERAGE)}
+    trees["single"] = Tree.spanning(*cloud.spanning_tree(0))
+    for name, tree in trees.items():
+        cuts = tree.cuts([2, 5], 1, cloud.distances)
         for count, labels in zip([2, 5], cuts, strict=True):
             assert ari(labels, fcluster(linkage(X, name), count, "maxclust")) == 1
 
 
 def test_an_outlier_joins_a_cluster_and_is_none_itself():
     cloud = Cloud(np.array([[0.0, 0.1, 0.2, 5, 5.1, 5.2, 100]]).T)
-    (labels,) = Tree(cloud.distances, SINGLE).cuts([2], 3, cloud.distances)
+    (labels,) = Tree.spanning(*cloud.spanning_tree(0)).cuts([2], 3, cloud.distances)
     assert ari(labels, [0, 0, 0, 1, 1, 1, 1]) == 1
 
 

@@ -14,13 +14,13 @@ from clustune.picking import trees
 def cuts(table, rule, counts):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(trees, "LIBRARY_ROWS", 0)
-        return list(trees.Tree(table, rule).cuts(counts, 1, table))
+        return list(trees.Tree.of(table, rule).cuts(counts, 1, table))
 
 
 @given(st.integers(0, 999), st.integers(6, 150))
 def test_the_cuts_are_scipys(seed, rows):
     X = np.random.default_rng(seed).normal(size=(rows, 3))
-    for rule in (trees.WARD, trees.AVERAGE, trees.SINGLE):
+    for rule in (trees.WARD, trees.AVERAGE, "single"):
         for count, labels in zip([2, 5], cuts(cdist(X, X), rule, [2, 5]), strict=True):
             assert ari(labels, fcluster(linkage(X, rule), count, "maxclust")) == 1
 

@@ -73,7 +73,7 @@ def consensus(pool: Pool, beliefs: Beliefs) -> list[Candidate]:
     counts |= set(range(2, min(max(counts), _EVERY_COUNT_BELOW)))
     usual = np.exp(beliefs.chances @ np.log([one.count for one in beliefs.candidates]))
     least = max(int(len(apart) / max(_ROWS_PER_CONSENSUS_ROW, _MEANS_PER_LEAST * usual)), 2)
-    cuts = Tree(apart, AVERAGE).cuts(sorted(counts), least, apart)
+    cuts = Tree.of(apart, AVERAGE).cuts(sorted(counts), least, apart)
     found = (settled(pool, beliefs, "consensus", labels) for labels in cuts)
     return [candidate for candidate in found if candidate.count > 1]
 

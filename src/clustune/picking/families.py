@@ -12,7 +12,7 @@ from clustune.picking.centres import k_means, mixture
 from clustune.picking.geometry import NEIGHBOURS, Cloud
 from clustune.picking.graphs import smooth_vectors, spectral
 from clustune.picking.representations import FEW_DIMENSIONS
-from clustune.picking.trees import AVERAGE, SINGLE, WARD, Tree
+from clustune.picking.trees import AVERAGE, WARD, Tree
 
 METHODS = (
     *("ward", "kmeans", "gmm", "gmm-tied", "average", "density", "spectral", "spectral-local"),
@@ -66,7 +66,11 @@ class Groundwork:
 
     @lazily
     def ward(self) -> Tree:
-        return Tree(self.cloud.distances, WARD)
+        return Tree.of(self.cloud.distances, WARD)
+
+    @lazily
+    def spanning_tree(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.cloud.spanning_tree(_CORE_NEIGHBOUR)
 
     @lazily
     def graph(self) -> Any:
@@ -119,12 +123,10 @@ class Families:
             case "k-prototypes" if attributes and attributes.nominal.any():
                 return map(attributes.k_prototypes, self._few)
             case "density":
-                cuts = self._cuts(
-                    cloud, cloud.reachability(_CORE_NEIGHBOUR), SINGLE, small * 3 // 2
-                )
+                cuts = self._cuts(cloud, Tree.spanning(*shared.spanning_tree), small * 3 // 2)
                 return cuts if low else cuts[:_MOST_DENSITY_CUTS]
             case "average" if low:
-                return self._cuts(cloud, cloud.distances, AVERAGE, small)
+                return self._cuts(cloud, Tree.of(cloud.distances, AVERAGE), small)
             case "spectral":
                 return self._spectral(shared.graph)
             case "spectral-local" if low:
@@ -132,20 +134,20 @@ class Families:
             case "louvain":
                 return [louvain(shared.graph, min(setting["resolution"], self._resolutions[-1]))]
             case "layout-kmeans":
-                ward = self._cuts(shared.layout, shared.layout.distances, WARD, 1)
+                ward = self._cuts(shared.layout, Tree.of(shared.layout.distances, WARD), 1)
                 return (k_means(shared.layout.points, labels) for labels in ward)
             case "layout-average":
-                return self._cuts(shared.layout, shared.layout.distances, AVERAGE, small)
+                return self._cuts(shared.layout, Tree.of(shared.layout.distances, AVERAGE), small)
             case "layout-density" if low:
-                reachability = shared.layout.reachability(_LAYOUT_CORE_NEIGHBOUR)
-                return self._cuts(shared.layout, reachability, SINGLE, small + 2)
+                edges = shared.layout.spanning_tree(_LAYOUT_CORE_NEIGHBOUR)
+                return self._cuts(shared.layout, Tree.spanning(*edges), small + 2)
         return []
 
     def _settings(self, method: str) -> list[dict[str, float]]:
         return [{"resolution": one} for one in self._resolutions] if method == "louvain" else [{}]
 
-    def _cuts(self, of: Cloud, table: np.ndarray, rule: int, least: int) -> list[np.ndarray]:
-        return list(Tree(table, rule).cuts(self._counts, least, of.distances))
+    def _cuts(self, of: Cloud, tree: Tree, least: int) -> list[np.ndarray]:
+        return list(tree.cuts(self._counts, least, of.distances))
 
     def _spectral(self, graph: Any) -> Iterable[np.ndarray]:
         if not (counts := [k for k in self._counts if k <= _MOST_SPECTRAL]):
@@ -160,7 +162,7 @@ class Families:
 
     @lazily
     def _ward(self) -> list[np.ndarray]:
-        return list(self._shared.ward.cuts(self._counts, 1, self._cloud.distances))
+        return self._cuts(self._cloud, self._shared.ward, 1)
 
     @lazily
     def _means(self) -> list[np.ndarray]:

@@ -1,17 +1,18 @@
 """The distances and graphs of one view, which its methods and measures share."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from clustune.algorithms.neighbours import fuzzy_graph, itself_first
+from clustune.core.lazily import lazily
 from clustune.kernels.distances import squared_table
 from clustune.kernels.graph_layout import DIMENSIONS, lay_out
 from clustune.kernels.nearest import neighbour_lists
 from clustune.kernels.spanning_tree import spanning_tree
 
 NEIGHBOURS = 15
+_TRACE = 1e-3  # of the plain distances, which breaks the ties of mutual reachability
 
 
 class Cloud:
@@ -19,27 +20,32 @@ class Cloud:
 
     def __init__(self, points: np.ndarray) -> None:
         self.points = np.ascontiguousarray(points - points.mean(axis=0), np.float32)
-        near = itself_first(neighbour_lists(self.points, k=NEIGHBOURS - 1), NEIGHBOURS)
-        self.neighbours, self.reach = near["rows"], near["distances"]
 
-    @cached_property
+    @lazily
+    def _near(self) -> dict[str, np.ndarray]:
+        return itself_first(neighbour_lists(self.points, k=NEIGHBOURS - 1), NEIGHBOURS)
+
+    @property
+    def neighbours(self) -> np.ndarray:
+        return self._near["rows"]
+
+    @property
+    def reach(self) -> np.ndarray:
+        return self._near["distances"]
+
+    @lazily
     def distances(self) -> np.ndarray:
         squares = squared_table(self.points.astype(float))
         return np.sqrt(squares, out=squares)
 
-    def reachability(self, neighbour: int) -> np.ndarray:
-        """HDBSCAN's distances. A trace of the plain ones breaks their many ties."""
-        core = 1000 * self.reach[:, : neighbour + 1].max(axis=1).astype(np.float32)
-        lifted = 1000 * self.distances
-        np.maximum(np.maximum(lifted, core, out=lifted), core[:, None], out=lifted)
-        lifted += self.distances
-        return lifted
+    def spanning_tree(self, neighbour: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's parent, and how far that is. Row 0 is the root.
 
-    def spanning_tree(self) -> tuple[np.ndarray, np.ndarray]:
-        """Under mutual reachability: each row's parent, and how far that is. Row 0 is the root."""
-        rows = len(self.points)
-        parents, lengths = spanning_tree(self.reachability(3), np.arange(rows), np.zeros(rows))
-        return parents, (lengths + 1e-3 * lengths.mean() + 1e-20).astype(np.float32)
+        Distances are HDBSCAN's: none is less than that from either row to its nth `neighbour`.
+        """
+        core = self.reach[:, : neighbour + 1].max(axis=1)
+        parents, lengths = spanning_tree(self.distances, np.arange(len(core)), core, _TRACE)
+        return parents, lengths + 1e-3 * lengths.mean() + 1e-20
 
     def graph(self, neighbours: int) -> Any:
         return fuzzy_graph(self.neighbours[:, :neighbours], self.reach[:, :neighbours])

@@ -70,7 +70,7 @@ def _parts(labels: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
         apart = np.sqrt(np.maximum(1 - together, 0) + np.float32(_NEARNESS) * squares)
         most = max(_PARTS * len(rows) // len(labels), _FEWEST_PARTS)
         smallest = max(least, len(rows) // _MOST_UNEVEN)
-        if cuts := list(Tree(apart, WARD).cuts(range(2, most + 1), smallest, apart)):
+        if cuts := list(Tree.of(apart, WARD).cuts(range(2, most + 1), smallest, apart)):
             parts[rows] = first + cuts[-1][first_twins(assigner.points[rows])]
     return np.unique(parts, return_inverse=True)[1]
 

@@ -75,7 +75,8 @@ def make_pool(
     kind, given, views = represent(X, layout, np.random.default_rng(seed))
     spread_out = unrounded(X, layout, np.random.default_rng(seed))
     attributes = attributes_of(kind, given, views, layout)
-    counts, clouds, finished = cluster_counts(X.shape[0], wanted), {}, count(1)
+    counts, finished = cluster_counts(X.shape[0], wanted), count(1)
+    clouds, trees = {}, {}
 
     def tick() -> None:
         progress("searching", 0.8 * next(finished) / (len(views) + 2))
@@ -84,7 +85,7 @@ def make_pool(
         view = views[name]
         points = view.points if spread_out is X else apply(view.operations, spread_out)
         groundwork = Groundwork(points, seed)
-        clouds[name] = groundwork.cloud
+        clouds[name], trees[name] = groundwork.cloud, groundwork.spanning_tree
         twins, found = first_twins(views[name].points), []
         own = attributes if kind in TABLES and name in _LATENT_VIEWS else None
         for method, setting, labels in Families(groundwork, counts, own).all():
@@ -95,7 +96,7 @@ def make_pool(
         return found
 
     def judge(name: str) -> tuple[np.ndarray, list[list[float]]]:
-        tree, own = clouds[name].spanning_tree(), (c.labels for c in candidates if c.view == name)
+        tree, own = trees[name], (c.labels for c in candidates if c.view == name)
         borders = [valleys(clouds[name].points, labels) + gaps(*tree, labels) for labels in own]
         return np.vstack([measure(clouds[name], batch) for batch in batches]), borders
 

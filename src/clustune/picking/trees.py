@@ -8,9 +8,9 @@ from scipy.linalg import issymmetric
 from scipy.spatial.distance import squareform
 
 from clustune.kernels.linkage import LIBRARY_ROWS, merge_distances
-from clustune.kernels.union_find import as_linkage
+from clustune.kernels.union_find import as_linkage, by_height
 
-WARD, AVERAGE, SINGLE = "ward", "average", "single"
+WARD, AVERAGE = "ward", "average"
 
 
 def _tree(distances: np.ndarray, linkage: str) -> np.ndarray:
@@ -25,8 +25,8 @@ def _tree(distances: np.ndarray, linkage: str) -> np.ndarray:
 class Tree:
     """Nodes are numbered as in scipy: the rows, and then the merges from the lowest."""
 
-    def __init__(self, distances: np.ndarray, linkage: str) -> None:
-        tree, rows = _tree(distances, linkage), len(distances)
+    def __init__(self, tree: np.ndarray) -> None:
+        rows = len(tree) + 1
         self._children = tree[:, :2].astype(int).tolist()
         self._sizes = [1] * rows + tree[:, 3].astype(int).tolist()
         # With the rows in order, a node holds a stretch of them.
@@ -35,6 +35,16 @@ class Tree:
             left, right = self._children[node - rows]
             starts[left], starts[right] = starts[node], starts[node] + self._sizes[left]
         self._order = np.argsort(starts[:rows])
+
+    @classmethod
+    def of(cls, distances: np.ndarray, linkage: str) -> "Tree":
+        return cls(_tree(distances, linkage))
+
+    @classmethod
+    def spanning(cls, parents: np.ndarray, lengths: np.ndarray) -> "Tree":
+        """Single linkage, from the edges of a spanning tree whose root is row 0."""
+        edges = np.column_stack([np.arange(len(parents)) + 1, parents, lengths])
+        return cls(as_linkage(by_height(edges)))
 
     def cuts(
         self, counts: Sequence[int], least: int, distances: np.ndarray
