@@ -68,9 +68,10 @@ class Result:
 
     def confidence(self, grouping: Grouping, some: np.ndarray | None = None) -> np.ndarray:
         rows, labels = self.require_rows("confidence"), self.labels(grouping)
-        if some is None:
-            return confidences(rows.placing, grouping, labels)
-        return confidences(rows.placing_of(some), grouping, labels[some])
+        if some is not None and len(some) < len(labels):
+            return confidences(rows.placing_of(some), grouping, labels[some])
+        found = confidences(rows.placing, grouping, labels)  # It may know their neighbours already.
+        return found if some is None else found[some]
 
     def sizes(self, grouping: Grouping) -> np.ndarray:
         parts = self.model.clusterings[grouping.which].sizes

@@ -54,9 +54,17 @@ class Rows:
         return Placing(self.model, self.encoded, self.threads)
 
     def placing_of(self, some: np.ndarray) -> Placing:
-        encoded = self.placing.encoded
-        encoded = replace(encoded, X=encoded.X[some], empty=encoded.empty[some])
-        return Placing(self.model, encoded, self.threads)
+        """The last is kept, as a page asks for the same rows under each clustering."""
+        if (key := some.tobytes()) not in self._last_placing:
+            encoded = self.placing.encoded
+            encoded = replace(encoded, X=encoded.X[some], empty=encoded.empty[some])
+            self._last_placing.clear()
+            self._last_placing[key] = Placing(self.model, encoded, self.threads)
+        return self._last_placing[key]
+
+    @cached_property
+    def _last_placing(self) -> dict[bytes, Placing]:
+        return {}
 
     @cached_property
     def columns(self) -> list[Column]:

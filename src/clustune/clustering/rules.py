@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -54,7 +55,7 @@ class Ruler:
         """The column that tells the clusters all by itself, if there is one."""
         labels, fits = labels[self._sample] + 1, {}
         for name in columns:
-            stretches = self._offer(name).stretches(len(labels))
+            stretches = self._offer(name).stretches
             if stretches.max() < len(labels) / _ROWS_PER_STRETCH:
                 told = crosstab(stretches, labels).argmax(axis=1)[stretches]
                 fits[name] = similarity(told, labels)
@@ -108,14 +109,14 @@ class _Offer:
                 found[condition] = among if test == "in" else everyone & ~among
         return found
 
-    def stretches(self, rows: int) -> np.ndarray:
+    @cached_property
+    def stretches(self) -> np.ndarray:
         """Rows share one if no condition parts them."""
         if not self.bits:
-            return np.zeros(rows, int)
-        holds = np.unpackbits(np.array(self.bits).view(np.uint8), axis=1)[:, :rows]
-        return np.unique(np.random.default_rng(0).random(len(holds)) @ holds, return_inverse=True)[
-            1
-        ]
+            return np.zeros(len(self.values), int)
+        holds = np.unpackbits(np.array(self.bits).view(np.uint8), axis=1)[:, : len(self.values)]
+        fingerprints = np.random.default_rng(0).random(len(holds)) @ holds
+        return np.unique(fingerprints, return_inverse=True)[1]
 
 
 def _search(bits: np.ndarray, target: np.ndarray) -> list[Clause]:
