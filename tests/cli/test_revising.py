@@ -11,6 +11,7 @@ import pytest
 from customers import customers
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score as ari
+from test_start import imported_by
 
 import clustune
 from clustune.storage.bundles import read_bundle, write_bundle
@@ -92,6 +93,11 @@ def test_a_revision_draws_the_maps_that_were_kept(said, run, monkeypatch):
     write_bundle(HOME / "rows.npz", stored | {"maps": {0: np.zeros((3, 2))}})
     with pytest.raises(SystemExit, match=r"rows\.npz is damaged"):
         run("revise", HOME, "--rename", "0=Clerks")
+
+
+def test_a_revision_starts_neither_numba_nor_scikit_learn(said):
+    changes = ["--merge", "1,3", "--split", "0", "--rename", "2=Students"]
+    assert not imported_by(Path.cwd(), "revise", HOME, *changes) & {"numba", "sklearn"}
 
 
 def test_a_failure_leaves_the_old_files_whole(said, run, monkeypatch):

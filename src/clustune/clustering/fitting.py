@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from clustune.clustering.choosing import choose, with_many_groups
 from clustune.clustering.clusters import Grouping
@@ -17,6 +16,7 @@ from clustune.clustering.rows import Rows
 from clustune.clustering.sampling import Sample, draw_sample
 from clustune.clustering.shifts import outline
 from clustune.core.dataset import Dataset, class_codes
+from clustune.core.thread_limits import thread_limits
 from clustune.data.columns.table import Table
 from clustune.data.sheet import Sheet
 from clustune.data.sources.meanings import embedding_on
@@ -42,7 +42,7 @@ class Fit:
     guide: Guide
 
     def rows_to_label(self, count: int) -> np.ndarray:
-        with threadpool_limits(1):
+        with thread_limits(1):
             return self.sample[self.guide.ask(count)]
 
 
@@ -62,7 +62,7 @@ def find_clustering(
 
     # Encode the table, and choose the rows to search.
     embedding = embedding_on(request.threads, lambda done: progress("embedding texts", done))
-    with embedding, threadpool_limits({"blas": 1, "openmp": request.threads}):
+    with embedding, thread_limits({"blas": 1, "openmp": request.threads}):
         sample = draw_sample(table, order, classes, request)
     X, layout = sample.encoded.X[sample.rows], sample.encoded.layout
     wanted = request.wanted_beside(len(sample.rare))
@@ -70,7 +70,7 @@ def find_clustering(
 
     # Search and pick, on one thread each, so that no answer depends on the number of cores.
     progress("searching", 0.05)
-    with threadpool_limits(1):
+    with thread_limits(1):
         pool = make_pool(X, layout, wanted, request.seed, request.threads, progress)
         guide = Guide.of(pool, (picker or load_picker())(features(pool)), classes[sample.rows])
         chosen = choose(pool, guide, wanted, least_share)
@@ -79,7 +79,7 @@ def find_clustering(
             chosen = choose(pool, guide, (1, 1)) + chosen[:-1]  # one cloud beside the rare groups
 
     # Look among more rows for groups that are too many for the sample.
-    with threadpool_limits({"blas": 1, "openmp": request.threads}):
+    with thread_limits({"blas": 1, "openmp": request.threads}):
         many = many_groups(sample.encoded.X, layout, sample.ordinary, wanted, request.threads)
         if many and many.usual_share >= least_share:
             pool, chosen = with_many_groups(many, X, pool, guide, chosen)

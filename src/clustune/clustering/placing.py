@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from clustune.clustering.choosing import Chosen
 from clustune.clustering.clusters import Clustering, Grouping, by_size
@@ -14,6 +13,7 @@ from clustune.clustering.request import Request
 from clustune.clustering.sampling import Sample
 from clustune.clustering.sizes import enlarged
 from clustune.core.partition import cut
+from clustune.core.thread_limits import thread_limits
 from clustune.data.columns.table import Table
 from clustune.errors import InputError
 from clustune.picking.assigner import Assigner
@@ -93,7 +93,7 @@ def _settle(
     least, wanted = request.least_rows(len(classes)), request.wanted_beside(rare)
     labels = assigner.opinions[0] if candidate.assigner else candidate.labels
     for _ in range(_MOST_ROUNDS):
-        with threadpool_limits(1):
+        with thread_limits(1):
             one = nested(labels, least / len(classes), rare)
         parts = placing.parts(one)
         if not candidate.assigner:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from clustune.clustering.assigning import confidences
 from clustune.clustering.clusters import Grouping
@@ -16,6 +15,7 @@ from clustune.clustering.model import Model
 from clustune.clustering.naming import distinct_names
 from clustune.clustering.portraits import Portrait
 from clustune.clustering.rules import Rule
+from clustune.core.thread_limits import thread_limits
 from clustune.errors import InputError
 from clustune.scoring.agreement import crosstab
 from clustune.scoring.external import similarity
@@ -165,6 +165,6 @@ class Result:
         keys = {number: grouping.key(number) for number in grouping.numbers}
         if self.rows and (missing := [number for number in keys if keys[number] not in known]):
             labels = self.labels(grouping)
-            with threadpool_limits(1):
+            with thread_limits(1):
                 known |= {keys[n]: find(self.rows, n, labels == n) for n in missing}
         return {number: known.get(key, unknown) for number, key in keys.items()}

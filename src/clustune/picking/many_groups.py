@@ -15,6 +15,7 @@ from clustune.algorithms.neighbours import as_graph, fuzzy_graph
 from clustune.core.costs import imported
 from clustune.core.layout import Layout, Role
 from clustune.core.matrix import Matrix, is_sparse
+from clustune.core.thread_limits import thread_limits
 from clustune.kernels.nearest import nearest_among, neighbour_lists
 from clustune.picking.assigner import Assigner
 from clustune.picking.centres import centres, k_means
@@ -67,7 +68,7 @@ def many_groups(
     if wanted and (count := int(np.clip(labels.max() + 1, *wanted))) != labels.max() + 1:
         if not 1 / _NEAR_COUNT < count / (labels.max() + 1) < _NEAR_COUNT:
             return None
-        labels = _recounted(points, labels, count)
+        labels = _recounted(points, labels, count, threads)
     kept = pd.Series(labels).groupby(labels).cumcount().to_numpy() < _EXEMPLARS
     exemplars = np.vstack(list(apply_in_parts(view.operations, X[rows[kept]])))
     assigner = Assigner(view.operations, exemplars, labels[None, kept].astype(np.int16))
@@ -135,11 +136,12 @@ def _lie_apart(points: np.ndarray, labels: np.ndarray) -> bool:
     return bool(min(sound.mean(), sizes @ sound / len(labels)) >= _LEAST_SOUND_SHARE)
 
 
-def _recounted(points: np.ndarray, labels: np.ndarray, count: int) -> np.ndarray:
+def _recounted(points: np.ndarray, labels: np.ndarray, count: int, threads: int) -> np.ndarray:
     """From the centres of the largest groups, and from the rows furthest from theirs."""
     middles = centres(points, labels)
     furthest = np.argsort(-np.linalg.norm(points - middles[labels], axis=1), kind="stable")
     largest = np.argsort(-np.bincount(labels), kind="stable")
     starts = np.vstack([middles[largest], points[furthest[:count]]])[:count]
     means = imported("sklearn.cluster").KMeans(count, init=starts, max_iter=10)
-    return means.fit_predict(points)
+    with thread_limits({"openmp": threads}):  # That import may have brought OpenMP.
+        return means.fit_predict(points)

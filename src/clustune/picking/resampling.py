@@ -7,10 +7,10 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from clustune.core.layout import Layout
 from clustune.core.matrix import Matrix
+from clustune.core.thread_limits import thread_limits
 from clustune.kernels.nearest import nearest_among
 from clustune.kernels.threads import in_parallel
 from clustune.picking.attributes import Attributes
@@ -61,7 +61,7 @@ class Rerun:
 
     def __call__(self, targets: np.ndarray, origins: list[str]) -> list[np.ndarray]:
         """For each target, labels by run and row. They do not depend on the other targets."""
-        with threadpool_limits(1):
+        with thread_limits(1):
             aims = zip(targets, origins, strict=True)
             plans = [self._plan(target, origin) for target, origin in aims]
             wanted: dict[Draw, list[Candidate]] = defaultdict(list)
@@ -93,7 +93,7 @@ class Rerun:
         found, count = [], len(self.shown)
         for run in range(_RUNS):
             rows = self._random(run).permutation(count)[: round(_SHARE_OF_SMALL * count)]
-            with threadpool_limits(1):
+            with thread_limits(1):
                 groups = rare_groups(self._rows, self.layout, rows, wild_rows(self._rows[rows]))
                 found.append(groups(self._rows))
         return np.array(found)
@@ -141,7 +141,7 @@ class Rerun:
         size = min(round(_SHARE_OF_SMALL * len(self.ordinary)), enough)
         for run in range(_RUNS_OF_MANY):
             rows = self._random(run).permutation(self.ordinary)[:size]
-            with threadpool_limits({"blas": 1, "openmp": self.threads}):
+            with thread_limits({"blas": 1, "openmp": self.threads}):
                 found = many_groups(self.X, self.layout, rows, None, self.threads)
                 runs.append(found(self._rows) if found else np.zeros(len(self.shown), int))
         return runs

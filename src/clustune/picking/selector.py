@@ -14,11 +14,12 @@ from clustune.picking.repeats import distinct_rows
 from clustune.scoring.agreement import agreements
 from clustune.storage.arrays import Arrays
 
+_RESTS_ON = ("picking", "kernels", "scoring", "algorithms")  # The last has the neighbour graph.
+
 
 def identity() -> str:
     """Of all the code that its values rest on."""
-    package = FILE.parents[1]
-    return digest([source_digest(package / name) for name in ("picking", "kernels", "scoring")])
+    return digest([source_digest(FILE.parents[1] / name) for name in _RESTS_ON])
 
 
 def references(X: Matrix, rows: int, seed: int) -> Arrays:

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from clustune.clustering.given import Given
 from clustune.clustering.report.cells import shown_cells, shown_columns
 from clustune.clustering.result import Result
 from clustune.core.matrix import dense
+from clustune.core.thread_limits import thread_limits
 from clustune.data.columns.categories import Categories
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.table import Column
@@ -71,14 +71,14 @@ def maps_of(result: Result, held: np.ndarray, mapped: int) -> tuple[dict[int, An
             own[unmapped] = nearest_among(*points, 1)["neighbours"][:, 0]
         return _in_square(rows.map_of(which)[own[held]].astype(float), mapped)
 
-    with threadpool_limits(1):
+    with thread_limits(1):
         return dict(zip(views, in_parallel(placed, views.values(), rows.threads), strict=True)), []
 
 
 def neighbours_of(result: Result, held: np.ndarray) -> list[list[int]]:
     rows = result.require_rows("neighbours")
     points = rows.points(result.current.which, held)
-    with threadpool_limits(1):
+    with thread_limits(1):
         return neighbour_lists(points, rows.threads, _SHOWN_NEIGHBOURS)["neighbours"].tolist()
 
 
