@@ -41,7 +41,7 @@ def co_association(
 def cluster_sums(clusters: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The sum of the rows of `values` in each cluster. No two partitions share a number."""
     sums = np.zeros((clusters.max() + 1, values.shape[1]), np.float32)
-    clusters, values = _unsigned(clusters), np.require(values, np.float32, "CW")
+    clusters, values = _unsigned(clusters), np.require(values, np.float32, ["C", "W"])
     for start in range(0, len(clusters), _SUMMED_AT_ONCE):
         _add_rows(clusters[start : start + _SUMMED_AT_ONCE], values, sums)
     return sums
@@ -64,7 +64,7 @@ def cluster_links(labels: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
 
 
 def _unsigned(labels: np.ndarray) -> np.ndarray:
-    return np.require(labels, np.uint32, "CW")
+    return np.require(labels, np.uint32, ["C", "W"])
 
 
 @kernel("void(u4[::1], i8, u4[:, ::1], u4[::1], i4[::1], f8[::1])")
