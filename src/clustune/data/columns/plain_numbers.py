@@ -28,7 +28,8 @@ def read_plain_numbers(frame: pd.DataFrame, names: list[str]) -> dict[str, Plain
     if len(frame) > _CELLS_AT_ONCE // 1000:
         first = {name: text[:_FIRST_ROWS] for name, text in texts.items()}
         texts = {name: texts[name] for name in _read(first)}
-    found, listed, step = {}, list(texts), _CELLS_AT_ONCE // max(len(frame), 1) + 1
+    found: dict[str, PlainColumn] = {}
+    listed, step = list(texts), _CELLS_AT_ONCE // max(len(frame), 1) + 1
     for start in range(0, len(listed), step):
         found |= _read({name: texts[name] for name in listed[start : start + step]})
     return found
