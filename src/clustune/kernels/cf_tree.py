@@ -7,20 +7,63 @@ An entry stands for some rows. With n rows, the entries below n are subclusters,
 its first row. Those from n on are the nodes, and stand for all rows under them.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from clustune.kernels.compiling import REORDERED, helper, kernel
 
 # An entry's number of rows, the sum of their squared norms, and its centroid's squared norm.
 _COUNT, _SQUARES, _NORM = range(3)
-# The node that holds an entry; the next node at its depth, or a subcluster's next row; a node's
-# number of entries; and for the first node at a depth, the first at the depth above.
+# The node that holds an entry; the next node at its depth, or a subcluster's next row (0 if none);
+# a node's number of entries; and for the first node at a depth, the first at the depth above.
 _PARENT, _NEXT, _FILLED, _FIRST_ABOVE = range(4)
 
 _ROUNDING = 1e-11  # of a squared distance, as a share of the longest row's squared norm
 _TABLE_ROUNDING = 5e-7  # of the difference of two squared distances in the unit ball
 _FEW_ROWS = 5  # If a leaf's subclusters have more each, the features are less to read.
 _AHEAD = 256  # rows to come, for which the nodes sum up the table at once
+
+
+class _Tree(NamedTuple):
+    unit: float  # what a squared distance of 1 in the table stands for
+    slack: float  # Rough distances that differ by no more leave a choice in doubt.
+    totals: np.ndarray  # of each entry's rows
+    stats: np.ndarray
+    links: np.ndarray
+    children: np.ndarray  # each node's entries
+    sums: np.ndarray  # of the squared distances from a node's rows to each of the rows ahead
+    home: np.ndarray  # each row's subcluster
+    # Room to work on the entries of one node:
+    centroids: np.ndarray
+    norms: np.ndarray
+    costs: np.ndarray
+    gaps: np.ndarray
+
+
+_TREE = (
+    "Tuple((f8, f8, f8[:, ::1], f8[:, ::1], i8[:, ::1], i8[:, ::1], f8[:, ::1], i8[::1],"
+    " f8[:, ::1], f8[::1], f8[::1], f8[:, ::1]))"
+)
+
+
+class Subclusters:
+    """The entries of the leaves, in order. They last until the next tree is built."""
+
+    def __init__(self, tree: _Tree, first_rows: np.ndarray) -> None:
+        number = np.empty(len(tree.home), np.int64)
+        number[first_rows] = np.arange(len(first_rows))
+        self.first_rows, self.home, self._totals = first_rows, number[tree.home], tree.totals
+        self.sizes, squares, norms = tree.stats[first_rows].T
+        self.radii = np.maximum(squares / self.sizes - norms, 0)  # squared
+
+    def __len__(self) -> int:
+        return len(self.first_rows)
+
+    def centroids(self) -> np.ndarray:
+        centroids = self._totals.take(self.first_rows, axis=0)
+        centroids *= 1 / self.sizes[:, None]
+        return centroids
 
 
 class FeatureTree:
@@ -34,94 +77,55 @@ class FeatureTree:
         squares = np.vecdot(X, X)
         self._lone_rows = np.column_stack([np.ones(len(X)), squares, squares])
         self._slack = _ROUNDING * squares.max() + _TABLE_ROUNDING * radius**2
-        # Each row begins as an entry by itself. Only those that grew are set back for a new tree.
-        self._totals, self._sizes = X.copy(), np.ones(len(X))
+        self._totals, self._sizes = np.empty((0, 0)), np.ones(len(X))
 
-    def subclusters(self, threshold: float, branching: int) -> "Subclusters":
-        n, features = self._X.shape
-        width = min(branching, n) + 1
-        nodes = 4 * n // width + 64
+    def subclusters(self, threshold: float, branching: int) -> Subclusters:
+        n, width = len(self._X), min(branching, len(self._X)) + 1
+        grow = _grow_by_features if self._table is None else _grow_by_table
+        nodes, order = 4 * n // width + 64, np.empty(n, np.int64)
         while True:
-            if len(self._totals) < n + nodes:
-                self._totals = np.empty((n + nodes, features))
-                self._totals[:n] = self._X
-            grown = np.flatnonzero(self._sizes > 1)
-            self._totals[grown] = self._X[grown]
-            stats, links = np.zeros((n + nodes, 3)), np.zeros((n + nodes, 4), np.int64)
-            stats[:n], self._sizes = self._lone_rows, stats[:n, _COUNT]
-            home, order = np.empty(n, np.int64), np.empty(n, np.int64)
-            count = (_by_features if self._table is None else _by_table)(
-                *(self._table, self._unit, self._slack, threshold**2),
-                *(self._totals, stats, links, np.empty((nodes, width), np.int64), home, order),
-                *(
-                    np.empty((width, features)),
-                    np.empty(width),
-                    np.empty((width, width * (width <= n))),
-                    np.empty(width + 3),
-                ),
-                np.empty((nodes, 0 if self._table is None else _AHEAD)),
-            )
-            if count:
-                return Subclusters(order[:count], home, self._totals, stats)
+            tree = self._empty_tree(nodes, width)
+            if count := grow(tuple(tree), self._table, threshold**2, order):
+                return Subclusters(tree, order[:count])
             nodes *= 3
 
-
-class Subclusters:
-    """The entries of the leaves, in order. They last until the next tree is built."""
-
-    def __init__(
-        self, first_rows: np.ndarray, home: np.ndarray, totals: np.ndarray, stats: np.ndarray
-    ) -> None:
-        number = np.empty(len(home), np.int64)
-        number[first_rows] = np.arange(len(first_rows))
-        self.first_rows, self.home = first_rows, number[home]
-        self.sizes, squares, norms = stats[first_rows].T
-        self.radii = np.where(
-            self.sizes > 1, np.maximum(squares / self.sizes - norms, 0), 0
-        )  # squared
-        self._totals = totals
-
-    def __len__(self) -> int:
-        return len(self.first_rows)
-
-    def centroids(self) -> np.ndarray:
-        centroids = self._totals.take(self.first_rows, axis=0)
-        centroids *= 1 / self.sizes[:, None]
-        return centroids
+    def _empty_tree(self, nodes: int, width: int) -> _Tree:
+        """Each row is an entry by itself. Of the last tree's totals, few need setting back."""
+        (n, features), grown = self._X.shape, np.flatnonzero(self._sizes > 1)
+        if len(self._totals) < n + nodes:
+            self._totals = np.empty((n + nodes, features))
+            self._totals[:n] = self._X
+        self._totals[grown] = self._X[grown]
+        stats = np.zeros((n + nodes, 3))
+        stats[:n], self._sizes = self._lone_rows, stats[:n, _COUNT]
+        return _Tree(
+            *(self._unit, self._slack, self._totals, stats),
+            links=np.zeros((n + nodes, 4), np.int64),
+            children=np.empty((nodes, width), np.int64),
+            sums=np.empty((nodes, 0 if self._table is None else _AHEAD)),
+            home=np.empty(n, np.int64),
+            centroids=np.empty((width, features)),
+            norms=np.empty(width),
+            costs=np.empty(width + 3),
+            gaps=np.empty((width, width if width <= n else 0)),  # Otherwise no node can split.
+        )
 
 
-def _grow(
-    table: np.ndarray | None,
-    unit: float,
-    slack: float,
-    limit: float,
-    totals: np.ndarray,
-    stats: np.ndarray,
-    links: np.ndarray,
-    children: np.ndarray,
-    home: np.ndarray,
-    order: np.ndarray,
-    centroids: np.ndarray,
-    norms: np.ndarray,
-    gaps: np.ndarray,
-    costs: np.ndarray,
-    sums: np.ndarray,
-) -> int:
-    """Insert every row. Returns the number of subclusters, or 0 if the nodes run out."""
+def _grow(arrays: tuple, table: np.ndarray | None, limit: float, order: np.ndarray) -> int:
+    """Insert every row. Returns the number of subclusters, or 0 if the nodes run out.
+
+    The steps share one function, since handing the whole tree to a helper would double the time.
+    """
+    unit, slack, totals, stats, links, children, sums, home, centroids, norms, costs, gaps = arrays
     n, width = len(home), len(norms)
     root, unused = n, n + 1
     for row in range(n):
         x, square, node, entry, least = totals[row], stats[row, _SQUARES], root, root, 0.0
         start = row - row % _AHEAD
-        if table is not None and row == start:
-            first = n  # of the nodes at one depth
-            while first != root:
-                other = first
-                while other:
-                    _sum_up(other, table, start, links, children, sums)
-                    other = links[other, _NEXT]
-                first = links[first, _FIRST_ABOVE]
+        if table is not None and row == start and root > n:
+            _sum_all(table, start, home, root, unused, links, sums)
 
+        # Go down to the nearest subcluster.
         while row and entry >= n:
             node = entry
             members = children[node - n, : links[node, _FILLED]]
@@ -139,6 +143,7 @@ def _grow(
                 place, lead = _least(costs, len(members))
             entry = members[place]
 
+        # It takes the row if that leaves its squared radius within the limit.
         count = stats[entry, _COUNT]
         radius = count / (count + 1) * (_spread(entry, stats) + least / (count + 1))
         if row and abs(radius - limit) <= slack:
@@ -150,6 +155,7 @@ def _grow(
             home[row] = row
             _attach(row, node, n, links, children)
 
+        # A full node shares its entries with a twin, around the two that are farthest apart.
         while links[node, _FILLED] == width:
             if unused + 2 > len(links):
                 return 0
@@ -177,28 +183,26 @@ def _grow(
                 _sum_up(node, table, start, links, children, sums)
                 _sum_up(twin, table, start, links, children, sums)
             node = links[node, _PARENT]
+
+        # The entries above those get the row.
         while node != root:
             _add(node, row, totals, stats)
             if table is not None and node >= n:
                 _add_squares(table[row], start, sums[node - n])
             node = links[node, _PARENT]
 
-    count, leaf = 0, n
+    found, leaf = 0, n
     while leaf:
         for place in range(links[leaf, _FILLED]):
-            order[count] = children[leaf - n, place]
-            count += 1
+            order[found] = children[leaf - n, place]
+            found += 1
         leaf = links[leaf, _NEXT]
-    return count
+    return found
 
 
 # Without a table, numba leaves out all that reads it, and compiles sooner.
-_SIGNATURE = (
-    "i8({}, f8, f8, f8, f8[:, ::1], f8[:, ::1], i8[:, ::1], i8[:, ::1], i8[::1],"
-    " i8[::1], f8[:, ::1], f8[::1], f8[:, ::1], f8[::1], f8[:, ::1])"
-)
-_by_features = kernel(_SIGNATURE.format("none"))(_grow)
-_by_table = kernel(_SIGNATURE.format("f4[:, ::1]"))(_grow)
+_grow_by_features = kernel(f"i8({_TREE}, none, f8, i8[::1])")(_grow)
+_grow_by_table = kernel(f"i8({_TREE}, f4[:, ::1], f8, i8[::1])")(_grow)
 
 
 @helper()
@@ -332,6 +336,7 @@ def _costs_by_features(
 
 @helper()
 def _spread(entry: int, stats: np.ndarray) -> float:
+    """Roughly an entry's squared radius."""
     return stats[entry, _SQUARES] / stats[entry, _COUNT] - stats[entry, _NORM]
 
 
@@ -345,6 +350,7 @@ def _sum_to(squares: np.ndarray, subcluster: int, links: np.ndarray) -> float:
 
 @helper()
 def _has_few_rows(leaf: int, root: int, stats: np.ndarray, links: np.ndarray) -> bool:
+    """The root keeps no count, and is taken to have many."""
     return leaf != root and stats[leaf, _COUNT] <= _FEW_ROWS * links[leaf, _FILLED]
 
 
@@ -352,6 +358,30 @@ def _has_few_rows(leaf: int, root: int, stats: np.ndarray, links: np.ndarray) ->
 def _add_squares(squares: np.ndarray, start: int, sums: np.ndarray) -> None:
     for j in range(min(len(sums), len(squares) - start)):
         sums[j] += squares[np.uint64(start + j)]
+
+
+@helper()
+def _sum_all(
+    table: np.ndarray,
+    start: int,
+    home: np.ndarray,
+    root: int,
+    unused: int,
+    links: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """As `_sum_up` for each node. The table is quicker to read in order than leaf by leaf."""
+    n = first = len(table)  # the first node at a depth
+    for node in range(unused - n):
+        for j in range(_AHEAD):
+            sums[node, j] = 0
+    for row in range(start):
+        _add_squares(table[row], start, sums[links[home[row], _PARENT] - n])
+    while first != root:
+        node, first = first, links[first, _FIRST_ABOVE]
+        while node:
+            _add_squares(sums[node - n], 0, sums[links[node, _PARENT] - n])
+            node = links[node, _NEXT]
 
 
 @helper()
@@ -370,8 +400,7 @@ def _sum_up(
     for place in range(links[node, _FILLED]):
         entry = children[node - n, place]
         if entry >= n:
-            for j in range(len(own)):
-                own[j] += sums[entry - n, j]
+            _add_squares(sums[entry - n], 0, own)
         while entry < n:
             _add_squares(table[entry], start, own)
             entry = links[entry, _NEXT] or n
@@ -388,7 +417,7 @@ def _costs_by_table(
     links: np.ndarray,
     costs: np.ndarray,
 ) -> None:
-    for place in range(len(members)):
+    for place in range(len(members)):  # `_sum_all` has left the row's column in the cache.
         entry, n = members[place], len(table)
         total = _sum_to(table[:, row], entry, links) if entry < n else sums[entry - n, row % _AHEAD]
         costs[place] = unit * total / stats[entry, _COUNT] - _spread(entry, stats)
