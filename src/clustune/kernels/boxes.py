@@ -130,19 +130,19 @@ def boxes_within(
         square += _to_box(query, boxes, f + 8, lane) + _to_box(query, boxes, f + 12, lane)
         if square <= reach * (weight + boxes[_HIGH + _WEIGHTS + lane]):
             bits = np.uint32(bits | np.uint32(1 << lane))
-    return np.int64(bits)
+    return int(np.int64(bits))
 
 
 @helper()
 def lowest_lane(bits: int) -> int:
     """The lowest bit alone is a power of 2, whose exponent can be read off a float."""
-    return (np.float32(bits & -bits).view(np.int32) >> 23) - 127
+    return int(np.float32(bits & -bits).view(np.int32) >> 23) - 127
 
 
 @helper(REORDERED)
 def costs_of_targets(
     query: np.ndarray, weight: np.float32, block: np.ndarray, keys: np.ndarray
-) -> int:
+) -> np.int32:
     """As keys, of which it returns the least: a cost's bits, with the lowest ones its lane's.
 
     Such integers are in the order of the costs, and unlike floats their minimum vectorizes.
@@ -158,7 +158,7 @@ def costs_of_targets(
 
 
 @helper()
-def least_of(keys: np.ndarray) -> int:
+def least_of(keys: np.ndarray) -> np.int32:
     least = keys[0]
     for lane in range(len(keys)):
         least = keys[lane] if keys[lane] < least else least

@@ -123,7 +123,7 @@ def _merge_all(
     state = _State(*arrays)
     clusters, sizes, radii, coarse = state.clusters, state.sizes, state.radii, state.coarse
     left = spare = len(clusters)
-    deepest = length = made = ties = np.int64(0)
+    deepest, length, made, ties = clusters[0, _DEPTH], 0, 0, 0
     for step in range(len(gathering)):
         deepest = max(deepest, _fold(state, gathering[step, 0], gathering[step, 1], left))
         left -= 1

@@ -23,7 +23,7 @@ def ward_merges(points: np.ndarray, screen: Screen) -> tuple[np.ndarray, bool]:
         clusters = Points(centres[:count], weights[:count])
         asking = np.flatnonzero(partner[:count] == _UNKNOWN)
         partner[asking], tied = screen.cheapest(clusters, asking, clusters)
-        any_tie |= tied.any()
+        any_tie |= bool(tied.any())
         left = _merge_pairs(*clusters, partner, member, moved_to, merges[len(points) - count :])
         if left == count:  # Ties have made a cycle of old choices and new. New ones make none.
             partner[:] = _UNKNOWN
