@@ -19,6 +19,7 @@ from clustune.core.thread_limits import thread_limits
 from clustune.kernels.nearest import nearest_among, neighbour_lists
 from clustune.picking.assigner import Assigner
 from clustune.picking.centres import centres, k_means
+from clustune.picking.repeats import rounding_steps
 from clustune.picking.views import View, apply, apply_in_parts
 
 MOST_ROWS = 50_000
@@ -59,7 +60,10 @@ def many_groups(
     if not (view := _measurements(X[rows[:_FITTED_ROWS]], layout)):
         return None
     parts = np.array_split(rows, len(rows) // _FITTED_ROWS + 1)
-    points = np.vstack([apply(view.operations, X[part]) for part in parts]).astype(np.float32)
+    # Rounding makes no groups, though each age in years lies clearly apart from the next.
+    steps, random = rounding_steps(X[rows[:_FITTED_ROWS]]), np.random.default_rng(0)
+    spread_out = (X[part] + steps * random.uniform(-0.5, 0.5, X[part].shape) for part in parts)
+    points = np.vstack([apply(view.operations, part) for part in spread_out]).astype(np.float32)
     near = nearest_among(points, points, _NEIGHBOURS, threads)
     labels = _linked_parts(fuzzy_graph(near["neighbours"], near["distances"]))
     if labels.max() + 1 < _FEWEST_GROUPS or not _lie_apart(points, labels):
