@@ -87,11 +87,13 @@ def _codes_by_pattern(words: list[str]) -> dict[str, list[str]]:
 
 
 def _threads(cores: str) -> int:
-    from joblib import cpu_count
+    if cores == "all":
+        from joblib import cpu_count
 
-    if cores != "all" and not (cores.isdecimal() and int(cores)):
+        return cpu_count()
+    if not (cores.isdecimal() and int(cores)):
         raise InputError(f"--cores takes a number or all, not {cores!r}")
-    return cpu_count() if cores == "all" else int(cores)
+    return int(cores)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -27,8 +27,8 @@ from clustune.workflow.names import Names, code_digest
 from clustune.workflow.plan_data import DataPlan
 from clustune.workflow.upgrade import take_up_journals
 
-ANALYSIS_CODE = ("core", "scoring", "analysis", "picking", "experiment")
-PICKER_CODE = ("core", "data", "picking", "clustering")
+ANALYSIS_CODE = ("core", "kernels", "scoring", "analysis", "picking", "experiment")
+PICKER_CODE = ("core", "kernels", "data", "scoring", "picking", "clustering")
 
 
 class Plan:

@@ -21,6 +21,7 @@ _OF_A_PERSON = re.compile(
 _FEWEST_ITEMS = 20  # Fewer are shops or sites, and the rows are no log of them.
 _FEWEST_LINES_EACH = 1.5
 _FEWEST_NAMES = 10
+_COLUMNS_WITH_NAMES = 30  # Names stand near the start.
 _MOST_WORDS_IN_A_NAME = 4
 
 
@@ -44,7 +45,8 @@ def naming_columns(cells: pd.DataFrame, ids: list[str], others: list[str]) -> li
     best = max(ids, key=lambda name: (cells[name].nunique(), not is_counter(name)), default=None)
     if best is not None and not is_counter(best):
         return [best]
-    own = (name for name in (*ids, *others) if not is_counter(name) and _are_names(cells[name]))
+    near = (*ids, *others[:_COLUMNS_WITH_NAMES])
+    own = (name for name in near if not is_counter(name) and _are_names(cells[name]))
     return [name for name in (best, next(own, None)) if name is not None]
 
 
@@ -72,9 +74,9 @@ def log_note(item: pd.Series) -> Remark:
 
 def _are_names(column: pd.Series) -> bool:
     cells = Cells(column)
-    if len(column) < _FEWEST_NAMES or not (cells.is_text and hardly_repeats(column)):
+    if len(column) < _FEWEST_NAMES or not cells.is_text or cells.is_plain:
         return False
-    worded = cells.distinct.str.contains(r"[^\W\d_]").mean() > 0.5 and not cells.is_plain
+    worded = hardly_repeats(column) and cells.distinct.str.contains(r"[^\W\d_]").mean() > 0.5
     return worded and not (is_prose(cells) or has_notation(cells))
 
 
