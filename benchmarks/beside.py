@@ -21,7 +21,7 @@ from sklearn.datasets import make_blobs
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sweeps import DATA, TRIALS, timed, warm_up
+from timing import DATA, TRIALS, timed, warm_up
 
 from clustune import TunedClustering, prepare
 from clustune.core.digests import array_digest

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 from inputs import load, settings
-from sweeps import TRIALS, timed
+from timing import TRIALS, timed
 
 from clustune import prepare
 from clustune.scoring.external import similarity
