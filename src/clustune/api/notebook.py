@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
-from threadpoolctl import threadpool_limits
 
 from clustune.algorithms import DEFAULT_METHODS, PAPER
 from clustune.analysis.curves import Axes
@@ -23,6 +22,7 @@ from clustune.config.study import Study
 from clustune.core.dataset import Dataset, row_numbers, sizes_of
 from clustune.core.findings import Picked
 from clustune.core.matrix import is_sparse
+from clustune.core.thread_limits import thread_limits
 from clustune.data.formats.objects import as_sheet
 from clustune.data.matrices.classes import with_usable_classes
 from clustune.data.options import Options
@@ -88,7 +88,7 @@ def evaluate(
     if distances and is_sparse(matrix) and study.preprocess:
         raise InputError("preprocessing would take absent distances for 0; pass preprocess=[]")
     # One thread as in the workflow, whose results these then equal. Steps wait in the folder.
-    with threadpool_limits(1), TemporaryDirectory(prefix="clustune-") as folder:
+    with thread_limits(1), TemporaryDirectory(prefix="clustune-") as folder:
         data = preprocess(data, study.preprocess, study.seed)
         for note in data.notes:
             if not note.startswith(("PCA kept", "sampled", "took these")):

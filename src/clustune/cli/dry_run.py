@@ -20,6 +20,7 @@ from clustune.data.columns.table import Column, Table
 from clustune.data.matrices.coding import learn_coding
 from clustune.data.options import Options, folded
 from clustune.errors import Caller, InputError, LeftOut, Note, Rank, blame, listed, worded
+from clustune.report.escape import printable
 
 _HEADINGS = ("Column", "Role", "Read as", "Missing", "Values")
 _LONGEST_RUN = 200  # of columns that are read alike; a longer one takes a single line
@@ -42,7 +43,7 @@ def dry_run(path: Path, chosen: dict[str, Any], caller: Caller) -> None:
     print(_aligned([_HEADINGS, *_shortened(lines)]))
     # The table already says what the routine ones do.
     notes = [note for note in notes if isinstance(note, str) or note.rank < Rank.ROUTINE]
-    print("", *(_printable(f"Note: {note}") for note in worded(notes, caller)), sep="\n")
+    print("", *(printable(f"Note: {note}") for note in worded(notes, caller)), sep="\n")
     print(
         "Nothing was written. To overrule a guess, pass --id, --drop, --features, --categories, "
         "--text, --missing-codes or --dates."
@@ -126,9 +127,5 @@ def _aligned(lines: list[tuple[str, ...]]) -> str:
     for cells, widest in zip(zip(*lines, strict=True), _WIDEST, strict=True):
         cut = [cell if len(cell) <= widest else f"{cell[: widest - 1]}…" for cell in cells]
         width = max(map(len, cut))
-        columns.append([_printable(cell).ljust(width) for cell in cut])
+        columns.append([printable(cell).ljust(width) for cell in cut])
     return "\n".join("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)

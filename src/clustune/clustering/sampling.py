@@ -7,6 +7,7 @@ import numpy as np
 from clustune.clustering.request import Request
 from clustune.data.columns.table import Table
 from clustune.data.matrices.coding import Coding, Encoded, learn_coding
+from clustune.data.sheet import row_list
 from clustune.errors import Note, Rank, Remark
 from clustune.picking.far_rows import rare_groups, wild_rows
 from clustune.picking.pool import MOST_ROWS
@@ -52,7 +53,7 @@ def draw_sample(table: Table, order: np.ndarray, classes: np.ndarray, request: R
         said = f"searched without {copies:,} row(s) that repeat others"
         notes.append(Remark(said, rank=Rank.ROUTINE))
     if wild.any():
-        cited = ", ".join(map(str, table.rows[wild][:5])) + ", ..." * bool(wild.sum() > 5)
+        cited = row_list(table.rows[wild].tolist(), most=5)
         notes.append(f"searched without {wild.sum():,} row(s) far from all others: {cited}")
     if len(kept):
         notes.append(f"found {len(kept)} rare group(s) among all rows, far from the others")

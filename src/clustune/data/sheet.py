@@ -16,8 +16,8 @@ from clustune.errors import InputError, Note, listed
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 
 
-def row_list(numbers: Sequence[int]) -> str:
-    return ", ".join(map(str, numbers[:12])) + ", ..." * (len(numbers) > 12)
+def row_list(numbers: Sequence[int], most: int = 12) -> str:
+    return ", ".join(map(str, numbers[:most])) + ", ..." * (len(numbers) > most)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,11 @@ def markdown(text: str) -> str:
     return re.sub(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
 
 
+def printable(text: str) -> str:
+    """Stop a terminal from acting on control characters."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 def spreadsheet(text: str) -> str:
     """Stop a spreadsheet from running a CSV cell as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

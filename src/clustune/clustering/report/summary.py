@@ -6,6 +6,7 @@ from pathlib import Path
 from clustune.clustering.given import Given
 from clustune.clustering.report.wording import alarms, command, figures, firmness, headline
 from clustune.clustering.result import Result
+from clustune.report.escape import printable
 
 _LISTED = 12
 _MOST_NOTES = 6
@@ -37,7 +38,7 @@ def summary(result: Result, given: Given, folder: Path, news: list[str]) -> str:
         f"To correct it: {command('revise', folder)} --help",
         f"For new rows: {command('assign', folder)} NEW_FILE",
     ]
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    return "\n".join(map(printable, lines))
 
 
 def _first_notes(notes: list[str]) -> list[str]:
