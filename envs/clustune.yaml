@@ -32,6 +32,7 @@ dependencies:
       - scikit-learn==1.9.1
       - scikit-optimize==0.10.2
       - scipy==1.17.1
+      - seaborn==0.13.2
       - tokenizers==0.23.3
       - umap-learn==0.6.1
       - xopen==2.1.0

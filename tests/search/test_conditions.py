@@ -27,7 +27,7 @@ def test_a_finite_space_holds_each_distinct_setting_once():
     expected = {("flat", None), ("gaussian", 1), ("gaussian", 2), ("cauchy", 1), ("cauchy", 2)}
     assert space_size(space) == len(drawn := list(draws(space, 0))) == 5
     assert {(setting["weighting"], setting.get("k")) for setting in drawn} == expected
-    strategy, tried = Bayesian(space, 2, 9, 0, "fast"), []
+    strategy, tried = Bayesian(space, 2, 9, 0, "lean"), []
     for setting in iter(strategy.ask, None):
         strategy.tell(setting, setting.get("k", 0))
         tried.append((setting["weighting"], setting.get("k")))

@@ -37,7 +37,7 @@ def test_sqrt_n_rounds_up(n, root):
 
 
 def tried(space, objective, initial, steps):
-    seen, strategy = [], Bayesian(space, initial, steps, 0, "fast")
+    seen, strategy = [], Bayesian(space, initial, steps, 0, "lean")
     for setting in iter(strategy.ask, None):
         seen.append(setting)
         strategy.tell(setting, objective(setting))

@@ -133,7 +133,8 @@ def _run(study: Study, data: Dataset, shared: Shared, picked: Picked | None) -> 
         with Experiment(dataset.name, data, design, limits, shared=shared) as experiment:
             tried = experiment.random(study.random.trials)
             tried += experiment.portfolio(portfolio_of(method)[: study.portfolio.tries])
-            tried += experiment.bayes(study.bayes_seeds(dataset.name), bayes.initial, bayes.steps)
+            seeds = study.bayes_seeds(dataset.name)
+            tried += experiment.bayes(seeds, bayes.initial, bayes.steps, study.bayes_model)
             assessments.append(
                 assess(experiment, tried, study.max_t, study.selection, True, picked)
             )

@@ -14,6 +14,7 @@ from clustune.config.fields import (
     Section,
     as_list,
     existing,
+    is_unset,
     known,
     study_folder,
 )
@@ -26,10 +27,6 @@ from clustune.errors import InputError, suggest
 from clustune.steps import STEPS, step_named
 
 Codes = list[int | float | str]
-
-
-def _is_unset(value: Any) -> bool:
-    return not value
 
 
 def _as_codes(given: Any) -> Codes:
@@ -63,8 +60,8 @@ class DatasetEntry(Section):
     totals: Literal["refuse", "drop", "keep"] = "refuse"
     missing_labels: Names = []
     # Left out where they are not set: the store's paths end in a digest of the entry.
-    dates: Literal["day-first", "month-first"] | None = Field(None, exclude_if=_is_unset)
-    missing_codes: Codes | dict[str, Codes] = Field([], exclude_if=_is_unset)
+    dates: Literal["day-first", "month-first"] | None = Field(None, exclude_if=is_unset)
+    missing_codes: Codes | dict[str, Codes] = Field([], exclude_if=is_unset)
 
     @property
     def listing(self) -> dict[str, Any]:
@@ -133,7 +130,7 @@ class MethodEntry(Section):
     space: dict[str, JsonValue] = {}
     fixed: dict[str, JsonValue] = {}
     # Left out where there are none: baselines match on a method as provenance has it.
-    steps: Names = Field([], exclude_if=_is_unset)
+    steps: Names = Field([], exclude_if=is_unset)
 
     @field_validator("steps")
     @classmethod

@@ -40,6 +40,10 @@ def as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
+def is_unset(value: Any) -> bool:
+    return not value
+
+
 def known(name: str, valid: Any, what: str) -> str:
     if name not in valid:
         raise InputError(f"unknown {what} {name!r}; {suggest(name, valid)}")

@@ -23,6 +23,7 @@ from clustune.config.fields import (
     Section,
     Whole,
     as_list,
+    is_unset,
     known,
     study_folder,
 )
@@ -46,6 +47,7 @@ class BayesSearch(Section):
     initial: Annotated[int, Field(ge=1, le=10_000)] = 10
     steps: Annotated[int, Field(ge=1, le=10_000)] = 50
     seeds_on: dict[str, Annotated[int, Field(ge=1, le=1000)]] = {}  # in place of `seeds`
+    model: Literal["lean", "skopt"] | None = Field(None, exclude_if=is_unset)
 
 
 class Portfolio(Section):
@@ -166,6 +168,10 @@ class Study(Section):
         """
         whole = not (dataset.path or dataset.openml or dataset.features or dataset.drop)
         return not ("preprocess" in self.model_fields_set or dataset.is_text or whole)
+
+    @property
+    def bayes_model(self) -> str:
+        return self.bayes.model or ("lean" if self.engine == "fast" else "skopt")
 
     def bayes_seeds(self, dataset: str) -> int:
         return self.bayes.seeds and self.bayes.seeds_on.get(dataset, self.bayes.seeds)

@@ -100,11 +100,9 @@ class Experiment:
         settings = settle(listed, ruler, self.space, self._fixed, draws(self.space, *self._stream))
         return self._listed("portfolio", settings)
 
-    def bayes(self, seeds: int, initial: int, steps: int) -> list[Trial]:
+    def bayes(self, seeds: int, initial: int, steps: int, model: str = "lean") -> list[Trial]:
         streams = ((*self._stream, "bayes", run) for run in range(seeds))
-        runs = self._follow(
-            [Bayesian(self.space, initial, steps, s, self.design.engine) for s in streams]
-        )
+        runs = self._follow([Bayesian(self.space, initial, steps, s, model) for s in streams])
         return [
             row for run, results in enumerate(runs) for row in self._rows("bayes", results, run)
         ]

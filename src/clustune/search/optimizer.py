@@ -21,14 +21,14 @@ _CANDIDATES = 256
 class SettingOptimizer:
     """Keeps skopt from what it handles badly: constant dimensions, repeats and numpy scalars."""
 
-    def __init__(self, space: Space, seed: int, engine: str) -> None:
+    def __init__(self, space: Space, seed: int, model: str) -> None:
         self._space, self._seed = space, seed
         self._seen: set[str] = set()
         free = varying(space)
         shared: dict[str, Any] = {"acq_func": "EI", "n_initial_points": 0, "random_state": seed}
         shared |= {"model_queue_size": 1, "avoid_duplicates": False}
         self._coding: Cube | _Native
-        if engine == "fast":
+        if model == "lean":
             cube = [(0.0, 1.0)] * sum(widths(free))
             self._optimizer = Optimizer(cube, LeanGP(), acq_optimizer="sampling", **shared)
             self._coding = self._optimizer.space = Cube(free, self._optimizer)

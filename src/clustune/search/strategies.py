@@ -35,8 +35,8 @@ class Listed:
 class Bayesian:
     """`initial` random settings, then `steps` guided ones, none twice."""
 
-    def __init__(self, space: Space, initial: int, steps: int, stream: object, engine: str) -> None:
-        self._space, self._stream, self._engine = space, stream, engine
+    def __init__(self, space: Space, initial: int, steps: int, stream: object, model: str) -> None:
+        self._space, self._stream, self._model = space, stream, model
         self._opening = islice(draws(space, stream), initial)
         self._left = min(initial + steps, space_size(space))
         self._news: list[tuple[Params, float]] = []
@@ -59,4 +59,4 @@ class Bayesian:
         # Slow to import; a small space never gets here.
         from clustune.search.optimizer import SettingOptimizer
 
-        return SettingOptimizer(self._space, derive_seed(self._stream), self._engine)
+        return SettingOptimizer(self._space, derive_seed(self._stream), self._model)
