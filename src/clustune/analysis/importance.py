@@ -9,7 +9,6 @@ import pandas as pd
 
 from clustune.analysis.eom import as_scores
 from clustune.analysis.fanova import Forest, effects
-from clustune.analysis.fanova_package import package_shares
 from clustune.core.digests import canonical
 from clustune.core.space import Choice, Dimension, Space, parse_space, varying
 from clustune.errors import InputError, suggest
@@ -51,22 +50,34 @@ class Effects:
         if len(params) != len(scores):
             raise InputError(f"there are {len(params)} settings but {len(scores)} scores")
         free = varying(space)
-        params = _with_idle_at_random(params, free, seed)
-        columns = {name: encode(name, params, dimension) for name, dimension in free.items()}
-        self._space, self._fitted_to = space, (free, columns, scores, seed)
+        columns = _columns(params, free, seed)
         constant = np.ptp(scores) <= 1e-12 * np.abs(scores).max()
-        self.forest = Forest(*self._fitted_to) if free and not constant else None
+        self._space = space
+        self.forest = Forest(free, columns, scores, seed) if free and not constant else None
 
-    def table(self, backend: str = "forest") -> pd.DataFrame:
-        shares, r2 = {}, np.nan
-        if self.forest and backend == "fanova":
-            shares = package_shares(*self._fitted_to)
-        elif self.forest:
-            shares, r2 = self.forest.shares, self.forest.r2
+    def table(self) -> pd.DataFrame:
+        shares, r2 = (self.forest.shares, self.forest.r2) if self.forest else ({}, np.nan)
         # A dimension with one value explains nothing, which differs from "undefined".
         absent = (0.0, 0.0) if shares else (np.nan, np.nan)
         rows = [(":".join(e), *shares.get(e, absent), r2) for e in effects(self._space)]
         return pd.DataFrame(rows, columns=["parameters", "share", "spread", "r2"])
+
+
+def encoded(
+    params: pd.DataFrame, scores: np.ndarray, space: Space, seed: int
+) -> Iterator[pd.DataFrame]:
+    """Each parameter's trials as the forest sees them."""
+    columns = _columns(params, varying(space), seed)
+    for name, dimension in space.items():
+        listed = isinstance(dimension, Choice) or dimension.size == 1
+        yield pd.DataFrame({"trial": range(len(scores)), "score": scores}).assign(
+            parameter=name, value=columns.get(name, 0), choices=dimension.size if listed else 0
+        )
+
+
+def _columns(params: pd.DataFrame, space: Space, seed: int) -> dict[str, np.ndarray]:
+    params = _with_idle_at_random(params, space, seed)
+    return {name: encode(name, params, dimension) for name, dimension in space.items()}
 
 
 def _with_idle_at_random(params: pd.DataFrame, space: Space, seed: int) -> pd.DataFrame:

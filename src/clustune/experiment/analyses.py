@@ -7,7 +7,7 @@ import pandas as pd
 
 from clustune.analysis.cost import cost_curve
 from clustune.analysis.curves import Axes, dataset_curves
-from clustune.analysis.importance import Effects, observations
+from clustune.analysis.importance import Effects, encoded, observations
 from clustune.analysis.marginals import marginals
 from clustune.analysis.other_metrics import other_curves
 from clustune.config.study import Importance
@@ -16,6 +16,16 @@ from clustune.core.metric import Metric
 from clustune.core.space import Sizes, space_size
 from clustune.core.trial import Trial
 from clustune.storage.tables import combine, table
+
+_ENCODED = {
+    "dataset": "string",
+    "method": "string",
+    "trial": "int64",
+    "score": "float64",
+    "parameter": "string",
+    "value": "float64",
+    "choices": "int64",
+}
 
 
 def timed_table(trials: list[Trial]) -> pd.DataFrame:
@@ -60,6 +70,20 @@ class Analyses:
         for method, params, scores in observations(self._trials, how.trials):
             effects = Effects(params, scores, self._spaces[method], seed)
             names = {"dataset": self._trials.dataset.iloc[0], "method": method}
-            shares.append(effects.table(how.backend).assign(**names))
+            shares.append(effects.table().assign(**names))
             traces[method] = marginals(effects.forest)
         return combine("importance", shares), traces
+
+    def encoded_trials(self, how: Importance, seed: int) -> pd.DataFrame:
+        """What the forest is fitted to, with a row for each parameter of each trial.
+
+        Where `choices` is 0, `value` is a quantile of the parameter's range. Otherwise it is an
+        index among that many values; a parameter that cannot vary has one.
+        """
+        parts = [
+            part.assign(dataset=self._trials.dataset.iloc[0], method=method)
+            for method, params, scores in observations(self._trials, how.trials)
+            for part in encoded(params, scores, self._spaces[method], seed)
+        ]
+        rows = pd.concat(parts, ignore_index=True) if parts else None
+        return pd.DataFrame(rows, columns=list(_ENCODED)).astype(_ENCODED)
