@@ -23,7 +23,7 @@ OBJECTIVES = [
 INITIAL, STEPS = 10, 30
 
 
-def search(data, algorithm, seed, engine):
+def search(data, algorithm, seed, model):
     """The best score found, and the CPU seconds per step outside the objective."""
     prepared, scores, inside = prepare(algorithm, data.X), [], []
     fixed = {"random_state": seed} if algorithm == "mbkm" else {}
@@ -35,7 +35,7 @@ def search(data, algorithm, seed, engine):
         return scores[-1]
 
     space, start = BUILT_IN[algorithm].resolve(sizes_of(data))[0], time.process_time()
-    strategy = Bayesian(space, INITIAL, STEPS, seed, engine)
+    strategy = Bayesian(space, INITIAL, STEPS, seed, model)
     for params in iter(strategy.ask, None):
         strategy.tell(params, objective(params))
     return max(scores), (time.process_time() - start - sum(inside)) / STEPS
@@ -46,8 +46,8 @@ def bayes_steps(seeds=10):
     for name, algorithm in OBJECTIVES:
         data = load(name)
         lean, default = (
-            np.array([search(data, algorithm, seed, engine) for seed in range(seeds)])
-            for engine in ("fast", "library")
+            np.array([search(data, algorithm, seed, model) for seed in range(seeds)])
+            for model in ("lean", "skopt")
         )
         (ours, fast), (theirs, slow) = lean.mean(axis=0), default.mean(axis=0)
         rows[f"`{algorithm}` on {name}"] = {

@@ -1,9 +1,8 @@
-"""The settings among which the fast engine's Bayesian step picks, as points of a unit cube."""
+"""The settings among which the lean model picks, as points of a unit cube."""
 
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
-import skopt.space
 
 from clustune.core.digests import canonical
 from clustune.core.space import Choice, Params, Space, completed
@@ -11,29 +10,31 @@ from clustune.core.space import Choice, Params, Space, completed
 _ANYWHERE, _NEARBY, _LEADERS = 1000, 600, 5
 
 
-class Cube(skopt.space.Space):
-    """A space whose samples are arrays of valid, untried settings; a choice is one-hot.
+class Cube:
+    """A number takes one axis, and a choice one for each of its values."""
 
-    skopt polishes its best samples by gradient, which finds optima near good tries and on the
-    bounds. Samples placed there do the same in one vectorized pass.
-    """
+    def __init__(self, space: Space) -> None:
+        widths = [len(d.values) if isinstance(d, Choice) else 1 for d in space.values()]
+        ends = np.cumsum(widths)
+        self._space, self._axes = space, sum(widths)
+        self._spans = [slice(end - width, end) for end, width in zip(ends, widths, strict=True)]
 
-    def __init__(self, space: Space, optimizer: skopt.Optimizer) -> None:
-        super().__init__(optimizer.space.dimensions)
-        self._space, self._optimizer = space, optimizer
-        ends = np.cumsum(widths(space))
-        self._spans = [slice(end - w, end) for end, w in zip(ends, widths(space), strict=True)]
+    def candidates(
+        self, tried: np.ndarray, losses: list[float], random: np.random.RandomState
+    ) -> np.ndarray:
+        """Valid settings, untried where possible.
 
-    def rvs(self, n_samples: int = 1, random_state: Any = None) -> np.ndarray:
-        tried, random = np.array(self._optimizer.Xi), random_state
-        anywhere = random.random_sample((_ANYWHERE, self.n_dims))
-        anywhere[::2] = 1.3 * anywhere[::2] - 0.15
-        leaders = tried[np.argsort(self._optimizer.yi, kind="stable")[:_LEADERS]]
-        steps = random.standard_normal((_NEARBY, self.n_dims))
+        skopt polishes its best samples by gradient, which finds optima near good tries and on the
+        bounds. Samples placed there do the same in one vectorized pass.
+        """
+        anywhere = random.random_sample((_ANYWHERE, self._axes))
+        anywhere[::2] = 1.3 * anywhere[::2] - 0.15  # Once clipped, some lie on the bounds.
+        leaders = tried[np.argsort(losses, kind="stable")[:_LEADERS]]
+        steps = random.standard_normal((_NEARBY, self._axes))
         steps *= 10 ** random.uniform(-2.2, -0.3, (_NEARBY, 1))
         nearby = leaders[random.randint(len(leaders), size=_NEARBY)] + steps
         points = self._snapped(np.clip(np.vstack([anywhere, nearby]), 0, 1))
-        mix = random.random_sample(self.n_dims)  # One number per point, to compare them quickly.
+        mix = random.random_sample(self._axes)  # One number per point, to compare them quickly.
         untried = np.abs((points @ mix)[:, None] - tried @ mix).min(axis=1) > 1e-12
         return points[untried] if untried.any() else points
 
@@ -62,15 +63,6 @@ class Cube(skopt.space.Space):
                 points[points[:, spans[other]] @ allowed == 0, spans[name]] = middle[spans[name]]
         return points
 
-    def transform(self, X: Any) -> np.ndarray:
-        return np.asarray(X)
-
-    def inverse_transform(self, Xt: np.ndarray) -> list[list[float]]:
-        return Xt.tolist()
-
-    def distance(self, point_a: Any, point_b: Any) -> float:
-        return 1.0  # skopt asks only to detect a repeat, which its caller does by itself.
-
     def encode(self, params: Params) -> list[float]:
         point: list[float] = []
         for name, dimension in self._space.items():
@@ -87,7 +79,3 @@ class Cube(skopt.space.Space):
             else dimension.from_unit(point[span.start])
             for (name, dimension), span in zip(self._space.items(), self._spans, strict=True)
         }
-
-
-def widths(space: Space) -> list[int]:
-    return [len(d.values) if isinstance(d, Choice) else 1 for d in space.values()]

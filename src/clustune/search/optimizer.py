@@ -11,7 +11,7 @@ from skopt.space import Categorical, Integer, Real
 
 from clustune.core.digests import canonical
 from clustune.core.space import Choice, Dimension, Params, Space, active, completed, varying
-from clustune.search.candidates import Cube, widths
+from clustune.search.candidates import Cube
 from clustune.search.draws import draws
 from clustune.search.surrogate import LeanGP
 
@@ -19,65 +19,94 @@ _CANDIDATES = 256
 
 
 class SettingOptimizer:
-    """Keeps skopt from what it handles badly: constant dimensions, repeats and numpy scalars."""
+    """Keeps the model from what it handles badly: constant dimensions and repeats."""
 
     def __init__(self, space: Space, seed: int, model: str) -> None:
         self._space, self._seed = space, seed
         self._seen: set[str] = set()
-        free = varying(space)
-        shared: dict[str, Any] = {"acq_func": "EI", "n_initial_points": 0, "random_state": seed}
-        shared |= {"model_queue_size": 1, "avoid_duplicates": False}
-        self._coding: Cube | _Native
-        if model == "lean":
-            cube = [(0.0, 1.0)] * sum(widths(free))
-            self._optimizer = Optimizer(cube, LeanGP(), acq_optimizer="sampling", **shared)
-            self._coding = self._optimizer.space = Cube(free, self._optimizer)
-        else:
-            self._optimizer = Optimizer([*map(_to_skopt, free.values())], "GP", **shared)
-            self._coding = _Native(free)
+        self._model = _MODELS[model](varying(space), seed)
 
-    def tell(self, params: Params, value: float, fit: bool) -> None:
-        self._seen.add(canonical(params))
-        self._optimizer.tell(self._encode(params), -value, fit=fit)
-
-    def ask(self) -> Params:
+    def next_setting(self, news: list[tuple[Params, float]]) -> Params:
+        """`news` holds the settings tried since the last call, each with its gain."""
+        self._seen.update(canonical(params) for params, _ in news)
+        settings = [completed(self._space, params) for params, _ in news]
+        constants = {name: dimension.from_unit(0) for name, dimension in self._space.items()}
         with warnings.catch_warnings(action="ignore"):
-            constants = {name: dimension.from_unit(0) for name, dimension in self._space.items()}
-            params = active(self._space, constants | self._coding.decode(self._optimizer.ask()))
+            self._model.tell(settings, [-gain for _, gain in news])  # skopt minimizes.
+            params = active(self._space, constants | self._model.ask())
             return self._best_unseen() if canonical(params) in self._seen else params
-
-    def _encode(self, params: Params) -> list[Any]:
-        return self._coding.encode(completed(self._space, params))
 
     def _best_unseen(self) -> Params:
         fresh = draws(self._space, self._seed, len(self._seen))
         candidates = list(islice((p for p in fresh if canonical(p) not in self._seen), _CANDIDATES))
-        optimizer = self._optimizer
-        points = optimizer.space.transform([*map(self._encode, candidates)])
-        improvement = gaussian_ei(points, optimizer.models[-1], y_opt=min(optimizer.yi))
+        improvement = self._model.improvement([completed(self._space, p) for p in candidates])
         return candidates[int(np.argmax(improvement))]
 
 
-class _Native:
-    """Settings as points of skopt's own dimensions."""
+class _Lean:
+    """Our Gaussian process and candidates, ranked by skopt's expected improvement."""
 
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: Space, seed: int) -> None:
+        self._cube, self._process = Cube(space), LeanGP()
+        self._random = np.random.RandomState(seed)
+        self._tried: list[list[float]] = []
+        self._losses: list[float] = []
+
+    def tell(self, settings: list[Params], losses: list[float]) -> None:
+        self._tried += map(self._cube.encode, settings)
+        self._losses += losses
+        self._process.fit(np.array(self._tried), np.array(self._losses))
+
+    def ask(self) -> Params:
+        points = self._cube.candidates(np.array(self._tried), self._losses, self._random)
+        improvement = gaussian_ei(points, self._process, y_opt=min(self._losses))
+        return self._cube.decode(points[np.argmax(improvement)].tolist())
+
+    def improvement(self, settings: list[Params]) -> np.ndarray:
+        points = np.array([*map(self._cube.encode, settings)])
+        return gaussian_ei(points, self._process, y_opt=min(self._losses))
+
+
+class _Skopt:
+    """skopt's Optimizer with its own Gaussian process. It knows a choice by its index."""
+
+    def __init__(self, space: Space, seed: int) -> None:
         self._space = space
+        self._optimizer = Optimizer(
+            [*map(_to_skopt, space.values())],
+            "GP",
+            n_initial_points=0,
+            acq_func="EI",
+            random_state=seed,
+            model_queue_size=1,
+            avoid_duplicates=False,
+        )
 
-    def encode(self, params: Params) -> list[Any]:
+    def tell(self, settings: list[Params], losses: list[float]) -> None:
+        self._optimizer.tell([*map(self._encode, settings)], losses)
+
+    def ask(self) -> Params:
+        params, point = {}, self._optimizer.ask()
+        for (name, dimension), value in zip(self._space.items(), point, strict=True):
+            if isinstance(dimension, Choice):
+                params[name] = dimension.values[int(value)]
+            else:  # skopt returns numpy scalars.
+                params[name] = int(value) if dimension.integer else float(value)
+        return params
+
+    def improvement(self, settings: list[Params]) -> np.ndarray:
+        optimizer = self._optimizer
+        points = optimizer.space.transform([*map(self._encode, settings)])
+        return gaussian_ei(points, optimizer.models[-1], y_opt=min(optimizer.yi))
+
+    def _encode(self, params: Params) -> list[Any]:
         return [
             dimension.index(params[name]) if isinstance(dimension, Choice) else params[name]
             for name, dimension in self._space.items()
         ]
 
-    def decode(self, point: list[Any]) -> Params:
-        params = {}
-        for (name, dimension), value in zip(self._space.items(), point, strict=True):
-            if isinstance(dimension, Choice):
-                params[name] = dimension.values[int(value)]
-            else:
-                params[name] = int(value) if dimension.integer else float(value)
-        return params
+
+_MODELS: dict[str, type[_Lean | _Skopt]] = {"lean": _Lean, "skopt": _Skopt}
 
 
 def _to_skopt(dimension: Dimension) -> Any:

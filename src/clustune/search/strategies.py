@@ -46,9 +46,8 @@ class Bayesian:
             return None
         if (setting := next(self._opening, None)) is not None:
             return setting
-        while self._news:
-            self._optimizer.tell(*self._news.pop(0), fit=not self._news)
-        return self._optimizer.ask()
+        news, self._news = self._news, []
+        return self._optimizer.next_setting(news)
 
     def tell(self, setting: Params, gain: float) -> None:
         self._left -= 1

@@ -1,4 +1,4 @@
-"""A lean Gaussian process for skopt's Optimizer: its default model at a fraction of the cost.
+"""A lean Gaussian process: skopt's default model at a fraction of the cost.
 
 The kernel is the same, Matérn 5/2 with a length per dimension plus noise. Each fit starts from the
 last one's hyperparameters, where skopt starts three times from scratch.
@@ -9,21 +9,19 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 from scipy.optimize import minimize
-from sklearn.base import BaseEstimator, RegressorMixin
 
 _AMPLITUDE, _NOISE, _LENGTH = np.log([[0.01, 1000], [1e-5, 10], [0.01, 100]])
 _FRESH_START_EVERY = 5
 
 
-class LeanGP(RegressorMixin, BaseEstimator):
+class LeanGP:
+    """`predict` is what skopt's acquisition functions ask of a model."""
+
     theta: np.ndarray | None = None  # the logs of the amplitude, the noise and the lengths
 
-    def __sklearn_clone__(self) -> "LeanGP":
-        return self  # skopt clones before each fit, which would forget the last one.
-
-    def fit(self, X: np.ndarray, y: Any) -> "LeanGP":
+    def fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self._X, self._mean, self._scale = X, np.mean(y), np.std(y) or 1.0
-        y = (np.asarray(y) - self._mean) / self._scale
+        y = (y - self._mean) / self._scale
         gaps = ((X[:, None] - X[None]) ** 2).reshape(-1, X.shape[1])
         starts = [] if self.theta is None else [self.theta]
         if not starts or len(X) % _FRESH_START_EVERY == 0:  # Or an early, poor optimum would stay.
@@ -37,7 +35,6 @@ class LeanGP(RegressorMixin, BaseEstimator):
         factor = _factorize(theta, gaps, len(y))[0]
         self._whiten = lapack.dtrtri(factor, lower=True)[0]
         self._weights = self._whiten @ y
-        return self
 
     def predict(self, X: np.ndarray, return_std: bool = False) -> Any:
         assert self.theta is not None
