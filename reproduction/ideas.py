@@ -1,17 +1,14 @@
 """Draw docs/ideas.png from the published tables."""
 
-import matplotlib as mpl
-from matplotlib.figure import Figure
 from shared import results
 
-from clustune.report.figures import STYLE
+from clustune.report.figures import canvas
 
 DATASET, METHODS = "wdbc", {"dbscan": "#D55E00", "hdbscan": "#CC79A7"}
 
 
 def main() -> None:
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(7, 2.8), layout="constrained")
+    with canvas(2, 0.8) as figure:
         tries, curves = figure.subplots(1, 2, sharey=True)
         for method, color in METHODS.items():
             chosen = f"dataset == '{DATASET}' and method == '{method}' and search == 'random'"

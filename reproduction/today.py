@@ -4,19 +4,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from curves import TUNED, eom, worded
-from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from shared import NEWER, T, by_family, family, results, study_named
 
 from clustune.analysis.comparison import compare
 from clustune.analysis.tuning import near_best
 from clustune.core.comparison import ALPHA, Comparison
 from clustune.experiment.layout import method_styles
-from clustune.report.figures import STYLE, draw_legend, line_style, log_x_axis, save
+from clustune.report.figures import canvas, draw_footer, line_style, log_x_axis, save
 from clustune.storage.files import read_json
 from clustune.storage.places import RESULTS
 
@@ -118,10 +115,9 @@ def draw(path: Path) -> None:
         "Bayesian tries, with the first 10": by_tries("bayes_total"),
         "Seconds of random search": by_seconds(),
     }
-    with mpl.rc_context(STYLE):
-        figure = Figure(figsize=(10, 4.2), layout=ConstrainedLayoutEngine(wspace=0.06))
-        body, footer = figure.subfigures(2, 1, False, height_ratios=[3.4, 0.8]).flat
-        row = body.subplots(1, 3, sharey=True)
+    with canvas(3.6, 1.2) as figure:
+        body = figure.subfigures(squeeze=False).item()
+        row = body.subplots(1, 3, sharey=True, gridspec_kw={"wspace": 0.06})
         for axes, (name, curves) in zip(row, panels.items(), strict=True):
             for style in styles:
                 style["dashed"] = style["name"] in TUNED
@@ -130,5 +126,5 @@ def draw(path: Path) -> None:
             axes.margins(x=0)
         row[0].set_ylabel("Expected best ARI")
         log_x_axis(row[-1])
-        draw_legend(footer, styles, "Means over families of datasets. The paper's five are dashed.")
+        draw_footer(body, styles, "Means over families of datasets. The paper's five are dashed.")
     save(figure, [path])

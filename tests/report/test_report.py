@@ -1,6 +1,10 @@
 import io
+import subprocess
+import sys
 import warnings
 
+import matplotlib as mpl
+import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
@@ -15,7 +19,7 @@ from clustune.experiment.layout import figure_layouts
 from clustune.report.comparison import draw_comparisons
 from clustune.report.cost import draw_costs
 from clustune.report.diagnostics import draw_marginals, draw_selection
-from clustune.report.figures import draw
+from clustune.report.figures import draw, save
 from clustune.report.fonts import fallbacks, font_lines, fonts_for
 from clustune.report.scores import Scores
 from clustune.report.table2 import Table2
@@ -77,6 +81,56 @@ def test_bands_do_not_flatten_low_curves():
     layout = {"panels": [{"title": "d"}], "methods": [style], "metric": "ARI", "initial": 10}
     low, high = draw(layout, [curves.assign(method="m", search="random")]).axes[0].get_ylim()
     assert low < 0.02 < 0.06 < high < 0.1
+
+
+def _awkward_figure():
+    """Two methods with one label, of which one has a single point; and a panel with nothing."""
+    rows = [("b", 1, 0.2), ("b", 2, 0.4), ("a", 1, 0.3)]
+    curves = pd.DataFrame(rows, [0, 0, 0], ["method", "t", "eom"])
+    curves = curves.assign(search="random", low=curves.eom - 0.1, high=curves.eom + 0.1)
+    styles = [
+        {"name": "a", "label": r"_$\x$", "color": "red", "dashed": False},
+        {"name": "b", "label": r"_$\x$", "color": "blue", "dashed": True},
+    ]
+    layout = {"panels": [{"title": "d"}, {"title": "e"}], "metric": "ARI", "initial": 10}
+    return draw(layout | {"methods": styles, "notes": [r"No $\x$."]}, [curves, curves[:0]])
+
+
+def test_each_method_keeps_its_own_curve_look_and_label():
+    figure = _awkward_figure()
+    point, line = figure.axes[0].lines
+    assert (point.get_color(), point.get_marker(), point.is_dashed()) == ("red", "o", False)
+    assert (line.get_color(), list(line.get_ydata()), line.is_dashed()) == (
+        "blue",
+        [0.2, 0.4],
+        True,
+    )
+    texts = [text.get_text() for text in figure.findobj(Text)]
+    assert (texts.count(r"_$\x$"), texts.count("No results")) == (2, 1)
+
+
+@pytest.mark.filterwarnings("error")
+def test_drawing_repeats_exactly_and_leaves_matplotlib_as_it_was(tmp_path):
+    before = mpl.rcParams.copy(), plt.get_fignums()
+    first, second = tmp_path / "first.pdf", tmp_path / "second.pdf"
+    for path in (first, second):
+        save(_awkward_figure(), [path])
+    assert first.read_bytes() == second.read_bytes()
+    assert b"/Type3" not in first.read_bytes()
+    assert (mpl.rcParams.copy(), plt.get_fignums()) == before
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_figure_with_nothing_to_show_says_why(tmp_path):
+    figure = draw_marginals({}, {}, "ARI", "d")
+    save(figure, [tmp_path / "marginals.png"])
+    assert figure.texts[0].get_text() == "No hyperparameter changes the score on d."
+
+
+def test_the_page_does_without_seaborn():
+    modules = ", ".join(f"clustune.report.{name}" for name in ("comparison", "diagnostics", "page"))
+    code = f"import sys, {modules}; assert 'seaborn' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_an_untested_comparison_says_so():

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from clustune.core.comparison import Comparison
 from clustune.report.escape import latex
-from clustune.report.figures import STYLE, Styles
+from clustune.report.figures import LEAST_WIDTH, STYLE, Styles
 from clustune.report.latex import PREAMBLE, tabular
 from clustune.report.words import left_out_lines
 
@@ -31,7 +31,7 @@ def draw_comparisons(comparisons: list[Comparison], styles: Styles, metric: str)
     height = 0.95 + 0.14 * max(len(styles), 2)
     left_out = textwrap.wrap(" ".join(_left_out(comparisons[-1], styles)), _NOTE_WIDTH)
     with mpl.rc_context(STYLE):
-        size = 7, height * len(comparisons) + 0.3 + 0.12 * len(left_out)
+        size = LEAST_WIDTH, height * len(comparisons) + 0.3 + 0.12 * len(left_out)
         figure = Figure(figsize=size, layout="constrained")
         rows = figure.subplots(len(comparisons), squeeze=False)[:, 0]
         for axes, comparison in zip(rows, comparisons, strict=True):
@@ -42,7 +42,7 @@ def draw_comparisons(comparisons: list[Comparison], styles: Styles, metric: str)
             if all(comparison.tested for comparison in comparisons)
             else "Nothing was tested, so no difference here is known to be real."
         )
-        figure.supxlabel("\n".join([note, *left_out]), fontsize=7, color="#555555")
+        figure.supxlabel("\n".join([note, *left_out]), color="#555555")
     return figure
 
 
