@@ -40,9 +40,10 @@ def test_categorical_and_log_integer():
 
 def test_a_tree_is_decomposed_as_brute_force_does():
     space = {"a": Range(1, 6, integer=True), "b": Range(0, 4, integer=True), "c": Choice((0, 1, 2))}
+    ranks = np.array([1, 2, 0])
     grid = np.array(
         [
-            [space["a"].to_unit(a), space["b"].to_unit(b), *np.eye(3)[c]]
+            [space["a"].to_unit(a), space["b"].to_unit(b), ranks[c]]
             for a, b, c in product(range(1, 7), range(5), range(3))
         ]
     )
@@ -51,8 +52,22 @@ def test_a_tree_is_decomposed_as_brute_force_does():
     f = model.predict(grid).reshape(6, 5, 3)
     a, b, c = f.mean((1, 2)).var(), f.mean((0, 2)).var(), f.mean((0, 1)).var()
     pairs = f.mean(2).var() - a - b, f.mean(1).var() - a - c, f.mean(0).var() - b - c
-    tree = Tree(model.tree_, space, {"a": slice(0, 1), "b": slice(1, 2), "c": slice(2, 5)})
+    tree = Tree(model.tree_, space, {"c": ranks})
     assert tree.shares() == pytest.approx(np.array([a, b, c, *pairs]) / f.var())
+
+
+def test_a_choice_with_many_values_does_not_crowd_a_range_out_of_the_splits():
+    rng, levels = np.random.default_rng(0), np.random.default_rng(1).random(30)
+    kind, x = rng.integers(30, size=600), rng.random(600)
+    space = {"kind": {"choice": [*range(30)]}, "x": {"float": [0, 1]}}
+    found = shares({"kind": kind, "x": x}, levels[kind] + x, space)
+    expected = np.array([levels.var(), 1 / 12, 0]) / (levels.var() + 1 / 12)
+    assert list(found) == pytest.approx(expected, abs=0.05)
+
+
+def test_a_value_never_tried_does_no_harm():
+    found = shares({"kind": ["a", "c"] * 20}, [0, 1] * 20, {"kind": {"choice": ["a", "b", "c"]}})
+    assert found["kind"] == pytest.approx(1)
 
 
 def test_constant_scores_are_undefined():

@@ -73,6 +73,7 @@ def fit(trials: pd.DataFrame, choices: dict[str, int], seed: int) -> Any:
     per_split = max(7 * len(choices) // 10, 1)  # Its own default, which is 0 for one dimension.
     # Standardized, as it takes scores within 1e-8 of each other to be equal.
     scores = (scores - scores.mean()) / scores.std()
+    seed += 1  # Its generator treats 0 as 1.
     model = fANOVA(features, scores, space, TREES, seed, max_features=per_split)
     return model if any(model.trees_total_variance) else None
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
-from clustune.core.space import Choice, Dimension, Range, Space
+from clustune.core.space import Choice, Range, Space
 
 TREES = 64
 Effect = tuple[str, ...]
@@ -29,19 +29,25 @@ class Forest:
         self, space: Space, columns: dict[str, np.ndarray], scores: np.ndarray, seed: int
     ) -> None:
         self.space, self.scores = space, scores
-        blocks = [_features(space[name], columns[name]) for name in space]
-        ends = np.cumsum([block.shape[1] for block in blocks])
-        spans = {
-            name: slice(end - block.shape[1], end)
-            for name, block, end in zip(space, blocks, ends, strict=True)
+        # Standardized, as sklearn does not split a node whose variance is below 1e-16.
+        standard = (scores - scores.mean()) / scores.std()
+        ranks = {
+            name: _ranks(len(dimension.values), columns[name], standard)
+            for name, dimension in space.items()
+            if isinstance(dimension, Choice)
         }
-        forest = RandomForestRegressor(TREES, oob_score=True, random_state=seed)
+        features = np.column_stack([_feature(name, columns[name], ranks) for name in space])
+        # 70% as in the fanova package, which made the paper's table. Offered every dimension, the
+        # trees give a weak one a much smaller share.
+        offered = max(7 * len(space) // 10, 1)
+        forest = RandomForestRegressor(
+            TREES, max_features=offered, oob_score=True, random_state=seed
+        )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # With few trials, some are in every tree's sample.
-            # Standardized, as sklearn does not split a node whose variance is below 1e-16.
-            forest.fit(np.hstack(blocks), (scores - scores.mean()) / scores.std())
+            forest.fit(features, standard)
         self.r2: float = forest.oob_score_
-        self.trees = [Tree(estimator.tree_, space, spans) for estimator in forest.estimators_]
+        self.trees = [Tree(estimator.tree_, space, ranks) for estimator in forest.estimators_]
 
     @cached_property
     def shares(self) -> dict[Effect, tuple[float, float]]:
@@ -53,25 +59,39 @@ class Forest:
         return dict(zip(effects(self.space), summary, strict=True))
 
 
-def _features(dimension: Dimension, column: np.ndarray) -> np.ndarray:
-    if isinstance(dimension, Choice):
-        return np.eye(len(dimension.values))[column]
-    return column[:, None]
+def _ranks(count: int, column: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each value's place by mean score; one never tried counts as average.
+
+    The best split of a choice into two sets is a cut in this order, so one column can stand for
+    it, and a choice is offered to a split as often as any other dimension.
+    """
+    means = np.bincount(column, scores, count) / np.bincount(column, minlength=count).clip(1)
+    return means.argsort(kind="stable").argsort()
+
+
+def _feature(name: str, encoded: np.ndarray, ranks: dict[str, np.ndarray]) -> np.ndarray:
+    return ranks[name][encoded] if name in ranks else encoded
 
 
 class Tree:
-    def __init__(self, tree: Any, space: Space, spans: dict[str, slice]) -> None:
-        self._space = space
+    """`tree` has a feature for each dimension: a range's quantile, or a choice's `ranks`."""
+
+    def __init__(self, tree: Any, space: Space, ranks: dict[str, np.ndarray]) -> None:
+        self._space, self._ranks = space, ranks
         lower, upper, values = _leaf_boxes(tree)
         # Per dimension: each cell's probability, and a leaf-by-cell matrix of 1 / (the leaf's
         # extent) where the leaf covers the cell.
         self._mass: dict[str, np.ndarray] = {}
         self._density: dict[str, np.ndarray] = {}
-        self._bounds = {name: (lower[:, span], upper[:, span]) for name, span in spans.items()}
+        self._bounds = {name: (lower[:, i], upper[:, i]) for i, name in enumerate(space)}
         self._extent: dict[str, np.ndarray] = {}
         volume = np.ones(len(values))
-        for name, span in spans.items():
-            mass, covers = _cells(space[name], lower[:, span], upper[:, span])
+        for name, dimension in space.items():
+            if isinstance(dimension, Choice):
+                mass = np.full(len(dimension.values), 1 / len(dimension.values))
+                covers = _covers(*self._bounds[name], ranks[name])
+            else:
+                mass, covers = _cells(dimension, *self._bounds[name])
             extent = covers @ mass
             volume *= extent
             self._mass[name] = mass
@@ -89,7 +109,7 @@ class Tree:
     def predict(self, at: dict[str, np.ndarray]) -> np.ndarray:
         """Likewise, not centred, on a grid of the encoded values in `at`."""
         densities = [
-            _covers(*self._bounds[name], _features(self._space[name], values)) / self._extent[name]
+            _covers(*self._bounds[name], _feature(name, values, self._ranks)) / self._extent[name]
             for name, values in at.items()
         ]
         return self._mean + self._integrate(densities)
@@ -124,19 +144,14 @@ def _leaf_boxes(tree: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 def _covers(lower: np.ndarray, upper: np.ndarray, points: np.ndarray) -> np.ndarray:
-    return np.asarray(((lower[:, None] < points) & (points <= upper[:, None])).all(axis=2))
+    return (lower[:, None] < points) & (points <= upper[:, None])
 
 
-def _cells(
-    dimension: Dimension, lower: np.ndarray, upper: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The probability of each cell of a dimension, and which leaves cover which cells."""
-    if isinstance(dimension, Choice):
-        one_hot = np.eye(len(dimension.values))
-        return np.full(len(one_hot), 1 / len(one_hot)), _covers(lower, upper, one_hot)
+def _cells(dimension: Range, lower: np.ndarray, upper: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The probability of each cell of a range, and which leaves cover which cells."""
     edges = np.unique(np.r_[lower, upper])
     below = [0.0, *(_mass_below(dimension, edge) for edge in edges[1:-1].tolist()), 1.0]
-    return np.diff(below), (lower <= edges[:-1]) & (edges[1:] <= upper)
+    return np.diff(below), _covers(lower, upper, edges[1:])
 
 
 def _mass_below(dimension: Range, threshold: float) -> float:
