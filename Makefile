@@ -5,7 +5,7 @@ SNAKEMAKE = $(BIN)/snakemake --cores $(CORES)
 
 TENTH = cd results/tenth && ../../$(SNAKEMAKE) --snakefile ../../Snakefile
 
-.PHONY: run figures reproduce tenth picker test lint wheel
+.PHONY: run figures reproduce tenth picker schema test lint wheel
 
 run: .venv/installed
 	$(SNAKEMAKE)
@@ -40,6 +40,9 @@ tenth: .venv/text
 picker: .venv/installed
 	$(SNAKEMAKE) --snakefile reproduction/picker/Snakefile
 
+schema: .venv/installed
+	$(BIN)/python -m clustune.config.schema > workflow/schemas/study.schema.json
+
 test: .venv/installed
 	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n auto --dist worksteal
@@ -50,6 +53,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy workflow/scripts --disable-error-code name-defined  # Snakemake defines `snakemake`.
 	$(BIN)/mypy reproduction/*.py
 	$(BIN)/mypy reproduction/picker
 	$(BIN)/lint-imports

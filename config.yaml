@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=workflow/schemas/study.schema.json
 # The default study: the paper's whole method on real data that needs no download.
 # A study given with --configfile replaces this file; it inherits nothing from it.
 # docs/config.md lists every key.

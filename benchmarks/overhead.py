@@ -27,7 +27,7 @@ def overhead():
     before, start = _cpu_seconds(), time.perf_counter()
     said = _run(STUDY, PYTHONPROFILEIMPORTTIME="1")
     whole, clock = _cpu_seconds() - before, time.perf_counter() - start
-    logs = [log.read_text() for log in (FOLDER / "results/.store/logs").iterdir()]
+    logs = [log.read_text() for log in (FOLDER / "results/.store/logs").rglob("*.log")]
     importing = sum(map(int, re.findall(r"import time: +(\d+)", "".join([said, *logs])))) / 1e6
     starting = len(logs) * min(
         seconds(FOLDER, "bash", "-c", f"{sys.executable} -c pass") for _ in range(5)

@@ -26,6 +26,7 @@ dependencies:
       - py3langid==0.4.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pygments==2.21.1
       - pyreadstat==1.3.9
       - requests==2.34.2
       - safetensors==0.8.0

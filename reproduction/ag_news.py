@@ -43,7 +43,7 @@ def _span(scores: pd.Series) -> str:
     return " to ".join(dict.fromkeys(f"{end:z.3f}" for end in (scores.min(), scores.max())))
 
 
-def main(reference: Path) -> None:
+def main(reference: Path, output: Path) -> None:
     original, y = raw_data(TABLE_2)
     found = list(_theirs(reference))
     for change, X, rows in _variants(original.astype(float)):
@@ -52,7 +52,7 @@ def main(reference: Path) -> None:
         ward, *others, birch = (adjusted_rand_score(y[rows], labels) for labels in cuts)
         found.append([change, ward, *sorted(others, reverse=True), birch])
     spans = pd.DataFrame(found, columns=["", *_COLUMNS]).groupby("", sort=False).agg(_span)
-    markdown.fill(Path("docs/authors.md"), {"ag news": markdown.table(spans)})
+    output.write_text(markdown.table(spans))
 
 
 if __name__ == "__main__":

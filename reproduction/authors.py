@@ -104,7 +104,7 @@ def old_importance(trials: pd.DataFrame) -> pd.DataFrame:
     return both.rename("`{}`".format)
 
 
-def main(reference: Path, old_mbkm: Path) -> None:
+def main(reference: Path, old_mbkm: Path, ag_news: Path, page: Path) -> None:
     theirs = pd.read_csv(reference).replace({"dataset": _NAMES}).dropna(subset="ari")
     density = results("trials").query("search == 'random' and method in ['dbscan', 'hdbscan']")
     density = density[density.trial < _TRIALS]
@@ -126,8 +126,9 @@ def main(reference: Path, old_mbkm: Path) -> None:
         "causes": markdown.table(disagreements(pairs, repeats), "Cause"),
         "versions": markdown.table(summary(versions, "version"), "scikit-learn"),
         "old importance": markdown.table(old_importance(old), form=".1f"),
+        "ag news": ag_news.read_text(),
     }
-    markdown.fill(Path("docs/authors.md"), tables)
+    markdown.fill(page, tables)
 
 
 if __name__ == "__main__":

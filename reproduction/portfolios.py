@@ -32,11 +32,11 @@ def table(study: str, trials: pd.DataFrame) -> pd.DataFrame:
     return means.assign(**{"5 are worth": worth, "p": p.map(worded)})
 
 
-def main(*held_out: Path) -> None:
+def main(page: Path, *held_out: Path) -> None:
     trials = pd.concat(map(read_table, held_out))
     studies = trials.method.map(STUDY_OF).unique()
     tables = {study: markdown.table(table(study, trials)) for study in studies}
-    markdown.fill(Path("docs/methods.md"), tables)
+    markdown.fill(page, tables)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from clustune.experiment.experiment import Experiment
 from clustune.storage.places import DATASETS, RESULTS, STORE
 from clustune.storage.tables import read_table
 from clustune.workflow.batch import Batch
-from clustune.workflow.job import Job
+from clustune.workflow.machine import machine_mb
 from clustune.workflow.plan import Plan
 
 _BASE = Path("studies/reproduction.yaml")
@@ -95,11 +96,15 @@ def raw_data(dataset: str) -> tuple[Any, Any]:
 def experiment(dataset: str, method: str) -> Experiment:
     """It shares the study's journals, so a trial made once is not made again."""
     plan, path = _plan(STUDY_OF[method]), matrix(dataset, STUDY_OF[method])
-    key, dataset_key = plan.methods[method], path.parent.name
-    member = {"key": key, **plan.names[key]}
-    settings = plan.names[dataset_key] | {"members": [member], "fresh": plan.study.fresh}
-    wildcards = {"dataset": dataset_key, "batch": key}
-    indexes = (path.parent / name / "index.npz" for name in member["indexes"])
-    inputs = {"matrix": [str(path)], "index": [str(index) for index in indexes if index.exists()]}
-    batch = Batch(Job("held_out", inputs, {}, wildcards, settings))
-    return batch.experiment(*batch)
+    planned = plan.methods[method]
+    index = path.parent / str(planned.index) / "index.npz"
+    job = SimpleNamespace(
+        rule="held_out",
+        input=SimpleNamespace(matrix=path, index_file=[index] * index.exists()),
+        output=[path.with_name("held_out")],
+        params=SimpleNamespace(
+            dataset=dataset, adapts=plan.names[path.parent.name]["adapts"], memory_mb=machine_mb()
+        ),
+        threads=1,
+    )
+    return Batch(job).experiment(planned)

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../workflow/schemas/study.schema.json
 # Leiden's resolution and neighbours on single cells. docs/comparing.md says where the data is.
 name: cells
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../workflow/schemas/study.schema.json
 # The study of Mishra et al. (AAAI 2022): 56 OpenML sets, and 3 corpora under 3 encoders.
 # It needs sentence-transformers. On a cluster whose nodes have no network, first run
 #   snakemake --cores 4 download --configfile studies/paper.yaml

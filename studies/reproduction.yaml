@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../workflow/schemas/study.schema.json
 # The run behind results/reproduction/ and docs/reproduction.md, which says where its data is from.
 name: reproduction
 mirror: ../data

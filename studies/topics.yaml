@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../workflow/schemas/study.schema.json
 # UMAP with HDBSCAN on short texts. docs/comparing.md says where the data is.
 name: topics
 

@@ -6,9 +6,9 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
-import tomllib
 import yaml
 from conftest import ROOT
 
@@ -52,6 +52,10 @@ class Reader:
 
     def _mermaid(self, graph):
         """tests/workflow/test_workflow.py compares it with the rules."""
+
+    def _snakemake(self, code):
+        Path("mine.smk").write_text(code)
+        assert "clustune_random_search" in _call("snakemake", "-ns", "mine.smk", "clustune_all")
 
     def _sh(self, code):
         for line in code.splitlines():

@@ -1,8 +1,12 @@
-# Snakemake applies these to every run of this workflow, so that a killed run simply starts again.
+# Snakemake applies these to every run of this workflow.
+
+# A killed run simply starts again. Snakemake's lock would outlive it; clustune's own does not.
 rerun-incomplete: true
-# Snakemake's lock outlives a killed run. clustune holds one of its own, which does not.
 nolock: true
+# Without `code`, which goes by a script's time and so reruns every job after a reinstall. A digest
+# of the source in each job's path or params does its work, and covers the library too.
+rerun-triggers: [mtime, params, input, software-env]
 # Jobs are many and alike; solving for the best packing of them costs more than it saves.
 scheduler: greedy
-# The rules with `run:` are short, and share the imports of Snakemake's own process.
-force-use-threads: true
+# Warnings and failures, in place of a listing of every job.
+logger: clustune

@@ -4,6 +4,7 @@ A remedy that takes an option is held as a `Setting`, which each `Caller` words 
 """
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -77,6 +78,14 @@ def spoken_to(caller: Caller) -> Iterator[None]:
     except InputError as error:
         error.caller = caller
         raise
+
+
+@contextmanager
+def exit_on_input_error() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"clustune: {describe(error)}")
 
 
 @contextmanager

@@ -74,7 +74,7 @@ def test_best_tries_at_a_bound_are_noticed():
 
 def test_marginals_of_a_known_function():
     rng = np.random.default_rng(0)
-    params = pd.DataFrame({"kind": rng.choice(["a", "b"], 600), "x": rng.random(600)})
+    params = pd.DataFrame({"kind": rng.choice(["a", "b"], 3000), "x": rng.random(3000)})
     scores = (params.x * np.where(params.kind == "a", 1, 3)).to_numpy()
     found = marginals(
         Effects(params, scores, {"kind": Choice(("a", "b")), "x": Range(0, 1)}).forest

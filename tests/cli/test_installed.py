@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import site
 import subprocess
 import sys
@@ -70,6 +71,25 @@ def test_other_packages_and_comments_repeat_no_trial_but_a_revision_does(project
     project.tables_only()
     after = pd.read_parquet(project.results / "trials.parquet").set_index("method").seconds
     assert set(before.index[before != after]) == {"hac"}
+
+
+@needs_slurm
+def test_a_job_that_slurm_has_forgotten_is_judged_by_its_outputs(project):
+    (squeue := project.folder / "bin/squeue").parent.mkdir()
+    listing = f'{shutil.which("squeue")} "$@"'
+    squeue.write_text(f"#!/bin/sh\n{listing} | grep -v -e COMPLETED -e CANCELLED || true")
+    squeue.chmod(0o755)
+    project.write(methods=[split(pause=0.3)])
+    run = project.command("run", "study.yaml", "results/test/trials.parquet", "--latency-wait", 1)
+    run += map(str, ["--profile", ROOT / "slurm", *QUICK_POLLING])
+    script = f"""
+        (until [ -s calls.txt ]; do sleep 0.2; done; scancel --user root --state RUNNING) &
+        PATH={squeue.parent}:$PATH {shlex.join(run)}
+        squeue --noheader --states all --format %T > states.txt"""
+    command = [ROOT / "tests/with-slurm", "bash", "-ec", script]
+    subprocess.run(command, cwd=project.folder, check=True, timeout=300)
+    assert "CANCELLED" in (project.folder / "states.txt").read_text()
+    assert list(project.table("trials").status) == ["ok"] * 8
 
 
 ON_SLURM = """

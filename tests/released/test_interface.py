@@ -78,7 +78,7 @@ def test_the_functions_return_what_they_did(project):
     assert list(clustune.expected_max([1, 2, 4], np.array([1, 3]))) == pytest.approx([7 / 3, 4])
     assert clustune.expected_selected([1, 2, 4], [3, 2, 1], 2) == pytest.approx(4 / 3)
 
-    params = pd.DataFrame(np.random.default_rng(0).random((60, 2)), columns=["a", "b"])
+    params = pd.DataFrame(np.random.default_rng(0).random((3000, 2)), columns=["a", "b"])
     shares = clustune.importance(params, params.a, {name: {"float": [0, 1]} for name in "ab"})
     assert {"parameters", "share", "spread", "r2"} <= set(shares)
     found = dict(zip(shares.parameters, shares.share, strict=True))

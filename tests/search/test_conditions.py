@@ -66,7 +66,8 @@ def test_a_branch_with_one_setting_keeps_its_odds_and_runs_once():
         return y * (weighting == "flat")
 
     methods = [{"algorithm": oracle, "space": WEIGHTING | {"width": SPACE["width"]}}]
-    result = evaluate(X, y, methods, bayes={"seeds": 0}, selection={"indices": [], "labels": []})
+    settings = {"random": {"trials": 2000}, "selection": {"indices": [], "labels": []}}
+    result = evaluate(X, y, methods, bayes={"seeds": 0}, **settings)
     assert list(result.curves.eom[:3]) == pytest.approx(1 - (2 / 3) ** np.arange(1, 4), abs=0.08)
     assert calls.count("flat") == 1
     assert result.importance.set_index("parameters").share["weighting"] > 0.99

@@ -1,4 +1,4 @@
-"""Under `--sdm conda`, a job has only the packages that its file in envs/ lists."""
+"""Under `--sdm conda` a job also sees the host's packages, which could hide a gap in envs/."""
 
 import os
 import re
@@ -12,32 +12,36 @@ from conftest import ROOT
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-SCRIPTS = {
-    "clustune": "fetch normalize prepare random_search bayes_search assess analyse borrow verify "
-    "pick",
-    "embed": "fetch_encoder embed",
-    "fanova": "analyse",
-}
 ABSENT = {"configspace", "fanova", "pyrfr"}  # These need an older Python than ours.
-# Prints the source of the scripts, and of each module of ours that they load.
+# Prints the scripts' imports, and the source of each module of ours that those load.
 LOAD = """
-import runpy, sys
-import clustune.workflow.interrupt, clustune.workflow.job
+import ast, sys
 for script in sys.argv[1:]:
-    runpy.run_path(script)
-ours = [m.__file__ for name, m in sys.modules.items() if name.startswith("clustune")]
-for path in [*sys.argv[1:], *ours]:
-    print(open(path).read() if path.endswith(".py") else "")
+    for node in ast.parse(open(script).read()).body:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            print(line := ast.unparse(node))
+            exec(line)
+for name, module in sys.modules.items():
+    print(open(module.__file__).read() if name.startswith("clustune") else "")
 """
-# Its environments are the tests' own Python.
+FANOVA = os.environ.get("CLUSTUNE_FANOVA_PYTHON")
+# Each of its environments is a Python that is there already.
 FAKE_CONDA = """#!/bin/sh
 case "$1" in
   --version) echo "conda 25.1.1" ;;
   info) echo '{{"conda_prefix": "{root}", "platform": "linux-64"}}' ;;
   config) echo '{{"get": {{"channel_priority": "strict"}}}}' ;;
-  env) while [ "$1" != --prefix ]; do shift; done; mkdir -p "$2" ;;
+  env) while [ "$1" != --prefix ]; do shift; done; mkdir -p "$2/bin"
+    grep -q pyrfr "$2.yaml" && python={fanova} || python={ours}
+    printf '#!/bin/sh\\nexec %s "$@"\\n' $python > "$2/bin/python"; chmod +x "$2/bin/python" ;;
 esac
 """
+
+
+def scripts_under(environment):
+    rules = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+    found = re.findall(r'envs/(\w+).yaml".*?"../(scripts/\w+.py)"', rules, re.S)
+    return [ROOT / "workflow" / script for name, script in found if name == environment]
 
 
 def with_requirements(names):
@@ -50,13 +54,13 @@ def with_requirements(names):
     return found
 
 
-@pytest.mark.parametrize("name", SCRIPTS)
+@pytest.mark.parametrize("name", ["clustune", "embed"])
 def test_an_environment_has_what_its_scripts_import(name):
     if name == "embed":
         pytest.importorskip("sentence_transformers")
     *_, pip = yaml.safe_load((ROOT / f"envs/{name}.yaml").read_text())["dependencies"]
     installed = with_requirements(Requirement(line).name for line in pip["pip"])
-    scripts = [ROOT / f"workflow/scripts/{script}.py" for script in SCRIPTS[name].split()]
+    scripts = scripts_under(name)
     source = subprocess.check_output([sys.executable, "-c", LOAD, *scripts], text=True)
     modules = set(re.findall(r"^(?:from|import) (\w+)", source, re.M)) - {"clustune"}
     owners = packages_distributions()
@@ -80,30 +84,20 @@ def test_a_package_that_trials_import_stops_the_run_until_it_is_there(project):
     assert list(project.table("trials").status) == ["ok"]
 
 
-@pytest.mark.parametrize(
-    "algorithm, words",
-    [
-        ("genie:f", "mine needs genie-clusters==1.2"),
-        ("own.py:f", "method 'mine' needs the module 'genie'"),
-    ],
-)
-def test_a_package_that_only_the_host_has_is_named(project, algorithm, words):
-    """The run is planned with the package, and its search is launched without."""
-    (info := project.folder / "host/genie_clusters-1.2.dist-info").mkdir(parents=True)
-    (info / "METADATA").write_text("Name: genie-clusters\nVersion: 1.2\n")
-    (info / "top_level.txt").write_text("genie\n")
-    (info.parent / "genie.py").write_text("def f(X):\n    return X[:, 0] > 0\n")
-    (project.folder / "own.py").write_text("from genie import f\n")
-    project.write(methods=[{"name": "mine", "algorithm": algorithm}])
+@pytest.mark.skipif(not FANOVA, reason="set CLUSTUNE_FANOVA_PYTHON to a Python with fanova")
+def test_the_fanova_package_gives_table_2_under_conda(project):
+    project.write(random={"trials": 60}, importance={"backend": "fanova"})
+    assert "the fanova package is not installed; run with --sdm conda" in project.run(ok=False)
+
     (conda := project.folder / "conda/bin/conda").parent.mkdir(parents=True)
-    conda.write_text(FAKE_CONDA.format(root=conda.parents[1]))
+    conda.write_text(FAKE_CONDA.format(root=conda.parents[1], fanova=FANOVA, ours=sys.executable))
     conda.chmod(0o755)
-    usual = os.environ.get("PYTHONPATH", "")
-    conda.with_name("activate").write_text(f"export PYTHONPATH={usual}\n")
-    env = os.environ | {
-        "PATH": os.pathsep.join([str(conda.parent), str(project.program.parent), os.defpath]),
-        "PYTHONPATH": os.pathsep.join([str(info.parent), usual]),
-    }
-    said = project.tables_only("--sdm", "conda", env=env, ok=False)
-    assert f"{words}, which the conda environment lacks; add the package to " in said
-    assert "envs/clustune.yaml, or run without --sdm conda" in said
+    conda.with_name("activate").write_text('export PATH="$1/bin:$PATH"\n')
+    env = os.environ | {"PATH": os.pathsep.join([str(conda.parent), os.defpath])}
+    project.tables_only("--sdm", "conda", env=env)
+    theirs = project.table("importance")
+    project.write(random={"trials": 60}).tables_only()
+    ours = project.table("importance")
+    assert theirs.r2.isna().all() and ours.r2.notna().all()
+    assert list(theirs.parameters) == ["eps", "min_samples", "eps:min_samples"]
+    assert list(theirs.share) == pytest.approx(list(ours.share), abs=0.1)

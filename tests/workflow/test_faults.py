@@ -77,7 +77,7 @@ def test_a_second_run_is_refused_and_jobs_that_outlive_the_first_are_waited_for(
 def test_a_trial_dies_with_its_job(project):
     run = start(project.write(methods=[split(pause=600)], random={"trials": 1}))
     wait_for_a_call(project, run)
-    job, worker = (p for p in run.children(recursive=True) if "random_search" in p.cmdline())
+    job, worker = (p for p in run.children(recursive=True) if "random_search" in p.cmdline()[1])
     job.kill()
     assert run.wait(60) != 0
     time.sleep(1)

@@ -13,9 +13,9 @@ from sklearn.metrics import adjusted_mutual_info_score, davies_bouldin_score
 
 import clustune
 from clustune.config.loading import load_study
+from clustune.storage.housekeeping import remove_other_metrics
 from clustune.storage.seals import seal
 from clustune.workflow.plan import Plan
-from clustune.workflow.redraw import remove_other_metrics
 
 WARD = {"name": "hac", "space": {"linkage": {"choice": ["ward"]}}}
 BAYES = {"seeds": 2, "initial": 3, "steps": 2}
@@ -61,6 +61,7 @@ def test_a_metric_that_fails_costs_its_own_curve_only():
 
 def test_a_persons_file_outlives_a_dropped_metric(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "results/.store").mkdir(parents=True)
     for metric in ("ami", "nmi"):
         (tmp_path / metric).mkdir()
         for name in ("curves.parquet", "figure1.pdf", "notes.txt"):

@@ -94,6 +94,13 @@ def test_studies_share_work_until_it_is_cleaned_or_declared_fresh(project):
     assert calls_after(project, fresh="again") == 8
 
 
+def test_a_forced_run_repeats_no_trial_and_fresh_repeats_one_methods(project):
+    assert calls_after(project, methods=[split(), split("other")]) == 16
+    project.tables_only("--forceall")
+    assert not project.take_calls()
+    assert calls_after(project, methods=[split(), split("other") | {"fresh": "again"}]) == 8
+
+
 def test_a_change_to_one_method_of_a_batch_repeats_no_work_on_the_others(project):
     def kept():
         paths = (project.results.parent / ".store/datasets").glob("*/*/*.json")

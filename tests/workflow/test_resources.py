@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -95,8 +96,9 @@ def test_the_papers_study_has_few_searches_and_each_fits_in_a_day(tmp_path, monk
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(resources, "shape", size_of)
     plan, jobs = Plan(load_study([ROOT / "studies/paper.yaml"])), Counter()
-    for _, wildcards, _ in plan.searches():
-        settings = plan.names.settings(wildcards)
+    budgets = {"trials": 250}, {"seeds": 5, "initial": 10, "steps": 50, "model": "lean"}
+    for wildcards, budget in product(plan.batches, budgets):
+        settings = plan.names.settings(wildcards) | budget
         assert resources.searching(settings, [settings["name"]], 1).minutes <= 24 * 60
         jobs[settings["name"]] += 1
     assert jobs == {name: 2 if size_of(name)[0] <= 5000 else 16 for name in jobs}

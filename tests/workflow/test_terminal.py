@@ -5,7 +5,8 @@ import signal
 import subprocess
 import sys
 import time
-from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -15,10 +16,10 @@ from conftest import ROOT, split
 from clustune.config.loading import load_study
 from clustune.core.dataset import Dataset
 from clustune.storage.arrays import write_dataset
-from clustune.workflow.activity import Activity, Counter, activities
 from clustune.workflow.plan import Plan
-from clustune.workflow.progress import Estimate, Progress, Search
+from clustune.workflow.progress import Counter, Estimate, Progress, count_trials
 
+BOTH = ["iris", "wine"]
 LINE = "clustune: interrupted; the same command resumes from here"
 
 
@@ -58,43 +59,41 @@ def test_ctrl_c_gives_one_line(project, how):
     assert "Traceback" not in said
 
 
-def test_the_line_says_what_is_being_built(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    progress = Progress()
-    progress.start([Search("a", tmp_path / "a/b/c.json", 75)])
-    progress.finish()
-    for script, words in {
-        "normalize": "reading iris",
-        "embed": "embedding iris",
-        "prepare": "building an index of iris",
-        "analyse": "analysing iris",
-    }.items():
-        with Activity("1", script, "iris").shown():
-            assert progress.line(0) == words
-    Counter("a").add()
-    with Activity("1", "random_search", "a").shown(), Activity("2", "bayes_search", "b").shown():
-        assert progress.line(0) == "1 of 75 trials; searching 2 datasets"
-    with Activity("1", "figure", "").shown():
-        assert activities() == ["drawing"]
+def job(rule, **wildcards):
+    path = f"{wildcards['dataset']}/batch/{rule}.json"
+    return SimpleNamespace(name=rule, wildcards=wildcards, output=[path])
 
 
-def test_the_count_stops_at_the_size_of_a_space(project, monkeypatch):
+def test_the_line_counts_trials_up_to_the_size_of_a_space_and_names_the_jobs(project, monkeypatch):
     monkeypatch.chdir(project.folder)
-    budgets = {"random": {"trials": 250}, "bayes": {"seeds": 5}}
-    plan = Plan(load_study([project.write(methods=["hac-gold"], **budgets).study]))
-    assert [most for _, _, most in plan.searches()] == [7, 5 * 7]
+    plan = Plan(load_study([project.write(methods=["hac-gold"]).study]))
+    gold = plan.names.settings(plan.batches[0])
+    assert count_trials(gold | {"trials": 250, "tries": 0}) == 7
+    assert count_trials(gold | {"seeds": 5, "initial": 10, "steps": 50}) == 5 * 7
+
+    plan = Plan(load_study([project.write(methods=["hac", "dbscan"], datasets=BOTH).study]))
+    iris, wine = (job("random_search", **b, trials="250", tries="0") for b in plan.batches)
+    progress, running = Progress(plan.names), []
+    progress.start([iris], running)
+    progress.finish()
+    assert progress.line(0) == "waiting for a job to start"
+    running.append(job("normalize", dataset=iris.wildcards["dataset"]))
+    assert progress.line(0) == "normalize on iris"
 
     # On 150 rows, hac has 7 linkages for each of 2 to 13 clusters.
-    plan = Plan(load_study([project.write(methods=["hac", "dbscan"], **budgets).study]))
-    _, job, most = next(plan.searches())
-    progress = Progress()
-    progress.start(
-        [Search("a", project.folder / "a/b.json", most, partial(plan.count_trials, job))]
-    )
-    progress.finish()
-    write_dataset(project.folder / "matrix.npz", Dataset(np.zeros((150, 4))))
-    Counter("a").add()
-    assert progress.line(0).startswith(f"1 of {7 * 12 + 250} trials")
+    write_dataset(Path(iris.wildcards["dataset"], "matrix.npz"), Dataset(np.zeros((150, 4))))
+    Counter(Path(iris.output[0])).add()
+    running[:] = iris, wine
+    assert progress.line(0) == f"1 of {7 * 12 + 250} trials; random_search on 2 datasets"
+
+
+def test_a_failed_job_gives_its_cause_and_its_log_and_no_traceback(project):
+    (project.folder / "a.csv").write_text("x,y,z\n1,2,a\n3,4,b\n")
+    said = project.write(datasets=[{"name": "a", "path": "a.csv", "label": "w"}]).run(ok=False)
+    cause, job = (line for line in said.splitlines() if line.startswith("clustune: "))
+    assert "'w'" in cause
+    assert "Traceback" in (project.folder / job.split("log: ")[1].rstrip(")")).read_text()
+    assert not any(word in said for word in ("Traceback", "CalledProcessError", "wildcards"))
 
 
 def shown(fractions):
@@ -121,12 +120,9 @@ from clustune.workflow import interrupt
 
 JOB = '''
 import sys, time
-from clustune.workflow.interrupt import run_has_ended
-if not run_has_ended():
-    time.sleep(2)
-    print("late", file=sys.stderr)
+time.sleep(20)
+print("late", file=sys.stderr)
 '''
-os.environ["CLUSTUNE_RUN"] = str(os.getpid())
 
 def start_jobs():
     while True:

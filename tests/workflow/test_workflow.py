@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -6,9 +7,12 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from conftest import ROOT, Project, split
+from jsonschema import Draft202012Validator
 from sklearn.datasets import load_iris
 
 from clustune import evaluate
+from clustune.config.loading import read_yaml
+from clustune.config.schema import study_schema
 
 SEARCH = {
     "methods": ["mbkm", "hac-gold"],
@@ -25,7 +29,9 @@ def test_a_study_gives_every_output_and_the_same_tables_at_any_cores(project, tm
     assert project.table("agreement").agrees.all()
     assert "Nothing to be done" in project.run()
     project.run("--report", "snakemake.html")
-    assert "fANOVA" in (project.folder / "snakemake.html").read_text()
+    page = (project.folder / "snakemake.html").read_text()
+    for words in ("fANOVA", "each suite of datasets", "(dashed)", "mean ranks", "against seconds"):
+        assert words in page
 
     serial = Project(tmp_path_factory.mktemp("serial")).write(**SEARCH)
     serial.tables_only("--cores", 1)
@@ -54,7 +60,63 @@ def test_a_configfile_inherits_nothing_from_the_quickstart(project):
     )
     command = [sys.executable, "-m", "snakemake", "-ns", ROOT / "Snakefile", "--configfile"]
     output = subprocess.check_output([*command, project.study], cwd=project.folder, text=True)
-    assert sorted(re.findall(r"output: .*/bayes-(.*).json", output)) == ["2x10+50", "5x10+50"]
+    assert sorted(re.findall(r"output: .*/bayes-(.*).json", output)) == [
+        "2x10+50-lean",
+        "5x10+50-lean",
+    ]
+
+
+MODULES = """
+module first:
+    snakefile: "{snakefile}"
+    config: {{"name": "one", "datasets": ["iris"], "methods": "hac-gold", "bayes": {{"seeds": 0}}}}
+
+module second:
+    snakefile: "{snakefile}"
+    config: {{"study": "study.yaml"}}
+
+use rule * from first as first_*
+use rule * from second as second_*
+
+rule mine:
+    default_target: True
+    input: "results/one/table2.csv", "results/test/table2.csv"
+    output: "both.csv"
+    shell: "cat {{input}} > {{output}}"
+"""
+
+
+def test_two_studies_run_as_modules_of_a_users_workflow(project):
+    project.write(methods=[split()])
+    (project.folder / "Snakefile").write_text(MODULES.format(snakefile=ROOT / "Snakefile"))
+    subprocess.run([sys.executable, "-m", "snakemake", "-c2"], cwd=project.folder, check=True)
+    both = (project.folder / "both.csv").read_text()
+    assert "HAC" in both and "split" in both
+    assert len(project.take_calls()) == 8
+
+
+def test_a_configfile_is_read_as_people_mean_it(project):
+    project.study.write_text(
+        "name: no\ndatasets: [iris]\nmethods: [{name: dbscan, space: {eps: {float: [1e-6, 1]}}}]"
+    )
+    command = [sys.executable, "-m", "snakemake", "-ns", ROOT / "Snakefile", "--configfile"]
+    command += [project.study, "--config", "random={trials: 7}"]
+    output = subprocess.check_output(command, cwd=project.folder, text=True)
+    assert "results/no/table2.csv" in output and "/random-7+0.json" in output
+    assert "/random-9+0.json" in project.run("-n", "--config", "random={trials: 9}")
+
+
+def test_the_schema_is_current_and_takes_the_studies_and_refuses_a_typo():
+    text = (ROOT / "workflow/schemas/study.schema.json").read_text()
+    assert text == study_schema(), "run `make schema`"
+    validator = Draft202012Validator(json.loads(text))
+    for path in [
+        ROOT / "config.yaml",
+        *ROOT.glob("studies/*.yaml"),
+        *ROOT.glob("src/*/cli/*.yaml"),
+    ]:
+        validator.validate(read_yaml(path))
+    assert not validator.is_valid({"name": "a", "datasets": ["iris"], "random": {"trails": 1}})
 
 
 def test_scores_agree_with_the_authors(project, shared):
@@ -84,13 +146,13 @@ def test_planning_loads_no_numerical_library(project):
     project.write(methods=["mbkm", "hac", "birch", "dbscan", "hdbscan"], portfolio={"tries": 3})
     code = """
 import sys
-from itertools import product
 from pathlib import Path
 from clustune.config.code import check_code
 from clustune.config.loading import load_study
-from clustune.workflow.published import Plan, published_settings
+from clustune.workflow import progress, resources
+from clustune.workflow.plan import Plan
 check_code(study := load_study([Path("study.yaml")]))
-published_settings(Plan(study))
+Plan(study).provenance()
 print(*{"numpy", "pandas", "scipy", "sklearn", "numba"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", code], cwd=project.folder) == b"\n"
@@ -113,7 +175,7 @@ def test_the_docs_show_the_rule_graph(project):
         for left, right in re.findall(r"^  (.+) --> (.+)$", page, re.M)
         for a, b in product(left.split(" & "), right.split(" & "))
     }
-    # Its one built-in method is borrowed, and not gold; and its datasets have labels.
-    unseen = {"prepare", "verify", "figure3", "pick"}
+    # Its one built-in method is borrowed, its datasets have labels, and its forest is ours.
+    unseen = {"prepare", "verify", "pick", "fanova"}
     assert all(unseen & set(edge) for edge in drawn - edges)
     assert {name for edge in drawn for name in edge} == {*names.values(), *unseen} - {"all"}

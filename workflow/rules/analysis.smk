@@ -1,120 +1,163 @@
+# A batch's searches at this study's budgets.
+RANDOM = expand(
+    rules.random_search.output,
+    trials=study.random.trials,
+    tries=study.portfolio.tries,
+    allow_missing=True,
+)
+BAYES = expand(
+    rules.bayes_search.output,
+    initial=study.bayes.initial,
+    steps=study.bayes.steps,
+    model=study.bayes_model,
+    allow_missing=True,
+)
+
+
 rule pick:
     """Cluster a dataset that has no labels, as `clustune cluster` does."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
-        encoder=expand("<store>/fetch_encoder/{encoder}.json", encoder=named("encoders")),
+        encoder=expand("<store>/fetch_encoder/{encoder}.json", encoder=setting("encoders")),
     output:
         picked="<store>/datasets/{dataset}/{picker}/picked.json",
     log:
-        "<store>/logs/{dataset}.{picker}.pick.log",
+        "<logs>/{dataset}.{picker}.pick.log",
     conda:
-        ENV
+        "../../envs/clustune.yaml"
     threads: 4
     resources:
-        mem_mb=memory(picking),
-        runtime=minutes(picking),
+        mem_mb=memory(needs.picking),
+        runtime=minutes(needs.picking),
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("pick")
+        entry=setting("entry"),
+        checksums=setting("checksums"),
+        encoder_folder=setting("folder"),
+        seed=study.seed,
+        allow_missing=no_rerun(study.allow_missing),
+    script:
+        "../scripts/pick.py"
 
 
 rule assess:
     """Find how selectors fare with each method in a batch, and how easy it is to tune."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
-        index=expand("<store>/datasets/{{dataset}}/{index}/index.npz", index=named("indexes")),
-        random=expand(
-            "<store>/datasets/{{dataset}}/{{batch}}/random-{trials}+{tries}.json",
-            trials=study.random.trials,
-            tries=study.portfolio.tries,
+        index_file=expand(
+            "<store>/datasets/{{dataset}}/{index}/index.npz", index=setting("indexes")
         ),
-        bayes=expand(
-            "<store>/datasets/{{dataset}}/{{batch}}/bayes-{seeds}x{initial}+{steps}.json",
-            seeds=bayes_seeds,
-            initial=study.bayes.initial,
-            steps=study.bayes.steps,
+        random=RANDOM,
+        bayes=expand(BAYES, seeds=bayes_seeds, allow_missing=True),
+        picked=lambda wildcards: each(
+            rules.pick.output.picked, [j for j in plan.picks if j["dataset"] == wildcards.dataset]
         ),
-        picked=picked_of,
     output:
         assessments="<store>/datasets/{dataset}/{assessment}/{batch}.assessments.json",
     log:
-        "<store>/logs/{dataset}.{batch}.{assessment}.assess.log",
+        "<logs>/{dataset}.{batch}.{assessment}.assess.log",
     conda:
-        ENV
+        "../../envs/clustune.yaml"
     resources:
-        mem_mb=memory(searching),
-        runtime=minutes(searching),
+        mem_mb=memory(needs.searching),
+        runtime=minutes(needs.searching),
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch_within_memory("assess")
+        dataset=setting("name"),
+        methods=setting("methods"),
+        adapts=setting("adapts"),
+        own_file=setting("own_file"),
+        max_t=study.max_t,
+        selection=study.selection,
+        memory_mb=job_memory,
+    script:
+        "../scripts/assess.py"
 
 
 rule analyse:
     """Collect one dataset's trials, and estimate its EoM curves and its fANOVA."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
-        random=expand(
-            "<store>/datasets/{{dataset}}/{batch}/random-{trials}+{tries}.json",
-            batch=named("searched"),
-            trials=study.random.trials,
-            tries=study.portfolio.tries,
-        ),
-        bayes=expand(
-            "<store>/datasets/{{dataset}}/{batch}/bayes-{seeds}x{initial}+{steps}.json",
-            batch=named("searched"),
-            seeds=bayes_seeds,
-            initial=study.bayes.initial,
-            steps=study.bayes.steps,
-        ),
+        random=expand(RANDOM, batch=setting("batches"), allow_missing=True),
+        bayes=expand(BAYES, batch=setting("batches"), seeds=bayes_seeds, allow_missing=True),
         borrowed=expand(
-            "<store>/datasets/{{dataset}}/{loan}/borrowed-trials.json", loan=named("loans")
+            "<store>/datasets/{{dataset}}/{loan}/borrowed-trials.json", loan=setting("loans")
         ),
     output:
         trials="<store>/datasets/{dataset}/{analysis}/trials.parquet",
         curves="<store>/datasets/{dataset}/{analysis}/curves.parquet",
         cost_curves="<store>/datasets/{dataset}/{analysis}/cost_curves.parquet",
         other_curves="<store>/datasets/{dataset}/{analysis}/other_curves.parquet",
-        shares="<store>/datasets/{dataset}/{analysis}/importance.parquet",
+        encoded="<store>/datasets/{dataset}/{analysis}/encoded_trials.parquet",
+        importance="<store>/datasets/{dataset}/{analysis}/forest.parquet",
         marginals="<store>/datasets/{dataset}/{analysis}/marginals.json",
     log:
-        "<store>/logs/{dataset}.{analysis}.analyse.log",
+        "<logs>/{dataset}.{analysis}.analyse.log",
     conda:
-        FANOVA_ENV if study.importance.backend == "fanova" else ENV
+        "../../envs/clustune.yaml"
     resources:
-        mem_mb=memory(analysing),
-        runtime=minutes(analysing),
+        mem_mb=memory(needs.analysing),
+        runtime=minutes(needs.analysing),
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("analyse")
+        dataset=setting("name"),
+        methods=setting("methods"),
+        metric=study.tuned_metric,
+        other_metrics=study.other_metrics,
+        max_t=study.max_t,
+        bayes=study.bayes,
+        importance=study.importance,
+        seed=study.seed,
+    script:
+        "../scripts/analyse.py"
+
+
+rule fanova:
+    """Estimate the importance with the package that the paper used."""
+    input:
+        trials="<store>/datasets/{dataset}/{analysis}/encoded_trials.parquet",
+    output:
+        importance="<store>/datasets/{dataset}/{analysis}/fanova.parquet",
+    log:
+        "<logs>/{dataset}.{analysis}.fanova.log",
+    conda:
+        "../../envs/fanova.yaml"
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    params:
+        seed=study.seed,
+    script:
+        "../scripts/fanova_package.py"
 
 
 rule aggregate:
     """Join the datasets' tables into the study's."""
     input:
-        matrices=each("<store>/datasets/{dataset}/matrix.npz", plan.analyses),
-        trials=each("<store>/datasets/{dataset}/{analysis}/trials.parquet", plan.analyses),
-        curves=each("<store>/datasets/{dataset}/{analysis}/curves.parquet", plan.analyses),
-        cost_curves=each("<store>/datasets/{dataset}/{analysis}/cost_curves.parquet", plan.analyses),
-        importance=each("<store>/datasets/{dataset}/{analysis}/importance.parquet", plan.analyses),
-        agreement=each("<store>/datasets/{dataset}/{check}/agreement.parquet", plan.checks),
+        matrices=each(rules.normalize.output.matrix, plan.analyses),
+        trials=each(rules.analyse.output.trials, plan.analyses),
+        curves=each(rules.analyse.output.curves, plan.analyses),
+        cost_curves=each(rules.analyse.output.cost_curves, plan.analyses),
+        other_curves=each(rules.analyse.output.other_curves, plan.analyses),
+        importance=each(
+            "<store>/datasets/{dataset}/{analysis}/{backend}.parquet",
+            plan.analyses,
+            backend=study.importance.backend,
+        ),
+        agreement=each(rules.verify.output.agreement, plan.checks),
     output:
         trials="<study>/trials.parquet",
         curves="<study>/curves.parquet",
         cost_curves="<study>/cost_curves.parquet",
+        other_curves=[f"<study>/{metric.slug}/curves.parquet" for metric in study.other_metrics],
         importance="<study>/importance.parquet",
         agreement="<study>/agreement.parquet",
         provenance="<study>/provenance.json",
     log:
-        f"<store>/logs/{study.name}.aggregate.log",
+        f"<logs>/{study.name}.aggregate.log",
     localrule: True
+    conda:
+        "../../envs/clustune.yaml"
     params:
-        files=files,
-        settings=settings_of("aggregate"),
-    run:
-        here("aggregate", params, log)
+        provenance=plan.provenance(),
+        datasets={job["dataset"]: plan.names[job["dataset"]] for job in plan.analyses},
+        relative_paths=study.relative_paths,
+    script:
+        "../scripts/aggregate.py"

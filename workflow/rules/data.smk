@@ -1,87 +1,98 @@
 # These run first, so that a bad file is reported before any search starts.
+# A download is marked `update`, so that not even a forced run deletes it: there may be no network.
 
 
 rule fetch:
     """Get a catalogue dataset as a table."""
     output:
-        table="<store>/fetch/{source}.parquet",
+        table=update("<store>/fetch/{source}.parquet"),
     log:
-        "<store>/logs/{source}.fetch.log",
+        "<logs>/{source}.fetch.log",
     priority: 2
     localrule: True
     conda:
-        ENV
+        "../../envs/clustune.yaml"
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("fetch")
+        dataset=setting("name"),
+        source=setting("source"),
+        network=no_rerun(study.network.model_dump()),
+        allow_missing=no_rerun(study.allow_missing),
+    script:
+        "../scripts/fetch.py"
 
 
 rule fetch_encoder:
     """Copy a sentence encoder from the hub."""
     output:
-        encoder="<store>/fetch_encoder/{encoder}.json",
+        encoder=update("<store>/fetch_encoder/{encoder}.json"),
     log:
-        "<store>/logs/{encoder}.fetch_encoder.log",
+        "<logs>/{encoder}.fetch_encoder.log",
     priority: 2
     localrule: True
     conda:
-        EMBED_ENV
+        "../../envs/embed.yaml"
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("fetch_encoder")
+        encoder=setting("encoder"),
+        network=no_rerun(study.network.model_dump()),
+        allow_missing=no_rerun(study.allow_missing),
+    script:
+        "../scripts/fetch_encoder.py"
 
 
 rule download:
     """Fetch all that needs a network, and stop there."""
     input:
-        expand("<store>/fetch/{source}.parquet", source=plan.data.sources),
-        expand("<store>/fetch_encoder/{encoder}.json", encoder=plan.data.encoders),
+        expand(rules.fetch.output, source=plan.data.sources),
+        expand(rules.fetch_encoder.output, encoder=plan.data.encoders),
 
 
 rule embed:
     """Turn texts into vectors, on a GPU if there is one."""
     input:
-        table=expand("<store>/fetch/{source}.parquet", source=named("sources")),
-        encoder=expand("<store>/fetch_encoder/{encoder}.json", encoder=named("encoders")),
+        table=expand("<store>/fetch/{source}.parquet", source=setting("sources")),
+        encoder=expand("<store>/fetch_encoder/{encoder}.json", encoder=setting("encoders")),
     output:
         embeddings="<store>/embed/{texts}.npz",
     log:
-        "<store>/logs/{texts}.embed.log",
+        "<logs>/{texts}.embed.log",
     priority: 1
     conda:
-        EMBED_ENV
+        "../../envs/embed.yaml"
     threads: 8
     resources:
-        mem_mb=memory(reading),
-        runtime=minutes(reading),
+        mem_mb=memory(needs.reading),
+        runtime=minutes(needs.reading),
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("embed")
+        entry=setting("entry"),
+        checksums=setting("checksums"),
+        encoder_folder=setting("folder"),
+        cache=setting("cache"),
+        allow_missing=no_rerun(study.allow_missing),
+    script:
+        "../scripts/embed.py"
 
 
 rule normalize:
     """Read a table into a matrix and preprocess it."""
     input:
-        table=expand("<store>/fetch/{source}.parquet", source=named("sources")),
-        embeddings=expand("<store>/embed/{texts}.npz", texts=named("texts")),
+        table=expand("<store>/fetch/{source}.parquet", source=setting("sources")),
+        embeddings=expand("<store>/embed/{texts}.npz", texts=setting("texts")),
     output:
         matrix="<store>/datasets/{dataset}/matrix.npz",
     log:
-        "<store>/logs/{dataset}.normalize.log",
+        "<logs>/{dataset}.normalize.log",
     priority: 2
     conda:
-        ENV
+        "../../envs/clustune.yaml"
     resources:
-        mem_mb=memory(reading),
-        runtime=minutes(reading),
+        mem_mb=memory(needs.reading),
+        runtime=minutes(needs.reading),
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("normalize")
+        entry=setting("entry"),
+        checksums=setting("checksums"),
+        preprocess=setting("preprocess"),
+        seed=setting("preprocess_seed"),
+        adapts=setting("adapts"),
+        allow_missing=no_rerun(study.allow_missing),
+    script:
+        "../scripts/normalize.py"

@@ -3,67 +3,76 @@ rule prepare:
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
     output:
-        index="<store>/datasets/{dataset}/{index}/index.npz",
+        index_file="<store>/datasets/{dataset}/{index}/index.npz",
     log:
-        "<store>/logs/{dataset}.{index}.prepare.log",
+        "<logs>/{dataset}.{index}.prepare.log",
     priority: 1
     conda:
-        ENV
+        "../../envs/clustune.yaml"
     threads: index_threads
     resources:
-        mem_mb=memory(indexing),
-        runtime=minutes(indexing),
+        mem_mb=memory(needs.indexing),
+        runtime=minutes(needs.indexing),
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch_within_memory("prepare")
+        algorithm=setting("algorithm"),
+        fresh=setting("fresh"),
+        memory_mb=job_memory,
+    script:
+        "../scripts/prepare.py"
 
 
 rule random_search:
     """Try independent random settings of each method in a batch, then those of its portfolio."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
-        index=expand("<store>/datasets/{{dataset}}/{index}/index.npz", index=named("indexes")),
+        index_file=expand(
+            "<store>/datasets/{{dataset}}/{index}/index.npz", index=setting("indexes")
+        ),
     output:
         trials="<store>/datasets/{dataset}/{batch}/random-{trials}+{tries}.json",
     log:
-        "<store>/logs/{dataset}.{batch}.{trials}+{tries}.random_search.log",
+        "<logs>/{dataset}.{batch}.{trials}+{tries}.random_search.log",
     conda:
-        ENV
+        "../../envs/clustune.yaml"
     threads: search_threads
     resources:
-        mem_mb=memory(searching),
-        runtime=minutes(searching),
+        mem_mb=memory(needs.searching),
+        runtime=minutes(needs.searching),
     params:
-        files=files,
-        settings=stored_settings,
+        dataset=setting("name"),
+        methods=setting("methods"),
+        adapts=setting("adapts"),
+        memory_mb=job_memory,
         memory_raised=memory_raised("random_search"),
-    shell:
-        launch_within_memory("random_search")
+    script:
+        "../scripts/random_search.py"
 
 
 rule bayes_search:
     """Run Bayesian search once for each method in a batch and each seed."""
     input:
         matrix="<store>/datasets/{dataset}/matrix.npz",
-        index=expand("<store>/datasets/{{dataset}}/{index}/index.npz", index=named("indexes")),
+        index_file=expand(
+            "<store>/datasets/{{dataset}}/{index}/index.npz", index=setting("indexes")
+        ),
     output:
-        trials="<store>/datasets/{dataset}/{batch}/bayes-{seeds}x{initial}+{steps}.json",
+        trials="<store>/datasets/{dataset}/{batch}/bayes-{seeds}x{initial}+{steps}-{model}.json",
     log:
-        "<store>/logs/{dataset}.{batch}.{seeds}x{initial}+{steps}.bayes_search.log",
+        "<logs>/{dataset}.{batch}.{seeds}x{initial}+{steps}-{model}.bayes_search.log",
     conda:
-        ENV
+        "../../envs/clustune.yaml"
     threads: search_threads
     resources:
-        mem_mb=memory(searching),
-        runtime=minutes(searching),
+        mem_mb=memory(needs.searching),
+        runtime=minutes(needs.searching),
     params:
-        files=files,
-        settings=stored_settings,
+        dataset=setting("name"),
+        methods=setting("methods"),
+        adapts=setting("adapts"),
+        memory_mb=job_memory,
         memory_raised=memory_raised("bayes_search"),
-    shell:
-        launch_within_memory("bayes_search")
+    script:
+        "../scripts/bayes_search.py"
 
 
 rule borrow:
@@ -74,18 +83,17 @@ rule borrow:
         trials="<store>/datasets/{dataset}/{loan}/borrowed-trials.json",
         assessments="<store>/datasets/{dataset}/{loan}/borrowed-assessments.json",
     log:
-        "<store>/logs/{dataset}.{loan}.borrow.log",
+        "<logs>/{dataset}.{loan}.borrow.log",
     priority: 2
     conda:
-        ENV
+        "../../envs/clustune.yaml"
     resources:
-        mem_mb=memory(analysing),
-        runtime=minutes(analysing),
+        mem_mb=memory(needs.analysing),
+        runtime=minutes(needs.analysing),
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("borrow")
+        loan=setting("loan"),
+    script:
+        "../scripts/borrow.py"
 
 
 rule verify:
@@ -95,14 +103,15 @@ rule verify:
     output:
         agreement="<store>/datasets/{dataset}/{check}/agreement.parquet",
     log:
-        "<store>/logs/{dataset}.{check}.verify.log",
+        "<logs>/{dataset}.{check}.verify.log",
     conda:
-        ENV
+        "../../envs/clustune.yaml"
     resources:
-        mem_mb=memory(verifying),
-        runtime=minutes(verifying),
+        mem_mb=memory(needs.verifying),
+        runtime=minutes(needs.verifying),
     params:
-        files=files,
-        settings=stored_settings,
-    shell:
-        launch("verify")
+        dataset=setting("name"),
+        methods=setting("methods"),
+        adapts=setting("adapts"),
+    script:
+        "../scripts/verify.py"

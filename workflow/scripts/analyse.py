@@ -1,40 +1,31 @@
 import pandas as pd
 
 from clustune.analysis.curves import Axes
-from clustune.config.study import Importance
-from clustune.core.method import Method
-from clustune.core.metric import Metric
 from clustune.experiment.analyses import Analyses, timed_table
 from clustune.storage.files import write_json
 from clustune.storage.tables import read_table, table, write_table
-from clustune.workflow.job import Job
+from clustune.workflow.job import running
 from clustune.workflow.resources import sizes_in
 from clustune.workflow.stored import read_trials
 
+inputs, output, params = snakemake.input, snakemake.output, snakemake.params
 
-def main(
-    job: Job,
-    name: str,
-    methods: list[Method],
-    metric: Metric,
-    others: list[Metric],
-    max_t: int,
-    initial: int,
-    steps: int,
-    importance: Importance,
-    seed: int,
-) -> None:
-    order = {method.name: place for place, method in enumerate(methods)}
-    own = sorted(read_trials(job.present("random", "bayes")), key=lambda t: order[t["method"]])
-    write_table(job.output("trials"), timed_table(read_trials(job.present("borrowed")) + own))
+with running(snakemake):
+    order = {method.name: place for place, method in enumerate(params.methods)}
+    own = sorted(read_trials([*inputs.random, *inputs.bayes]), key=lambda t: order[t["method"]])
+    write_table(output.trials, timed_table(read_trials(inputs.borrowed) + own))
 
-    analyses = Analyses(read_table(job.output("trials")), methods, sizes_in(job.input("matrix")))
-    axes = Axes(max_t, initial, steps)
-    write_table(job.output("curves"), analyses.curves(metric, axes))
-    write_table(job.output("cost_curves"), analyses.cost_curves(metric, max_t))
-    parts = [analyses.other_curves(metric, o, axes).assign(metric=o.slug) for o in others]
-    write_table(job.output("other_curves"), pd.concat(parts or [table("curves", [])]))
+    analyses = Analyses(read_table(output.trials), params.methods, sizes_in(inputs.matrix))
+    metric, axes = params.metric, Axes(params.max_t, params.bayes.initial, params.bayes.steps)
+    write_table(output.curves, analyses.curves(metric, axes))
+    write_table(output.cost_curves, analyses.cost_curves(metric, params.max_t))
+    others = [
+        analyses.other_curves(metric, other, axes).assign(metric=other.slug)
+        for other in params.other_metrics
+    ]
+    write_table(output.other_curves, pd.concat(others or [table("curves", [])]))
 
-    shares, marginals = analyses.importance(importance, seed)
-    write_table(job.output("shares"), shares)
-    write_json(job.output("marginals"), {name: marginals})
+    shares, marginals = analyses.importance(params.importance, params.seed)
+    write_table(output.importance, shares)
+    write_table(output.encoded, analyses.encoded_trials(params.importance, params.seed))
+    write_json(output.marginals, {params.dataset: marginals})

@@ -1,20 +1,24 @@
 from functools import partial
+from pathlib import Path
 
 from clustune.core.trial import Trial
-from clustune.storage.files import write_json
-from clustune.workflow.batch import Batch, Member, remembered
-from clustune.workflow.job import Job
+from clustune.workflow.batch import Batch, remembered
+from clustune.workflow.batching import PlannedMethod
+from clustune.workflow.job import running
 from clustune.workflow.shortfall import lacked_memory
 
+budget, output = snakemake.wildcards, Path(snakemake.output.trials)
 
-def main(job: Job, seeds: int, initial: int, steps: int) -> None:
-    batch, rows, output = Batch(job), [], job.output("trials")
 
-    def search(member: Member) -> list[Trial]:
-        with batch.experiment(member) as experiment:
-            return experiment.bayes(seeds, initial, steps)
+def search(method: PlannedMethod) -> list[Trial]:
+    seeds, initial, steps = int(budget.seeds), int(budget.initial), int(budget.steps)
+    with batch.experiment(method) as experiment:
+        return experiment.bayes(seeds, initial, steps, budget.model)
 
-    for member in batch:
-        path = job.input("matrix").parent / member.key / output.name
-        rows += remembered(path, partial(search, member), lambda made: not lacked_memory(made))
-    write_json(output, rows)
+
+with running(snakemake, library_threads=1):
+    batch, trials = Batch(snakemake), []
+    for method in snakemake.params.methods:
+        part = output.parents[1] / method.key / output.name
+        trials += remembered(part, partial(search, method), lambda made: not lacked_memory(made))
+    batch.write(trials)

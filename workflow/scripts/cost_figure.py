@@ -1,8 +1,10 @@
+from pathlib import Path
+
 from clustune.report.cost import draw_costs
 from clustune.report.figures import save
 from clustune.storage.tables import read_table
-from clustune.workflow.job import Job
+from clustune.workflow.job import running
 
-
-def main(job: Job, layout: dict) -> None:
-    save(draw_costs(layout, read_table(job.input("cost_curves"))), map(job.output, job.outputs))
+with running(snakemake):
+    curves = read_table(snakemake.input.cost_curves)
+    save(draw_costs(snakemake.params.layout, curves), map(Path, snakemake.output))

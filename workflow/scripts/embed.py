@@ -9,21 +9,20 @@ from clustune.errors import blame
 from clustune.storage.arrays import write_dataset
 from clustune.storage.files import read_json
 from clustune.storage.places import STORE
-from clustune.workflow.job import Job
+from clustune.workflow.job import running, tell
 
 BATCH_SIZE = 512  # Another size would round the vectors otherwise, and orphan stored trials.
+params, entry = snakemake.params, snakemake.params.entry
 
 
-def main(job: Job, entry: dict, folder: str | None, cache: str) -> None:
+def progress(share: float) -> None:
+    tell(f"{entry['name']}: embedded {round(share * len(data.X)):,} of {len(data.X):,} texts")
+
+
+with running(snakemake):
     with blame(entry["name"]):
-        path = Path(entry["path"] or job.input("table"))
-        data = load(path, Options.of(entry))
-
-    def progress(share: float) -> None:
-        done = round(share * len(data.X))
-        job.tell(f"{entry['name']}: embedded {done:,} of {len(data.X):,} texts")
-
-    folder = folder or read_json(job.input("encoder"))["folder"]
-    encoder = CachedEncoder(torch_model(folder), STORE / "embeddings" / cache)
+        data = load(Path(entry["path"] or snakemake.input.table[0]), Options.of(entry))
+    folder = params.encoder_folder or read_json(snakemake.input.encoder[0])["folder"]
+    encoder = CachedEncoder(torch_model(folder), STORE / "embeddings" / params.cache)
     X = encoder.embed(list(data.X), BATCH_SIZE, progress)
-    write_dataset(job.output("embeddings"), replace(data, X=X))
+    write_dataset(snakemake.output.embeddings, replace(data, X=X))

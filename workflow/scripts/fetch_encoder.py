@@ -1,9 +1,12 @@
+from pathlib import Path
+
 from clustune.data.sources.downloads import save_encoder
 from clustune.storage.files import write_json
-from clustune.workflow.job import Job
+from clustune.workflow.job import running, tell
 
+params, note = snakemake.params, Path(snakemake.output.encoder)
 
-def main(job: Job, encoder: str) -> None:
-    folder = job.output("encoder").with_suffix("")
-    save_encoder(encoder, folder, job.runtime["network"] | {"tell": job.tell})
-    write_json(job.output("encoder"), {"folder": str(folder)})
+with running(snakemake):
+    if not note.exists():
+        save_encoder(params.encoder, note.with_suffix(""), params.network | {"tell": tell})
+        write_json(note, {"folder": str(note.with_suffix(""))})

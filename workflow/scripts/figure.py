@@ -1,12 +1,15 @@
+from pathlib import Path
+
 from clustune.analysis.curves import suite_curves
 from clustune.errors import listed
 from clustune.report.figures import draw, save
 from clustune.storage.tables import read_table
-from clustune.workflow.job import Job
+from clustune.workflow.job import running
 
+layout = snakemake.params.layout
 
-def main(job: Job, layout: dict) -> None:
-    curves = read_table(job.input("curves"))
+with running(snakemake):
+    curves = read_table(snakemake.input.curves)
     curves = curves[curves.method.isin([style["name"] for style in layout["methods"]])]
     panels, left_out = [], []
     for panel in layout["panels"]:
@@ -18,4 +21,4 @@ def main(job: Job, layout: dict) -> None:
         panels.append(rows)
         left_out += [name for name in panel["datasets"] if name not in used]
     notes = [f"Left out for missing results: {listed(left_out, 6)}."] if left_out else []
-    save(draw({**layout, "notes": notes}, panels), map(job.output, job.outputs))
+    save(draw({**layout, "notes": notes}, panels), map(Path, snakemake.output))

@@ -1,9 +1,15 @@
+from pathlib import Path
+
 from clustune.report.diagnostics import draw_marginals
 from clustune.report.figures import save
-from clustune.storage.files import read_json
-from clustune.workflow.job import Job
+from clustune.workflow.job import running
+from clustune.workflow.stored import read_by_dataset
 
+params = snakemake.params
 
-def main(job: Job, dataset: str, styles: dict, metric: str) -> None:
-    found = [read_json(path)[dataset] for path in job.present("marginals")] or [{}]
-    save(draw_marginals(found[0], styles, metric, dataset), map(job.output, job.outputs))
+with running(snakemake):
+    marginals = read_by_dataset(snakemake.input.marginals).get(params.dataset, {})
+    save(
+        draw_marginals(marginals, params.styles, params.metric, params.dataset),
+        map(Path, snakemake.output),
+    )

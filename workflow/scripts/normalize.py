@@ -9,24 +9,22 @@ from clustune.data.reading import read_file
 from clustune.errors import blame
 from clustune.experiment.defaults import preprocess_for_study
 from clustune.storage.arrays import load_dataset, write_dataset
-from clustune.workflow.job import Job
+from clustune.workflow.job import running, tell
+
+params, entry = snakemake.params, snakemake.params.entry
 
 
-def read(job: Job, entry: dict) -> Dataset:
-    if job.inputs.get("embeddings"):
-        return load_dataset(job.input("embeddings"))
-    options = Options.of(entry)
+def read(options: Options) -> Dataset:
+    if snakemake.input.embeddings:
+        return load_dataset(snakemake.input.embeddings[0])
     if entry["path"]:
         return load(Path(entry["path"]), options)
-    sheet = replace(read_file(job.input("table"), options), declared=True)
+    sheet = replace(read_file(Path(snakemake.input.table[0]), options), declared=True)
     return to_dataset(sheet, replace(options, label=options.label or sheet.names[-1], ids="none"))
 
 
-def main(
-    job: Job, name: str, entry: dict, preprocess: list, preprocess_seed: int, adapts: bool = False
-) -> None:
-    with blame(name):
-        data = with_usable_classes(read(job, entry), entry["label"])
-        data = preprocess_for_study(data, preprocess, preprocess_seed, adapts)
-    job.tell(f"{name}: {summary(data)}")
-    write_dataset(job.output("matrix"), data)
+with running(snakemake), blame(entry["name"]):
+    data = with_usable_classes(read(Options.of(entry)), entry["label"])
+    data = preprocess_for_study(data, params.preprocess, params.seed, params.adapts)
+    tell(f"{entry['name']}: {summary(data)}")
+    write_dataset(snakemake.output.matrix, data)

@@ -1,97 +1,20 @@
-from clustune.experiment.design import Outline
-from clustune.experiment.labelling import Names, distinct, labelled
-from clustune.experiment.results import Results
-from clustune.report.comparison import draw_comparisons
-from clustune.report.diagnostics import selector_styles
-from clustune.report.page import as_image, render, series
-from clustune.report.scores import Scores
-from clustune.report.snippet import best_try_line, snippet
-from clustune.report.tuning_table import tuning_table
-from clustune.report.words import left_out_lines
-from clustune.storage.files import read_json, write_text
-from clustune.workflow.job import Job
-from clustune.workflow.stored import results_of
+from pathlib import Path
 
-BAND = ["low", "high"]
+from clustune.experiment.page import study_page
+from clustune.storage.files import write_text
+from clustune.workflow.job import running
+from clustune.workflow.stored import read_by_dataset, read_results
 
+params, html = snakemake.params, Path(snakemake.output.html)
 
-def main(
-    job: Job, outline: Outline, styles: dict, titles: dict, methods: dict, sources: dict
-) -> None:
-    # Unless the study labels it, a method keeps the name that the code and the tables use.
-    names = distinct({name: outline.labels.get(name, name) for name in methods})
-    titles = distinct(titles)
-    results = labelled(results_of(job, outline), titles, names)
-    styles = {names[name]: style | {"label": names[name]} for name, style in styles.items()}
-    methods = {names[name]: method for name, method in methods.items()}
-    sources = {titles[name]: source for name, source in sources.items()}
-    curves, selection = results.curves, results.selection
-    data = {
-        "metric": outline.metric.label,
-        "datasets": [list(pair) for pair in titles.items()],
-        "methods": list(styles.values()),
-        "banded": outline.banded,
-        "notes": {title: facts["notes"] for title, facts in results.facts.items()},
-        "searches": list(curves.search.unique()),
-        "selectors": selector_styles(list(selection.selector.unique())),
-        "verdicts": {
-            title: verdict_part(results, title, methods, sources[title])
-            for title in results.verdicts
-        },
-        "curves": series(curves, ["dataset", "method", "search"], ["eom", *BAND]),
-        "costs": series(results.cost_curves, ["dataset", "method"], ["seconds", "eom", *BAND]),
-        "selection": series(selection, ["dataset", "method", "selector"], ["expected", *BAND]),
-        "importance": series(results.importance, ["dataset", "method"], ["parameters", "share"]),
-        "marginals": marginals(job, titles, names),
-    }
-    page = render(
-        data,
-        name=job.output("html").parent.name,
-        alarms=results.alarms(),
-        overview=results.overview(),
-        comparisons=results.comparisons,
-        left_out=left_out_lines(results.comparisons[-1].left_out),
-        scores=scores_part(results),
-        rankings=results.rankings(),
-        diagram=as_image(draw_comparisons(results.comparisons, styles, outline.metric.label)),
-        checks=results.checks() or ["No trial failed."],
-        provenance=job.input("provenance").read_text("utf-8"),
+with running(snakemake):
+    page = study_page(
+        html.parent.name,
+        read_results(snakemake.input, params.outline),
+        read_by_dataset(snakemake.input.marginals),
+        Path(snakemake.input.provenance).read_text("utf-8"),
+        params.styles,
+        params.titles,
+        **params.recipes,
     )
-    write_text(job.output("html"), page)
-
-
-def verdict_part(results: Results, dataset: str, methods: dict, source: dict) -> dict:
-    outline, verdict = results.outline, results.verdicts[dataset]
-    assessments = [found for found in results.assessments if found.dataset == dataset]
-    source = source | results.facts[dataset]
-    best_tries = {
-        found.method: {
-            "line": best_try_line(found, outline.metric.label),
-            "code": snippet(found, methods, source, outline.relative_paths),
-        }
-        for found in assessments
-    }
-    return {
-        "method": verdict.leader.method,
-        "lines": results.advice(dataset),
-        "bestTries": None if verdict.beats_chance is False else best_tries,
-        "tuning": tuning_table(assessments, outline.metric.label, outline.max_t),
-    }
-
-
-def scores_part(results: Results) -> dict:
-    """Datasets and methods have their shown names already."""
-    outline, plan = results.outline, results.outline.comparison
-    datasets, methods = ({n: n for n in names} for names in (outline.datasets, plan["methods"]))
-    metric = outline.metric
-    return Scores(
-        results.curves, metric.label, metric.sign, plan["budgets"], datasets, methods
-    ).for_page()
-
-
-def marginals(job: Job, titles: Names, names: Names) -> dict:
-    return {
-        titles[dataset]: {names[method]: effects for method, effects in by_method.items()}
-        for path in job.present("marginals")
-        for dataset, by_method in read_json(path).items()
-    }
+    write_text(html, page)

@@ -9,15 +9,14 @@ from clustune.data.reading import read_sheet
 from clustune.errors import blame
 from clustune.storage.arrays import load_dataset
 from clustune.storage.files import read_json, write_json
-from clustune.workflow.job import Job
+from clustune.workflow.job import running
 
+params, entry, fetched = snakemake.params, snakemake.params.entry, snakemake.input.encoder
 
-def main(job: Job, name: str, entry: dict, folder: str | None, seed: int) -> None:
-    if job.inputs.get("encoder"):
-        folder = read_json(job.input("encoder"))["folder"]
-    rows = row_numbers(load_dataset(job.input("matrix")))
-    with blame(name):
-        sheet, options = read_sheet(Path(entry["path"]), Options.of(entry))
-        request = Request(encoder=folder, seed=seed, threads=job.threads)
-        picked = pick_clusters(sheet, options, rows, request)
-    write_json(job.output("picked"), {name: asdict(picked)})
+with running(snakemake), blame(entry["name"]):
+    encoder = read_json(fetched[0])["folder"] if fetched else params.encoder_folder
+    rows = row_numbers(load_dataset(snakemake.input.matrix))
+    sheet, options = read_sheet(Path(entry["path"]), Options.of(entry))
+    request = Request(encoder=encoder, seed=params.seed, threads=snakemake.threads)
+    picked = pick_clusters(sheet, options, rows, request)
+    write_json(snakemake.output.picked, {entry["name"]: asdict(picked)})

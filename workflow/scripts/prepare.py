@@ -1,8 +1,12 @@
-from clustune.storage.arrays import load_dataset, write_index
-from clustune.workflow.indexes import build_index
-from clustune.workflow.job import Job
+from pathlib import Path
 
+from clustune.storage.arrays import write_index
+from clustune.workflow.job import running
+from clustune.workflow.stored_dataset import StoredDataset
 
-def main(job: Job, algorithm: str) -> None:
-    X = load_dataset(job.input("matrix")).X
-    write_index(job.output("index"), build_index(job, algorithm, X, job.threads))
+params = snakemake.params
+
+with running(snakemake, library_threads=1):
+    dataset = StoredDataset(Path(snakemake.input.matrix), params.memory_mb)
+    index = dataset.build_index(params.algorithm, params.fresh, snakemake.threads)
+    write_index(snakemake.output.index_file, index)

@@ -1,12 +1,12 @@
-from clustune.storage.files import write_json
 from clustune.workflow.batch import Batch
-from clustune.workflow.job import Job
+from clustune.workflow.job import running
 
+budget = snakemake.wildcards
 
-def main(job: Job, trials: int, tries: int) -> None:
-    batch, rows = Batch(job), []
-    for member in batch:
-        with batch.experiment(member) as experiment:
-            rows += experiment.random(trials)
-            rows += experiment.portfolio(member.settings["portfolio"][:tries])
-    write_json(job.output("trials"), rows)
+with running(snakemake, library_threads=1):
+    batch, trials = Batch(snakemake), []
+    for method in snakemake.params.methods:
+        with batch.experiment(method) as experiment:
+            trials += experiment.random(int(budget.trials))
+            trials += experiment.portfolio(method.portfolio[: int(budget.tries)])
+    batch.write(trials)

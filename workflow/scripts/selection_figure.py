@@ -1,9 +1,14 @@
+from pathlib import Path
+
 from clustune.report.diagnostics import draw_selection
 from clustune.report.figures import save
 from clustune.storage.tables import read_table
-from clustune.workflow.job import Job
+from clustune.workflow.job import running
 
+params = snakemake.params
 
-def main(job: Job, styles: dict, metric: str) -> None:
-    selection, curves = (read_table(job.input(name)) for name in ("selection", "curves"))
-    save(draw_selection(selection, curves, styles, metric), map(job.output, job.outputs))
+with running(snakemake):
+    selection, curves = read_table(snakemake.input.selection), read_table(snakemake.input.curves)
+    save(
+        draw_selection(selection, curves, params.styles, params.metric), map(Path, snakemake.output)
+    )

@@ -1,20 +1,21 @@
-from clustune.core.method import Method
+from pathlib import Path
+
 from clustune.experiment.agreement import check_agreement
-from clustune.storage.arrays import load_dataset
 from clustune.storage.tables import table, write_table
-from clustune.workflow.batch import adapted
-from clustune.workflow.indexes import shared_work
-from clustune.workflow.job import Job
+from clustune.workflow.job import running, tell
+from clustune.workflow.stored_dataset import StoredDataset
 
+params = snakemake.params
 
-def main(job: Job, name: str, methods: list[Method], seed: int) -> None:
-    data = load_dataset(job.input("matrix"))
-    methods = [adapted(method, job) for method in methods]
-    rows = [check_agreement(name, data, method, seed, shared_work(job)) for method in methods]
-    for row in rows:
+with running(snakemake):
+    dataset, rows = StoredDataset(Path(snakemake.input.matrix), adapts=params.adapts), []
+    for planned in params.methods:
+        design, shared = dataset.adapted(planned.design), dataset.shared_work(planned.fresh)
+        row = check_agreement(params.dataset, dataset.data, design.method, design.seed, shared)
         if not row["agrees"]:
-            job.tell(
-                f"WARNING: the fast engine and the library disagree for {row['method']} on {name} "
-                f"(ARI {row['lowest_ari']:.3f} between them); set engine: library"
+            tell(
+                f"WARNING: the fast engine and the library disagree for {row['method']} on "
+                f"{params.dataset} (ARI {row['lowest_ari']:.3f} between them); set engine: library"
             )
-    write_table(job.output("agreement"), table("agreement", rows))
+        rows.append(row)
+    write_table(snakemake.output.agreement, table("agreement", rows))

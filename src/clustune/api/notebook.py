@@ -19,7 +19,7 @@ from clustune.clustering.request import Request
 from clustune.config.code import check_code
 from clustune.config.loading import validate
 from clustune.config.study import Study
-from clustune.core.dataset import Dataset, row_numbers, sizes_of
+from clustune.core.dataset import Dataset, Routine, row_numbers, sizes_of
 from clustune.core.findings import Picked
 from clustune.core.matrix import is_sparse
 from clustune.core.thread_limits import thread_limits
@@ -91,7 +91,7 @@ def evaluate(
     with thread_limits(1), TemporaryDirectory(prefix="clustune-") as folder:
         data = preprocess(data, study.preprocess, study.seed)
         for note in data.notes:
-            if not note.startswith(("PCA kept", "sampled", "took these")):
+            if not isinstance(note, Routine):
                 warnings.warn(note, stacklevel=2)
         picked = None
         if y is None:

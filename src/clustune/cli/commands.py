@@ -10,8 +10,9 @@ from typing import Any, NoReturn
 
 from clustune import __version__
 from clustune.cli.callers import CommandLine
+from clustune.cli.running import redraw, snakemake_command
 from clustune.core.garbage import collect_seldom
-from clustune.errors import STUDY, Caller, InputError, describe, spoken_to
+from clustune.errors import STUDY, Caller, InputError, exit_on_input_error, spoken_to
 from clustune.storage import housekeeping
 from clustune.storage.folders import check_room_for_study
 from clustune.storage.places import PIPELINE, STORE
@@ -223,9 +224,10 @@ def _evaluate(arguments: argparse.Namespace) -> None:
 
     options = _given(arguments, *_READING, *_COLUMNS, "missing")
     study = write_study(arguments.file, arguments.trials, options, _caller(arguments))
-    command = _snakemake(study, ["--cores", arguments.cores, "--quiet", "all"])
+    command = snakemake_command(study, ["--cores", arguments.cores, "--quiet", "all"])
     interrupt.hold()
-    with subprocess.Popen(command, env=os.environ | {"CLUSTUNE_NO_SUMMARY": "1"}) as run:
+    # A run with nothing to do prints no summary, so this command does.
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
         previous = signal.signal(signal.SIGINT, lambda number, _: run.send_signal(number))
         interrupt.release()
     signal.signal(signal.SIGINT, previous)
@@ -240,6 +242,7 @@ def _init(arguments: argparse.Namespace) -> None:
     profile = Path("slurm/config.yaml")
     for target, source in {
         Path("study.yaml"): Path(__file__).with_name("starter.yaml"),
+        Path("study.schema.json"): PIPELINE / "workflow/schemas/study.schema.json",
         profile: PIPELINE / profile,
     }.items():
         if target.exists():
@@ -269,26 +272,11 @@ def _check(arguments: argparse.Namespace) -> None:
 
 def _run(arguments: argparse.Namespace) -> NoReturn:
     interrupt.hold()  # Until the Snakefile is read, Snakemake would answer with a traceback.
-    os.execv(sys.executable, _snakemake(arguments.study, arguments.snakemake))
-
-
-def _snakemake(study: Path, extra: list[str]) -> list[str]:
-    # By the environment, not --configfile: Snakemake's own YAML reader answers with tracebacks.
-    os.environ["CLUSTUNE_STUDY"] = str(study.resolve())
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    if not os.access(next(p for p in (cache, *cache.parents) if p.exists()), os.W_OK):
-        os.environ["XDG_CACHE_HOME"] = str(Path(".snakemake/cache").resolve())
-    sized = any(word.startswith(("-c", "-j", "--cores", "--jobs", "--profile")) for word in extra)
-    command = [sys.executable, "-m", "snakemake", *extra, "-s", str(PIPELINE / "Snakefile")]
-    return command if sized else [*command, "--cores", "all"]
+    os.execv(sys.executable, snakemake_command(arguments.study, arguments.snakemake))
 
 
 def _redraw(arguments: argparse.Namespace) -> None:
-    from clustune.config.loading import load_study
-    from clustune.workflow.redraw import redraw
-
-    for path in redraw(load_study([arguments.study], inputs_needed=False)):
-        print(f"Wrote {path}")
+    redraw(arguments.study)
 
 
 def _clean(arguments: argparse.Namespace) -> None:
@@ -306,10 +294,8 @@ def main() -> None:
     collect_seldom()
     try:
         arguments = _parser().parse_args()
-        with spoken_to(_caller(arguments)):
+        with exit_on_input_error(), spoken_to(_caller(arguments)):
             arguments.action(arguments)
     except KeyboardInterrupt:
         interrupt.announce()
         sys.exit(interrupt.STATUS)
-    except (InputError, OSError) as error:
-        sys.exit(f"clustune: {describe(error)}")

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=study.schema.json
 # A clustune study. Check it with `clustune check study.yaml`; run it with `clustune run study.yaml`,
 # adding `--profile slurm` on a cluster. Only name and datasets are required.
 

@@ -60,7 +60,7 @@ class DatasetEntry(Section):
     totals: Literal["refuse", "drop", "keep"] = "refuse"
     missing_labels: Names = []
     # Left out where they are not set: the store's paths end in a digest of the entry.
-    dates: Literal["day-first", "month-first"] | None = Field(None, exclude_if=is_unset)
+    dates: Literal["day-first", "month-first"] | None = Field(default=None, exclude_if=is_unset)
     missing_codes: Codes | dict[str, Codes] = Field([], exclude_if=is_unset)
 
     @property
@@ -131,6 +131,7 @@ class MethodEntry(Section):
     fixed: dict[str, JsonValue] = {}
     # Left out where there are none: baselines match on a method as provenance has it.
     steps: Names = Field([], exclude_if=is_unset)
+    fresh: str | None = Field(default=None, exclude_if=is_unset)
 
     @field_validator("steps")
     @classmethod

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from clustune.config.fields import Section
 from clustune.config.study import Study
-from clustune.errors import InputError, suggest
+from clustune.errors import InputError, blame, suggest
 from clustune.storage.encoding import decode
 
 S = TypeVar("S", bound=Section)
@@ -86,20 +86,36 @@ for _tag, _pattern in {
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"({_pattern})$"), None)
 
 
-def load_study(
-    paths: Sequence[Path], overrides: Mapping[str, Any] | None = None, inputs_needed: bool = True
-) -> Study:
+def load_study(paths: Sequence[Path], inputs_needed: bool = True) -> Study:
     """The study in these files, each overriding those before it."""
+    return study_in_config({}, paths, {}, inputs_needed)
+
+
+def study_in_config(
+    config: dict[str, Any],
+    files: Sequence[Path],
+    overrides: Mapping[str, Any],
+    inputs_needed: bool = True,
+) -> Study:
+    """Validate Snakemake's `config`, which it made of `files` and `overrides`.
+
+    Snakemake takes 1e-6 for a word and `no` for false, so the files are read into it again. The key
+    `study` names one more, which comes first.
+    """
+    overrides, paths = dict(overrides), [*map(Path, files)]
+    if "study" in config:
+        paths.insert(0, Path(str(config["study"])))
+        overrides.pop("study", None)
     settings: dict[str, Any] = {}
-    folder = paths[0].parent
+    folder = paths[0].parent if paths else Path.cwd()
     for path in paths:
         content = read_yaml(path)
         folder = path.parent if "datasets" in content else folder
         settings = merged(settings, content)
-    try:
-        return validate(merged(settings, overrides or {}), folder, Study, inputs_needed)
-    except InputError as error:
-        raise InputError(f"{paths[-1].name}: {error}") from None
+    config.update(merged(settings, overrides))
+    with blame(paths[-1].name if paths else "config"):
+        settings = {key: value for key, value in config.items() if key != "study"}
+        return validate(settings, folder, Study, inputs_needed)
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

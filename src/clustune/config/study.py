@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -13,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from clustune.algorithms import DEFAULT_METHODS
+from clustune.algorithms import BUILT_IN, DEFAULT_METHODS
 from clustune.config.entries import DatasetEntry, MethodEntry, MetricEntry, step_reference
 from clustune.config.fields import (
     Count,
@@ -28,11 +29,11 @@ from clustune.config.fields import (
     study_folder,
 )
 from clustune.core.method import Method
-from clustune.core.metric import Metric
+from clustune.core.metric import METRICS, Metric
 from clustune.core.plugins import anchor
 from clustune.data.sources import catalogue
 from clustune.errors import InputError, suggest
-from clustune.steps import Step, step_named
+from clustune.steps import STEPS, Step, step_named
 
 _INDICES = ["silhouette", "calinski_harabasz", "davies_bouldin", "dbcv"]
 
@@ -47,7 +48,7 @@ class BayesSearch(Section):
     initial: Annotated[int, Field(ge=1, le=10_000)] = 10
     steps: Annotated[int, Field(ge=1, le=10_000)] = 50
     seeds_on: dict[str, Annotated[int, Field(ge=1, le=1000)]] = {}  # in place of `seeds`
-    model: Literal["lean", "skopt"] | None = Field(None, exclude_if=is_unset)
+    model: Literal["lean", "skopt"] | None = Field(default=None, exclude_if=is_unset)
 
 
 class Portfolio(Section):
@@ -117,14 +118,43 @@ def expand(names: list[Any]) -> list[Any]:
     return [m for n in names for m in (suites[n] if isinstance(n, str) and n in suites else [n])]
 
 
+def _from_names(entries: Any) -> Any:
+    return [{"name": e} if isinstance(e, str) else e for e in expand(as_list(entries))]
+
+
+def _metrics_from_names(metrics: Any) -> Any:
+    return [
+        {"function" if ":" in metric else "name": metric} if isinstance(metric, str) else metric
+        for metric in as_list(metrics)
+    ]
+
+
+def _shorthand(read: Callable[[Any], Any], entry: Any, names: Iterable[str]) -> BeforeValidator:
+    """Tells the JSON schema that an entry may be a name, and a list may be its one entry."""
+    one = Annotated[str, Field(examples=list(names))] | entry
+    return BeforeValidator(read, json_schema_input_type=list[one] | one)  # type: ignore[valid-type]
+
+
+_Datasets = Annotated[
+    list[DatasetEntry],
+    Field(min_length=1),
+    _shorthand(_from_names, DatasetEntry, [*catalogue.SUITES, *catalogue.DATASETS]),
+]
+_Methods = Annotated[
+    list[MethodEntry], Field(min_length=1), _shorthand(_from_names, MethodEntry, BUILT_IN)
+]
+_Metrics = Annotated[
+    list[MetricEntry], Field(min_length=1), _shorthand(_metrics_from_names, MetricEntry, METRICS)
+]
+_Steps = Annotated[list[Any], _shorthand(as_list, dict[str, int], STEPS)]
+
+
 class Study(Section):
     name: str
-    datasets: Annotated[list[DatasetEntry], Field(min_length=1)]
-    methods: Annotated[list[MethodEntry], Field(min_length=1, validate_default=True)] = list(
-        DEFAULT_METHODS  # type: ignore[arg-type]
-    )
-    preprocess: Annotated[list[Any], BeforeValidator(as_list)] = ["standardize", "unit_norm"]
-    metric: Annotated[list[MetricEntry], Field(min_length=1)] = [MetricEntry(name="ari")]
+    datasets: _Datasets
+    methods: _Methods = Field(list(DEFAULT_METHODS), validate_default=True)
+    preprocess: _Steps = ["standardize", "unit_norm"]
+    metric: _Metrics = [MetricEntry(name="ari")]
     seed: Whole = 0
     random: RandomSearch = RandomSearch()
     bayes: BayesSearch = BayesSearch()
@@ -187,12 +217,6 @@ class Study(Section):
             raise InputError(f"{name!r} cannot name a folder; use letters, digits, - and _")
         return name
 
-    @field_validator("datasets", "methods", mode="before")
-    @classmethod
-    def _from_names(cls, entries: Any) -> Any:
-        entries = expand(as_list(entries))
-        return [{"name": entry} if isinstance(entry, str) else entry for entry in entries]
-
     @field_validator("datasets", "methods")
     @classmethod
     def _distinct(cls, entries: list[Any]) -> list[Any]:
@@ -205,14 +229,6 @@ class Study(Section):
     @classmethod
     def _false_is_unset(cls, fresh: str | bool) -> str | bool | None:
         return fresh or None
-
-    @field_validator("metric", mode="before")
-    @classmethod
-    def _metrics_from_names(cls, metrics: Any) -> Any:
-        return [
-            {"function" if ":" in metric else "name": metric} if isinstance(metric, str) else metric
-            for metric in as_list(metrics)
-        ]
 
     @field_validator("metric")
     @classmethod

@@ -11,6 +11,10 @@ from clustune.core.sameness import sketch
 from clustune.core.space import Sizes
 
 
+class Routine(str):
+    """A note of what a step did as it was asked to, which is no cause for a warning."""
+
+
 @dataclass(frozen=True)
 class Dataset:
     """`X` has one row per item, `y` each row's class or None, `notes` how they were read.

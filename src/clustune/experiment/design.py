@@ -1,8 +1,8 @@
 """The slices of a study that its experiments and its conclusions depend on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from clustune.algorithms import algorithm_named
 from clustune.config.study import Study
@@ -48,9 +48,8 @@ class Design:
         )
 
 
-@dataclass(frozen=True)
-class Outline:
-    """What a study's conclusions need besides its tables."""
+class Outline(NamedTuple):
+    """What a study's conclusions need besides its tables. Snakemake sees a change to a tuple."""
 
     metric: Metric
     others: list[Metric]
@@ -65,11 +64,15 @@ class Outline:
     relative_paths: bool
 
     @classmethod
-    def of(cls, study: Study) -> "Outline":
+    def of(cls, study: Study, other: Metric | None = None) -> "Outline":
+        """By the metric that is tuned on, or by another."""
+        metric = study.tuned_metric
+        if other:
+            metric = replace(other, label=f"{other.label} (tuned on {metric.label})")
         names = [dataset.name for dataset in study.datasets]
         shown = (study.figures.labels.get(n, n) for n in (*names, *(m.name for m in study.methods)))
         return cls(
-            metric=study.tuned_metric,
+            metric=metric,
             others=study.other_metrics,
             max_t=study.max_t,
             datasets=names,

@@ -33,8 +33,7 @@ def labelled(results: Results, datasets: Names, methods: Names) -> Results:
         "methods": list(map(method, plan["methods"])),
         "focal": plan["focal"] and method(plan["focal"]),
     }
-    outline = replace(
-        results.outline,
+    outline = results.outline._replace(
         datasets=[datasets[name] for name in results.outline.datasets],
         gold=list(map(method, results.outline.gold)),
         comparison=comparison,

@@ -6,6 +6,7 @@ from typing import Any
 from clustune.algorithms import ALGORITHMS, GOLD, PAPER, is_built_in
 from clustune.config.study import Study, expand
 from clustune.core.method import Method
+from clustune.core.metric import Metric
 
 # Colours are from Okabe and Ito's colour-blind-safe palette, and from Paul Tol's muted one.
 _COLORS = {name: algorithm.color for name, algorithm in ALGORITHMS.items() if algorithm.color}
@@ -69,6 +70,10 @@ def dataset_titles(study: Study) -> dict[str, list[str]]:
     return titles
 
 
+def whole_titles(study: Study) -> dict[str, str]:
+    return {name: ", ".join(parts) for name, parts in dataset_titles(study).items()}
+
+
 def tuned_methods(study: Study) -> list[str]:
     """All but the gold-k variants whose tuned twin is there too."""
     names, gold = _running(study), gold_twins(study)
@@ -96,14 +101,22 @@ def comparison_layout(study: Study) -> dict[str, Any]:
     return {"units": units, "budgets": sorted(set(budgets)), "methods": methods, "focal": focal}
 
 
+def compared_styles(study: Study) -> dict[str, dict[str, Any]]:
+    styles = method_styles(study)
+    return {name: styles[name] for name in comparison_layout(study)["methods"] if name in styles}
+
+
 def banded_tries(study: Study) -> int:
     """Where the trials are few, bands beyond a tenth of them say nothing and hide the curves."""
     trials = study.random.trials
     return study.max_t if trials >= 2 * study.max_t else max(trials // 10, 1)
 
 
-def figure_layouts(study: Study, every_method: bool = False) -> dict[str, dict[str, Any]]:
-    figures, styles, titles = study.figures, method_styles(study), dataset_titles(study)
+def figure_layouts(
+    study: Study, other: Metric | None = None, every_method: bool = False
+) -> dict[str, dict[str, Any]]:
+    """By the metric that is tuned on, or by another."""
+    figures, styles, titles = study.figures, method_styles(study), whole_titles(study)
     tuned = list(styles) if every_method else tuned_methods(study)
     pairs = [(twin, gold) for gold, twin in gold_twins(study).items() if gold in styles]
     twins = list(dict.fromkeys(name for pair in pairs for name in pair if name))
@@ -118,15 +131,16 @@ def figure_layouts(study: Study, every_method: bool = False) -> dict[str, dict[s
             "metric": study.tuned_metric.label,
             "initial": study.bayes.initial,
             "banded": banded_tries(study),
+            **({"axis": f"{other.label} at the best {study.tuned_metric.label}"} if other else {}),
             **extra,
         }
 
     layouts = {
         "figure1": layout(suites, tuned, suite_band=figures.suite_band),
-        "figure2": layout({", ".join(titles[name]): [name] for name in chosen}, tuned),
+        "figure2": layout({titles[name]: [name] for name in chosen}, tuned),
     }
     if twins:  # Without a gold-k method it would repeat a panel of Figure 2.
-        layouts["figure3"] = layout({", ".join(titles[gold]): [gold]}, twins)
+        layouts["figure3"] = layout({titles[gold]: [gold]}, twins)
     return layouts
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from clustune.core.dataset import Dataset, class_codes, row_numbers
+from clustune.core.dataset import Dataset, Routine, class_codes, row_numbers
 from clustune.core.matrix import as_floats, looks_like_counts, total_variance
 from clustune.steps import step_named
 from clustune.steps.cautions import cautions, reason_to_skip
@@ -24,10 +24,10 @@ def preprocess(data: Dataset, steps: list[Any], seed: int) -> Dataset:
         step, notes = step_named(name), [*data.notes, *cautions(name, data.X)]
         X = step.apply(data.X, step.seeded({str(step.size): size} if size else {}, seed), seed)
         if name == "log_normalize" and looks_like_counts(data.X):
-            notes.append("took these as raw counts, through log_normalize")
+            notes.append(Routine("took these as raw counts, through log_normalize"))
         if name == "pca":
             kept = total_variance(X) / (total_variance(data.X) or 1)
-            notes.append(f"PCA kept {kept:.0%} of the variance")
+            notes.append(Routine(f"PCA kept {kept:.0%} of the variance"))
         data = replace(data, X=X, notes=tuple(notes))
     return data
 
@@ -43,5 +43,5 @@ def subsample(data: Dataset, size: Any, seed: int) -> Dataset:
     place = np.concatenate([np.r_[0, np.arange(1.5, count)] / count for count in counts])
     rows = np.sort(grouped[np.argsort(place, kind="stable")[:size]])
     y = None if data.y is None else data.y[rows]
-    notes = (*data.notes, f"sampled {size:,} of {n:,} rows")
+    notes = (*data.notes, Routine(f"sampled {size:,} of {n:,} rows"))
     return replace(data, X=data.X[rows], y=y, notes=notes, _rows=row_numbers(data)[rows])

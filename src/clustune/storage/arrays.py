@@ -1,7 +1,6 @@
 """Named arrays in one file, with facts about them."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,20 +8,20 @@ import numpy as np
 from clustune.core.costs import Costs
 from clustune.core.dataset import Dataset, facts
 from clustune.core.matrix import Matrix, is_sparse
-from clustune.storage.files import atomic, read_about, write_about
+from clustune.storage.files import AnyPath, atomic, read_about, write_about
 
 Arrays = dict[str, np.ndarray]
 Index = dict[str, tuple[Arrays, Costs]]  # the pieces that an engine's trials share
 
 
-def write_arrays(path: Path, arrays: Mapping[str, Any], about: dict[str, Any]) -> None:
+def write_arrays(path: AnyPath, arrays: Mapping[str, Any], about: dict[str, Any]) -> None:
     with atomic(path) as scratch:
         with scratch.open("wb") as file:  # Given a path, numpy would add its own suffix.
             np.savez(file, **{name: array for name, array in arrays.items() if array is not None})
         write_about(scratch, about)
 
 
-def read_arrays(path: Path) -> Arrays:
+def read_arrays(path: AnyPath) -> Arrays:
     with np.load(path) as file:
         return {name: file[name] for name in file if not name.endswith(".json")}
 
@@ -43,21 +42,21 @@ def unpacked(arrays: Arrays) -> Matrix:
     return csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), tuple(arrays["shape"]))
 
 
-def write_dataset(path: Path, data: Dataset) -> None:
+def write_dataset(path: AnyPath, data: Dataset) -> None:
     write_arrays(path, {**packed(data.X), "y": data.y, "rows": data._rows}, facts(data))
 
 
-def load_dataset(path: Path) -> Dataset:
+def load_dataset(path: AnyPath) -> Dataset:
     arrays, notes = read_arrays(path), tuple(read_about(path)["notes"])
     return Dataset(unpacked(arrays), arrays.get("y"), notes, arrays.get("rows"))
 
 
-def write_index(path: Path, index: Index) -> None:
+def write_index(path: AnyPath, index: Index) -> None:
     flat = {f"{piece}.{n}": a for piece, (arrays, _) in index.items() for n, a in arrays.items()}
     write_arrays(path, flat, {piece: costs for piece, (_, costs) in index.items()})
 
 
-def read_index(path: Path) -> Index:
+def read_index(path: AnyPath) -> Index:
     index: Index = {piece: ({}, costs) for piece, costs in read_about(path).items()}
     for name, array in read_arrays(path).items():
         piece, _, part = name.partition(".")

@@ -12,11 +12,13 @@ from typing import IO, Any
 from clustune.core.digests import canonical
 
 _ABOUT = "about.json"
+AnyPath = str | Path
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
+def atomic(path: AnyPath) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block succeeds."""
+    path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
     try:
@@ -26,18 +28,18 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: AnyPath, text: str) -> None:
     with atomic(path) as scratch:
         # Windows would turn the "\r\n" that ends a line of CSV there into "\r\r\n".
         scratch.write_text(text, encoding="utf-8", newline="")
 
 
-def write_json(path: Path, value: Any, indent: int | None = None) -> None:
+def write_json(path: AnyPath, value: Any, indent: int | None = None) -> None:
     write_text(path, json.dumps(value, indent=indent, default=lambda array: array.tolist()))
 
 
-def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
+def read_json(path: AnyPath) -> Any:
+    return json.loads(Path(path).read_bytes())
 
 
 def write_about(archive: Path, about: dict[str, Any]) -> None:
@@ -46,7 +48,7 @@ def write_about(archive: Path, about: dict[str, Any]) -> None:
         file.writestr(zipfile.ZipInfo(_ABOUT), canonical(about))
 
 
-def read_about(archive: Path) -> dict[str, Any]:
+def read_about(archive: AnyPath) -> dict[str, Any]:
     with zipfile.ZipFile(archive) as file:
         return json.loads(file.read(_ABOUT))
 

@@ -1,7 +1,7 @@
 """Who is using the store, and which of its files are still wanted."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
@@ -9,6 +9,13 @@ from clustune.errors import InputError
 from clustune.storage.files import lock, read_json, write_json
 from clustune.storage.places import DATASETS, JOURNALS, RESULTS, STORE, STUDIES
 from clustune.storage.seals import SEALS, seal_of
+
+# What the workflow writes into the folder of a further metric.
+_METRIC_FILES = (
+    *(f"{name}.{kind}" for name in ("figure1", "figure2", "figure3") for kind in ("pdf", "png")),
+    *(f"comparison.{kind}" for kind in ("pdf", "png", "tex", "parquet")),
+    *("scores.csv", "scores.tex", "ranks.parquet", "curves.parquet"),
+)
 
 
 def claim() -> IO[bytes]:
@@ -43,7 +50,7 @@ def unused() -> list[Path]:
             if folder == JOURNALS:  # Its files are named after a dataset and a method.
                 wanted = any(used(*file.stem.split(".")[:2]) for file in path.iterdir())
             else:
-                wanted = used(path.stem) and folder.name not in ("logs", "progress")
+                wanted = used(path.stem) and folder.name != "logs"
             if not wanted:
                 yield path
             elif folder == DATASETS:
@@ -53,6 +60,18 @@ def unused() -> list[Path]:
     found = {path for folder in folders for path in strays(folder)}
     kept = {seal_of(path) for path in RESULTS.rglob("*") if found.isdisjoint([path, *path.parents])}
     return sorted(found | set(SEALS.glob("*")) - kept)
+
+
+def remove_other_metrics(study_folder: Path, kept: Collection[str]) -> None:
+    """Delete what earlier runs wrote for metrics that are gone. A person's own files stay."""
+    for curves in list(study_folder.glob("*/curves.parquet")):
+        folder = curves.parent
+        if folder.name in kept or not seal_of(curves).exists():
+            continue
+        for name in _METRIC_FILES:
+            (folder / name).unlink(missing_ok=True)
+        if not any(folder.iterdir()):
+            folder.rmdir()
 
 
 def remove(path: Path) -> int:

@@ -6,14 +6,12 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the workflow inside the package; a clone has it at the top.
 PIPELINE = PACKAGE / "_pipeline" if (PACKAGE / "_pipeline").is_dir() else PACKAGE.parents[1]
 SCRIPTS = PIPELINE / "workflow" / "scripts"
-ENVS = PIPELINE / "envs"
 
 RESULTS = Path("results")
 STORE = RESULTS / ".store"
 DATASETS = STORE / "datasets"
 SHARED = STORE / "shared"
 JOURNALS = STORE / "journals"
-PROGRESS = STORE / "progress"
 STUDIES = STORE / "studies"  # for each study that has started, what it keeps in the store
 
 # In the results of `clustune cluster`.

@@ -41,7 +41,8 @@ def seal_of(path: Path) -> Path:
 
 
 def seal(path: Path) -> None:
-    write_text(seal_of(path), file_digest(path))
+    if STORE.is_dir():  # Figures can be drawn again where there is no store.
+        write_text(seal_of(path), file_digest(path))
 
 
 def discard_damaged(paths: Iterable[Path], checksum: Checksums) -> None:
@@ -50,8 +51,8 @@ def discard_damaged(paths: Iterable[Path], checksum: Checksums) -> None:
         sealed = seal_of(path)
         if sealed.exists():
             intact = sealed.read_bytes() == checksum(path).encode()
-        else:  # A study's own tables may have been copied here without their store.
-            intact = not path.is_relative_to(STORE)
+        else:  # Such as a study's tables, copied here without their store.
+            intact = missing_reason(path) is None
         if not intact:
             path.unlink()
 
@@ -59,6 +60,11 @@ def discard_damaged(paths: Iterable[Path], checksum: Checksums) -> None:
 def mark_missing(path: Path, reason: str) -> None:
     """Snakemake cannot run a job whose input failed, so under `allow_missing` this is the input."""
     write_text(path, _MISSING + reason)
+
+
+def present(paths: Iterable[str]) -> list[Path]:
+    """These files, less the stand-ins for missing datasets."""
+    return [path for path in map(Path, paths) if missing_reason(path) is None]
 
 
 def missing_reason(path: Path) -> str | None:

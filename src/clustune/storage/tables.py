@@ -1,7 +1,6 @@
 """The result tables: their columns, and Parquet files stamped with a format version."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -11,7 +10,7 @@ import pyarrow.parquet as pq
 from clustune.core.digests import canonical
 from clustune.core.metric import OTHER_SCORE
 from clustune.errors import InputError
-from clustune.storage.files import atomic
+from clustune.storage.files import AnyPath, atomic
 
 FORMAT = 1
 _STAMP = b"clustune.format"
@@ -50,7 +49,7 @@ def combine(kind: str, parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(filled, ignore_index=True) if filled else table(kind, [])
 
 
-def write_table(path: Path, frame: pd.DataFrame, provenance: Any = None) -> None:
+def write_table(path: AnyPath, frame: pd.DataFrame, provenance: Any = None) -> None:
     arrow = pa.Table.from_pandas(frame, preserve_index=False)
     stamps = {_STAMP: str(FORMAT), b"clustune.provenance": canonical(provenance)}
     arrow = arrow.replace_schema_metadata({**arrow.schema.metadata, **stamps})
@@ -61,7 +60,7 @@ def write_table(path: Path, frame: pd.DataFrame, provenance: Any = None) -> None
         pq.write_table(arrow, scratch, **packing, write_page_checksum=True)
 
 
-def read_table(path: Path, filters: list[Any] | None = None) -> pd.DataFrame:
+def read_table(path: AnyPath, filters: list[Any] | None = None) -> pd.DataFrame:
     arrow = pq.ParquetFile(path, page_checksum_verification=True).read()
     if int((arrow.schema.metadata or {}).get(_STAMP, FORMAT)) > FORMAT:
         raise InputError(f"{path} was written by a newer clustune; upgrade to read it")

@@ -112,6 +112,8 @@ class Baseline:
 
     def _obstacle(self, dataset: DatasetEntry, method: Method) -> str | None:
         """Why the baseline's trials cannot stand for those of this method on this dataset."""
+        if any(entry.fresh for entry in self._study.methods if entry.name == method.name):
+            return "it has fresh, which asks for new trials"
         if (theirs := self._methods.get(method.name)) is None:
             return "the baseline has no method of that name"
         if difference := _difference(theirs, _described(asdict(method), self._ours)):

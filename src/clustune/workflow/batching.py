@@ -1,16 +1,37 @@
 """Which methods share a job. A job takes a second or two to start, which on small data is much."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from clustune.algorithms import ALGORITHMS
+from clustune.config.study import Limits
 from clustune.core.method import Method
+from clustune.core.space import Params
 from clustune.data.sources.catalogue import CORPORA, DATASETS
+from clustune.experiment.design import Design
 
 _FEW_ROWS = 5000
 _SMALL_FILE = 10**6  # bytes
+
+
+@dataclass(frozen=True)
+class PlannedMethod:
+    """All that a job needs to try a method."""
+
+    key: str  # its name in the store
+    design: Design
+    identities: list[dict[str, Any]]  # of its code and the metrics', as the run was planned
+    index: str | None  # the name in the store of what its trials share
+    portfolio: list[Params]
+    limits: Limits
+    fresh: Any
+
+    @property
+    def name(self) -> str:
+        return self.design.method.name
 
 
 def is_small(dataset: Mapping[str, Any]) -> bool:

@@ -9,23 +9,36 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from clustune.core.digests import digest
 from clustune.core.source_digest import source_digest
 from clustune.storage.places import PACKAGE, SCRIPTS
 
 Settings = dict[str, Any]
+WILDCARDS = (
+    *("source", "encoder", "texts", "dataset", "index", "batch"),
+    *("loan", "check", "picker", "assessment", "analysis"),
+)
+ANALYSIS_CODE = ("core", "kernels", "scoring", "analysis", "picking", "experiment")
+PICKER_CODE = ("core", "kernels", "data", "scoring", "picking", "clustering")
+REPORT_CODE = (*ANALYSIS_CODE, "report")
 
 
 class Names(dict[str, Settings]):
+    def __init__(self, suffix: str = "") -> None:
+        self._suffix = suffix
+
     def add(self, title: str, /, **settings: Any) -> str:
-        return self._add(title, digest(settings)[:10], settings)
+        return self._add(title, digest(to_jsonable_python(settings))[:10], settings)
 
     def add_download(self, rule: str, title: str, /, **settings: Any) -> str:
         """Its name outlives our releases: the machine may have no network to repeat it."""
         return self._add(title, digest(rule, {}, settings, None), settings)
 
     def _add(self, title: str, key: str, settings: Settings) -> str:
-        name = f"{re.sub(r'[^A-Za-z0-9]+', '-', title)[:60].strip('-') or 'job'}-{key}"
+        words = re.sub(r"[^A-Za-z0-9]+", "-", title)[:60].strip("-") or "job"
+        name = f"{words}-{key}{self._suffix}"
         self[name] = settings
         return name
 

@@ -1,20 +1,16 @@
 """Turn a study into the values of the rules' wildcards. The rules say what follows from them."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
 from clustune import search
 from clustune.algorithms import algorithm_named
-from clustune.config.entries import DatasetEntry
+from clustune.config.entries import DatasetEntry, MethodEntry
 from clustune.config.study import Study
-from clustune.core.digests import canonical, version
+from clustune.core.digests import version
 from clustune.core.method import Method
 from clustune.core.plugin_source import plugin_identity
-from clustune.core.space import Sizes, parse_space, space_size
-from clustune.errors import InputError
 from clustune.experiment.design import Design, code_identities
 from clustune.experiment.portfolio import portfolio_of
 from clustune.storage import housekeeping
@@ -22,34 +18,39 @@ from clustune.storage.folders import check_room_for_study
 from clustune.storage.places import DATASETS, RESULTS, STORE
 from clustune.storage.seals import Checksums, discard_damaged
 from clustune.workflow.baseline import Baseline
-from clustune.workflow.batching import batches, is_small
-from clustune.workflow.names import Names, code_digest
+from clustune.workflow.batching import PlannedMethod, batches, is_small
+from clustune.workflow.loan import Loan
+from clustune.workflow.names import ANALYSIS_CODE, PICKER_CODE, Names, code_digest
 from clustune.workflow.plan_data import DataPlan
 from clustune.workflow.upgrade import take_up_journals
 
-ANALYSIS_CODE = ("core", "kernels", "scoring", "analysis", "picking", "experiment")
-PICKER_CODE = ("core", "kernels", "data", "scoring", "picking", "clustering")
+_NO_PROVENANCE = {"figures", "comparison", "relative_paths", "network", "allow_missing"}
+
+
+@cache
+def _claim() -> IO[bytes]:
+    """Held until the process ends, for all the studies that a workflow imports."""
+    return housekeeping.claim()
 
 
 class Plan:
     """Each list of jobs holds the wildcards of one job per dataset, or per dataset and batch."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, suffix: str = "") -> None:
         check_room_for_study(study.name)
-        self.study, self.names, self._checksum = study, Names(), Checksums()
+        self.study, self.names, self._checksum = study, Names(suffix), Checksums()
         self.data = DataPlan(self.names, study, self._checksum)
-        self.algorithms = code_identities(study)
         self.scoring = [entry.metric().identity() for entry in study.metric]
         self.baseline = Baseline(study) if study.baseline else None
         self._code = code_digest(*ANALYSIS_CODE)
         self._picking = {"seed": study.seed, "code": code_digest(*PICKER_CODE)}
-        self.methods = {entry.name: self._name_method(entry.method()) for entry in study.methods}
+        self.methods = {entry.name: self._plan_method(entry) for entry in study.methods}
         self.assessment = self.names.add(
             "assessed",
             budgets=[study.random.trials, study.portfolio.tries],
             max_t=study.max_t,
-            bayes=study.bayes.model_dump(),
-            selection=study.selection.model_dump(),
+            bayes=[study.bayes, study.bayes_model],
+            selection=study.selection,
             picking=self._picking,
             code=[self._code, *(plugin_identity(n) for n in study.selection.indices if ":" in n)],
         )
@@ -64,9 +65,9 @@ class Plan:
     def analysis_of(self, name: str) -> dict[str, str]:
         return next(job for job in self.analyses if self.names[job["dataset"]]["name"] == name)
 
-    def take_over_store(self) -> IO[bytes]:
-        """Lock the store, drop what is damaged and note what is used. Keep the result: the lock."""
-        claim = housekeeping.claim()
+    def take_over_store(self) -> None:
+        """Lock the store, drop what is damaged and note what is used."""
+        _claim()
         take_up_journals()
         folders = [DATASETS / job["dataset"] for job in self.analyses]
         files = [path for folder in folders for path in folder.rglob("[!.]*.*")]
@@ -80,59 +81,42 @@ class Plan:
         self._checksum.save()
         caches = [settings["cache"] for settings in self.names.values() if "cache" in settings]
         housekeeping.register(self.study.name, [*self.names, *caches])
-        return claim
 
-    def runtime(self, memory_mb: int | None, conda: bool) -> str:
-        """The settings that change no result, and so must stay out of the names."""
-        settings = self.study.model_dump(include={"network", "allow_missing"})
-        return canonical(settings | {"memory_mb": memory_mb, "conda": conda})
+    def provenance(self) -> dict[str, Any]:
+        return {
+            "clustune": version("clustune"),
+            "config": self.study.model_dump(exclude=_NO_PROVENANCE),
+            "algorithms": code_identities(self.study),
+            "metric": self.scoring[0],
+            "other_metrics": self.scoring[1:],
+            "keyed_by": "revision",
+        }
 
-    def searches(self) -> Iterator[tuple[str, dict[str, Any], int]]:
-        """Each search's rule and wildcards, and the most trials that it makes on any data."""
-        study = self.study
-        for job in self.batches:
-            random = job | {"trials": study.random.trials, "tries": study.portfolio.tries}
-            yield "random_search", random, self.count_trials(random)
-            if seeds := study.bayes_seeds(self.names[job["dataset"]]["name"]):
-                bayes = (
-                    job | {"seeds": seeds} | study.bayes.model_dump(include={"initial", "steps"})
-                )
-                yield "bayes_search", bayes, self.count_trials(bayes)
+    def recipes(self) -> dict[str, dict[str, Any]]:
+        """What a snippet of code needs to get each dataset's matrix and each method again."""
+        study, sources = self.study, {}
+        for dataset, job in zip(study.datasets, self.analyses, strict=True):
+            reading = dataset.model_dump(exclude_defaults=True, exclude={"name"})
+            sources[dataset.name] = {
+                "reading": reading if dataset.path and not dataset.text else None,
+                "matrix": str(DATASETS / job["dataset"] / "matrix.npz"),
+                "steps": study.preprocess,
+            }
+        methods = {method.name: [method.algorithm, method.steps] for method in study.methods}
+        return {"methods": methods, "sources": sources}
 
-    def count_trials(self, search: dict[str, Any], sizes: Sizes | None = None) -> int:
-        """A search ends early if it has tried every setting."""
-        count = 0.0
-        for member in self.names[search["batch"]]["members"]:
-            try:
-                settings = space_size(parse_space(member["design"]["method"]["space"], sizes))
-            except InputError:  # The space waits for the data's sizes, or its job will refuse it.
-                settings = math.inf
-            if "seeds" in search:
-                count += search["seeds"] * min(search["initial"] + search["steps"], settings)
-            else:
-                listed = len(member["portfolio"][: search["tries"]])
-                count += min(search["trials"], settings) + min(listed, settings)
-        return int(count)
-
-    def _name_method(self, method: Method) -> str:
-        study, design, indexes = self.study, Design.of(self.study, method), []
-        identity = design.identity()
-        if (
-            study.engine == "fast"
-            and algorithm_named(method.algorithm).indexed
-            and not method.steps
-        ):
-            built = {"algorithm": method.algorithm, "identity": identity, "fresh": study.fresh}
-            indexes.append(self.names.add(f"{method.algorithm} index", **built))
-        return self.names.add(
-            method.name,
-            design=asdict(design),
-            identities=[identity, *self.scoring],
-            indexes=indexes,
-            portfolio=portfolio_of(method),
-            searching=[search.REVISION, version("scikit-optimize")],
-            **study.model_dump(include={"limits", "fresh"}),
-        )
+    def _plan_method(self, entry: MethodEntry) -> PlannedMethod:
+        study, method, index = self.study, entry.method(), None
+        design, indexed = Design.of(study, method), algorithm_named(method.algorithm).indexed
+        identities = [design.identity(), *self.scoring]
+        fresh = [study.fresh, entry.fresh] if entry.fresh else study.fresh
+        if indexed and study.engine == "fast" and not method.steps:
+            built = {"algorithm": method.algorithm, "identity": identities[0], "fresh": fresh}
+            index = self.names.add(f"{method.algorithm} index", **built)
+        settings = design, identities, index, portfolio_of(method), study.limits, fresh
+        searching = [search.REVISION, version("scikit-optimize")]
+        key = self.names.add(method.name, settings=settings, searching=searching)
+        return PlannedMethod(key, *settings)
 
     def _add(self, entry: DatasetEntry) -> None:
         study, dataset, methods = self.study, self.data.add(entry), self.study.methods_for(entry)
@@ -141,48 +125,35 @@ class Plan:
         loans = [self._name_loan(entry, borrowed)] if borrowed else []
         small = is_small(self.names[dataset])
         searched = [self._name_batch(batch, small) for batch in batches(own, small)]
-        shared = {"seed": study.seed, "code": self._code}
         analysis = self.names.add(
             "analysed",
-            **shared,
-            methods=[asdict(method) for method in methods],
-            searched=searched,
+            methods=methods,
+            batches=searched,
             loans=loans,
-            budgets=[study.random.trials, study.portfolio.tries],
-            seeds=study.bayes_seeds(entry.name),
-            metric=asdict(study.tuned_metric),
-            others=[*map(asdict, study.other_metrics)],
-            max_t=study.max_t,
-            importance=study.importance.model_dump(),
-            **study.bayes.model_dump(include={"initial", "steps"}),
+            budgets=[study.random.trials, study.portfolio.tries, study.max_t],
+            bayes=[study.bayes_seeds(entry.name), study.bayes.initial, study.bayes.steps],
+            model=study.bayes_model,
+            metrics=[study.tuned_metric, *study.other_metrics],
+            importance=study.importance.trials,
+            seed=study.seed,
+            code=self._code,
         )
         self.analyses.append({"dataset": dataset, "analysis": analysis})
         self.batches += [{"dataset": dataset, "batch": batch} for batch in searched]
+        self.loans += [{"dataset": dataset, "loan": loan} for loan in loans]
         if not entry.labelled:
             self.picks.append({"dataset": dataset, "picker": self._name_picker(dataset)})
-        self.loans += [{"dataset": dataset, "loan": loan} for loan in loans]
-        fast = [
-            m for m in own if study.engine == "fast" and algorithm_named(m.algorithm).has_engine
-        ]
-        if fast:
-            identities = [self.names[self.methods[m.name]]["identities"][0] for m in fast]
-            check = self.names.add(
-                "checked",
-                **shared,
-                methods=[*map(asdict, fast)],
-                identities=identities,
-                fresh=study.fresh,
-            )
+        fast = [self.methods[m.name] for m in own if algorithm_named(m.algorithm).has_engine]
+        if fast and study.engine == "fast":
+            check = self.names.add("checked", methods=fast, code=self._code)
             self.checks.append({"dataset": dataset, "check": check})
 
     def _name_batch(self, methods: list[Method], small: bool) -> str:
-        keys = [self.methods[method.name] for method in methods]
-        members = [{"key": key, **self.names[key]} for key in keys]
+        planned = [self.methods[method.name] for method in methods]
         return self.names.add(
             f"{methods[0].name} and others" if len(methods) > 1 else methods[0].name,
-            members=members,
-            indexes=[] if small else members[0]["indexes"],
-            fresh=self.study.fresh,
+            methods=planned,
+            indexes=[] if small or not planned[0].index else [planned[0].index],
         )
 
     def _name_picker(self, dataset: str) -> str:
@@ -195,16 +166,16 @@ class Plan:
     def _name_loan(self, entry: DatasetEntry, methods: list[Method]) -> str:
         assert self.baseline
         study, table = self.study, Path(self.baseline.folder, "trials.parquet")
-        return self.names.add(
-            "borrowed",
-            methods=[asdict(method) for method in methods],
-            table=str(table),
-            facts=self.baseline.datasets[entry.name],
-            embedded=entry.is_text,
-            columns=self.baseline.columns,
-            trials=study.random.trials,
-            seeds=study.bayes_seeds(entry.name),
-            metric=asdict(study.tuned_metric),
-            max_t=study.max_t,
-            code=[self._code, self._checksum(table)],
+        loan = Loan(
+            entry.name,
+            methods,
+            str(table),
+            self.baseline.datasets[entry.name],
+            entry.is_text,
+            self.baseline.columns,
+            study.random.trials,
+            study.bayes_seeds(entry.name),
+            study.tuned_metric,
+            study.max_t,
         )
+        return self.names.add("borrowed", loan=loan, code=[self._code, self._checksum(table)])

@@ -45,7 +45,8 @@ class DataPlan:
             encoder = self._encoder(dataset.encoder or listing["encoder"])
             texts, sources = [self._names.add(name, **reading, **encoder, sources=sources)], []
         seeded = any(step not in _UNSEEDED for step in study.preprocess)
-        return self._names.add(
+        adapts = study.adapts_to(dataset)
+        key = self._names.add(
             name,
             **reading,
             name=name,
@@ -56,8 +57,10 @@ class DataPlan:
             preprocess_seed=study.seed if seeded else 0,
             step_code=[step.identity() for step in study.first_steps],
             libraries=[version("numpy"), version("scikit-learn")],
-            **({"adapts": True} if study.adapts_to(dataset) else {}),  # Others keep their names.
+            **({"adapts": True} if adapts else {}),  # Others keep their names.
         )
+        self._names[key]["adapts"] = adapts
+        return key
 
     def _source(self, dataset: DatasetEntry) -> str:
         source = dataset.listing

@@ -12,13 +12,16 @@ from typing import Any
 
 from clustune.algorithms import algorithm_named
 from clustune.core.space import Sizes
-from clustune.storage.files import read_about
+from clustune.experiment.design import Design
+from clustune.storage.files import AnyPath, read_about
+from clustune.workflow.batching import PlannedMethod
 
 _BASE_MB = 500  # Python with its libraries
 _TRIAL_MB = 1500  # the least that a trial may take on a cluster, unless `limits` says otherwise
 _REDUCED = 100  # features, at a guess, after pca or umap
 _SHARED_FLOATS = 10**8  # the steps, graphs and engines that stay in memory
-_LANE_SECONDS, _MOST_LANES = 30, 32
+_THREAD_SECONDS, _MOST_THREADS = 30, 32
+_STEP_SECONDS = {"lean": 0.05, "skopt": 0.7}  # to choose a setting
 Size = tuple[int, int]  # rows and features
 _shapes: dict[str, Size] = {}
 _sparse_floats: dict[str, int] = {}
@@ -35,7 +38,7 @@ def megabytes(floats: float) -> int:
     return _BASE_MB + int(8 * floats / 1e6)
 
 
-def shape(matrix: str | Path) -> Size:
+def shape(matrix: AnyPath) -> Size:
     if (key := str(matrix)) not in _shapes:
         try:
             about = read_about(Path(key))
@@ -47,7 +50,7 @@ def shape(matrix: str | Path) -> Size:
     return _shapes[key]
 
 
-def sizes_in(matrix: Path) -> Sizes:
+def sizes_in(matrix: AnyPath) -> Sizes:
     facts = read_about(matrix)
     return Sizes(facts["rows"], facts["classes"])
 
@@ -69,13 +72,19 @@ def indexing(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
     return Needs(megabytes(algorithm.index_floats(*size, threads)), index_minutes(size))
 
 
+def index_threads(matrix: str) -> int:
+    rows, features = shape(matrix)
+    return min(1 + rows * rows * (features + 300) // (5 * 10**10), 8)
+
+
 def searching(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
     """A batch's methods go one after another."""
-    each = [_searching_one(member, inputs, threads) for member in _members(settings)]
+    methods = settings["methods"]
+    each = [_searching_one(method, inputs, threads) for method in methods]
     if not settings["indexes"]:  # The job builds those that it needs.
-        indexed = (member["design"]["method"] for member in _members(settings) if member["indexes"])
-        each += [indexing(method, inputs, 1) for method in indexed]
-    seconds = sum(_search_seconds(member, shape(inputs[0])) for member in _members(settings))
+        indexed = (method.design.method.algorithm for method in methods if method.index)
+        each += [indexing({"algorithm": algorithm}, inputs, 1) for algorithm in indexed]
+    seconds = sum(_search_seconds(method.design, settings, shape(inputs[0])) for method in methods)
     return Needs(
         max(needs.mem_mb for needs in each),
         max(needs.minutes for needs in each) + int(seconds / 60),
@@ -83,32 +92,30 @@ def searching(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
     )
 
 
-def _members(settings: Mapping[str, Any]) -> list[dict[str, Any]]:
-    return [{**settings, **member} for member in settings["members"]]
-
-
-def _searching_one(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
-    design, (rows, features) = settings["design"], shape(inputs[0])
-    algorithm = algorithm_named(design["method"]["algorithm"])
-    stored, steps = _stored_floats(inputs[0]), design["method"]["steps"]
+def _searching_one(method: PlannedMethod, inputs: Any, threads: int) -> Needs:
+    design, (rows, features) = method.design, shape(inputs[0])
+    algorithm = algorithm_named(design.method.algorithm)
+    stored, steps = _stored_floats(inputs[0]), design.method.steps
     if steps or algorithm.takes_sparse:
         width = stored // max(rows, 1) if algorithm.takes_sparse and not steps else features
         width = min(width, _REDUCED) if {"pca", "umap"} & set(steps) else width
         floats: float = stored * (1 + 3 * bool(steps)) + _SHARED_FLOATS + rows * width
-        floats += algorithm.search_floats(rows, width, design["engine"])
+        floats += algorithm.search_floats(rows, width, design.engine)
         floats += algorithm.index_floats(rows, width, 1) * algorithm.indexed
     else:
-        floats = rows * features + algorithm.search_floats(rows, features, design["engine"])
-    reserved = megabytes(stored) + threads * (settings["limits"]["memory_mb"] or _TRIAL_MB)
+        floats = rows * features + algorithm.search_floats(rows, features, design.engine)
+    reserved = megabytes(stored) + threads * (method.limits.memory_mb or _TRIAL_MB)
     return Needs(threads * megabytes(floats), analysis_minutes((rows, features)), reserved)
 
 
-def search_lanes(settings: Mapping[str, Any], inputs: Any, cores: int, memory_mb: int) -> int:
+def search_threads(settings: Mapping[str, Any], inputs: Any, cores: int, memory_mb: int) -> int:
     """The trials to run at once. Each has a process, which does the work held in memory again."""
-    longest = max(_search_seconds(member, shape(inputs[0])) for member in _members(settings))
-    worthwhile = int(longest / _LANE_SECONDS)
+    longest = max(
+        _search_seconds(m.design, settings, shape(inputs[0])) for m in settings["methods"]
+    )
+    worthwhile = int(longest / _THREAD_SECONDS)
     fitting = memory_mb // searching(settings, inputs, 1).mem_mb
-    return max(min(cores, worthwhile, fitting, int(settings.get("seeds", _MOST_LANES))), 1)
+    return max(min(cores, worthwhile, fitting, int(settings.get("seeds", _MOST_THREADS))), 1)
 
 
 def analysing(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
@@ -125,7 +132,7 @@ def picking(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
 def verifying(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
     """It may be the first to need a method's steps."""
     plain, rows = analysing(settings, inputs, threads), shape(inputs[0])[0]
-    if not any(method["steps"] for method in settings["methods"]):
+    if not any(method.design.method.steps for method in settings["methods"]):
         return plain
     return Needs(plain.mem_mb + 1000 + rows // 50, plain.minutes + rows // 3000)
 
@@ -136,15 +143,14 @@ def index_minutes(size: Size) -> int:
     return 5 + int(rows * rows * (features + 500) / 1e9 / 60)
 
 
-def _search_seconds(settings: Mapping[str, Any], size: Size) -> float:
-    design = settings["design"]
-    algorithm, engine = algorithm_named(design["method"]["algorithm"]), design["engine"]
+def _search_seconds(design: Design, settings: Mapping[str, Any], size: Size) -> float:
+    algorithm, engine = algorithm_named(design.method.algorithm), design.engine
     trials, tries, seeds, initial, steps = (
         int(settings.get(key, 0)) for key in ("trials", "tries", "seeds", "initial", "steps")
     )
-    each = algorithm.trial_seconds(*size, engine) + len(design["method"]["steps"]) * size[0] / 1000
+    each = algorithm.trial_seconds(*size, engine) + len(design.method.steps) * size[0] / 1000
     seconds = (trials + tries + seeds * (initial + steps)) * each
-    return seconds + seeds * steps * (0.05 if engine == "fast" else 0.7)  # choosing settings
+    return seconds + seeds * steps * _STEP_SECONDS.get(settings.get("model", ""), 0)
 
 
 def analysis_minutes(size: Size) -> int:

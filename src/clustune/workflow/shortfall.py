@@ -8,16 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from clustune.core.trial import Trial
-from clustune.storage.files import read_json, write_text
+from clustune.storage.files import write_text
 
 
 def lacked_memory(trials: list[Trial]) -> bool:
     return any(trial["status"] in ("memory", "crash") for trial in trials)
 
 
-def note_shortfall(search: Path, memory_mb: int) -> None:
+def note_shortfall(search: Path, trials: list[Trial], memory_mb: int) -> None:
     """Record beside a search's file the memory that was too little, if it was."""
-    if lacked_memory(read_json(search)):
+    if lacked_memory(trials):
         write_text(search.with_suffix(".short"), str(memory_mb))
     else:
         search.with_suffix(".short").unlink(missing_ok=True)

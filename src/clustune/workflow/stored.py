@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -10,27 +11,32 @@ from clustune.core.trial import Trial
 from clustune.experiment.design import Outline
 from clustune.experiment.results import Results
 from clustune.storage.files import read_json
+from clustune.storage.seals import present
 from clustune.storage.tables import read_table
-from clustune.workflow.job import Job
 
 
-def read_trials(paths: Iterable[Path]) -> list[Trial]:
+def read_trials(paths: Iterable[str]) -> list[Trial]:
     return [trial for path in paths for trial in read_json(path)]
 
 
-def read_picked(job: Job) -> dict[str, Picked]:
-    files = map(read_json, job.present("picked"))
-    return {name: Picked(**picked) for file in files for name, picked in file.items()}
+def read_by_dataset(paths: Iterable[str]) -> dict[str, Any]:
+    return {name: value for path in present(paths) for name, value in read_json(path).items()}
 
 
-def results_of(job: Job, outline: Outline) -> Results:
-    stored = [found for path in job.present("borrowed", "assessed") for found in read_json(path)]
+def read_picked(paths: Iterable[str]) -> dict[str, Picked]:
+    return {name: Picked(**picked) for name, picked in read_by_dataset(paths).items()}
+
+
+def read_results(inputs: Any, outline: Outline) -> Results:
+    files = present([*inputs.borrowed, *inputs.assessed])
+    stored = [found for path in files for found in read_json(path)]
     stored.sort(key=lambda found: outline.datasets.index(found["dataset"]))
-    assessments = TypeAdapter(list[Assessment]).validate_python(stored)
     names = "trials", "curves", "cost_curves", "importance", "agreement"
-    tables = {name: read_table(job.input(name)) for name in names}
-    others = {path.parent.name: read_table(path) for path in job.present("other_curves")}
-    facts = read_json(job.input("provenance"))["datasets"]
     return Results(
-        outline, assessments, other_curves=others, facts=facts, picked=read_picked(job), **tables
+        outline,
+        TypeAdapter(list[Assessment]).validate_python(stored),
+        **{name: read_table(inputs[name]) for name in names},
+        other_curves={Path(path).parent.name: read_table(path) for path in inputs.other_curves},
+        facts=read_json(inputs.provenance)["datasets"],
+        picked=read_picked(inputs.picked),
     )

@@ -1,11 +1,11 @@
+"""The lines that a run ends with."""
+
 import textwrap
+from pathlib import Path
 
 from clustune.core.findings import Assessment, Verdict
-from clustune.experiment.design import Outline
+from clustune.experiment.results import Results
 from clustune.report.snippet import best_try_line, snippet
-from clustune.storage.files import write_text
-from clustune.workflow.job import Job
-from clustune.workflow.stored import results_of
 
 
 def wrapped(lines: list[str]) -> str:
@@ -23,8 +23,8 @@ def recommended(verdict: Verdict) -> list[Assessment]:
     return verdict.ranked[: max(len(verdict.tied), 2 if either_will_do else 1)]
 
 
-def main(job: Job, outline: Outline, methods: dict, sources: dict) -> None:
-    results, folder = results_of(job, outline), job.output("text").parent
+def summary_text(results: Results, folder: Path, methods: dict, sources: dict) -> str:
+    outline = results.outline
     parts = ["\n".join(results.alarms()), *results.rankings(), wrapped(results.overview())]
     if len(outline.datasets) == 1:
         for name, verdict in results.verdicts.items():
@@ -43,4 +43,4 @@ def main(job: Job, outline: Outline, methods: dict, sources: dict) -> None:
         places = font_lines(outline.unusual) + places
     notes = results.notes() if len(outline.datasets) == 1 else []  # The page has them all.
     parts.append("\n".join([*notes, *results.checks(), *places]))
-    write_text(job.output("text"), "\n" + "\n\n".join(filter(None, parts)) + "\n")
+    return "\n" + "\n\n".join(filter(None, parts)) + "\n"
