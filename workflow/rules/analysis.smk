@@ -103,6 +103,7 @@ rule analyse:
         other_metrics=study.other_metrics,
         max_t=study.max_t,
         bayes=study.bayes,
+        bands=study.bands,
         importance=study.importance,
         seed=study.seed,
     script:

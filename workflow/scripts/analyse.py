@@ -16,7 +16,8 @@ with running(snakemake):
     write_table(output.trials, timed_table(read_trials(inputs.borrowed) + own))
 
     analyses = Analyses(read_table(output.trials), params.methods, sizes_in(inputs.matrix))
-    metric, axes = params.metric, Axes(params.max_t, params.bayes.initial, params.bayes.steps)
+    metric = params.metric
+    axes = Axes(params.max_t, params.bayes.initial, params.bayes.steps, params.bands)
     write_table(output.curves, analyses.curves(metric, axes))
     write_table(output.cost_curves, analyses.cost_curves(metric, params.max_t))
     others = [

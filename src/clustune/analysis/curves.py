@@ -22,6 +22,7 @@ class Axes:
     max_t: int
     initial: int
     steps: int
+    bands: str = "pointwise"
 
 
 def dataset_curves(

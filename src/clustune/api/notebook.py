@@ -139,7 +139,7 @@ def _run(study: Study, data: Dataset, shared: Shared, picked: Picked | None) -> 
                 assess(experiment, tried, study.max_t, study.selection, True, picked)
             )
             rows += tried
-    trials, axes = timed_table(rows), Axes(study.max_t, bayes.initial, bayes.steps)
+    trials, axes = timed_table(rows), Axes(study.max_t, bayes.initial, bayes.steps, study.bands)
     analyses, metric = Analyses(trials, methods, sizes), study.tuned_metric
     return Results(
         Outline.of(study),

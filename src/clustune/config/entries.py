@@ -62,6 +62,7 @@ class DatasetEntry(Section):
     # Left out where they are not set: the store's paths end in a digest of the entry.
     dates: Literal["day-first", "month-first"] | None = Field(default=None, exclude_if=is_unset)
     missing_codes: Codes | dict[str, Codes] = Field([], exclude_if=is_unset)
+    family: Name | None = Field(default=None, exclude_if=is_unset)
 
     @property
     def listing(self) -> dict[str, Any]:

@@ -100,6 +100,8 @@ class Figures(Section):
     table: Names = []
     colors: dict[str, str] = {}
     labels: dict[str, Name] = {}
+    width: Annotated[float, Field(ge=2, le=20)] | None = None  # inches
+    font_size: Annotated[float, Field(ge=4, le=24)] | None = None  # points
 
     @field_validator("colors")
     @classmethod
@@ -161,6 +163,7 @@ class Study(Section):
     portfolio: Portfolio = Portfolio()
     baseline: ExistingPath | None = None
     engine: Literal["fast", "library"] = "fast"
+    bands: Literal["pointwise", "simultaneous", "none"] = "pointwise"
     importance: Importance = Importance()
     selection: Selection = Selection()
     comparison: Comparison = Comparison()

@@ -59,9 +59,8 @@ class Analyses:
                 curve = cost_curve(gains, rows.seconds.to_numpy(), shared, scale, max_t, size)
                 low, high = (sign * curve[edge] for edge in ("low", "high")[::sign])
                 curve |= {"eom": sign * curve["eom"], "low": low, "high": high}
-                parts.append(
-                    pd.DataFrame(curve).assign(dataset=rows.dataset.iloc[0], method=method)
-                )
+                names = {"dataset": rows.dataset.iloc[0], "method": method}
+                parts.append(pd.DataFrame(curve).assign(**names, timed_elsewhere=False))
         return combine("cost_curves", parts)
 
     def importance(self, how: Importance, seed: int) -> tuple[pd.DataFrame, dict[str, Any]]:

@@ -4,6 +4,7 @@ from itertools import cycle
 from typing import Any
 
 from clustune.algorithms import ALGORITHMS, GOLD, PAPER, is_built_in
+from clustune.config.entries import DatasetEntry
 from clustune.config.study import Study, expand
 from clustune.core.method import Method
 from clustune.core.metric import Metric
@@ -85,14 +86,17 @@ def tuned_styles(study: Study) -> dict[str, dict[str, Any]]:
     return {name: styles[name] for name in tuned_methods(study)}
 
 
+def _family(dataset: DatasetEntry) -> str:
+    if dataset.family:
+        return f"family {dataset.family}"
+    if dataset.is_text:  # The encodings of one corpus are a family.
+        return f"text {dataset.path or dataset.listing.get('corpus') or dataset.openml}"
+    return f"table {dataset.name}"
+
+
 def comparison_layout(study: Study) -> dict[str, Any]:
-    """The encodings of one corpus are not independent, so they share a unit."""
-    units = {
-        d.name: f"text {d.path or d.listing.get('corpus') or d.openml}"
-        if d.is_text
-        else f"table {d.name}"
-        for d in study.datasets
-    }
+    """The datasets of a family are not independent, so they share a unit."""
+    units = {dataset.name: _family(dataset) for dataset in study.datasets}
     budgets = study.comparison.budgets or [1, min(10, study.max_t), study.max_t]
     tuned = tuned_methods(study)
     own = [e.name for e in study.methods if e.name in tuned and not is_built_in(e.method())]
@@ -130,6 +134,7 @@ def figure_layouts(
             "methods": [styles[name] for name in methods],
             "metric": study.tuned_metric.label,
             "initial": study.bayes.initial,
+            "bands": study.bands,
             "banded": banded_tries(study),
             **({"axis": f"{other.label} at the best {study.tuned_metric.label}"} if other else {}),
             **extra,

@@ -20,7 +20,7 @@ _TABLES = {
     "trials": "dataset method search seed:i trial:i params status score:f n_clusters:i? noise:f "
     "seconds:f random_state:i? error partition",
     "curves": "dataset method search t:i eom:f low:f high:f",
-    "cost_curves": "dataset method seconds:f eom:f low:f high:f",
+    "cost_curves": "dataset method seconds:f eom:f low:f high:f timed_elsewhere:b",
     "agreement": "dataset method trials:i identical:i lowest_ari:f agrees:b alike:i explained:i",
     "selection": "dataset method selector t:i expected:f low:f high:f",
     "tuning": "dataset method default_score:f eom_1:f eom_max_t:f degenerate:f tries_to_95:i? "

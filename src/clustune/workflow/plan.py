@@ -133,6 +133,7 @@ class Plan:
             budgets=[study.random.trials, study.portfolio.tries, study.max_t],
             bayes=[study.bayes_seeds(entry.name), study.bayes.initial, study.bayes.steps],
             model=study.bayes_model,
+            bands=study.bands,
             metrics=[study.tuned_metric, *study.other_metrics],
             importance=study.importance.trials,
             seed=study.seed,

@@ -27,7 +27,7 @@ class DataPlan:
         name, listing, entry, study = (
             dataset.name,
             dataset.listing,
-            dataset.model_dump(),
+            dataset.model_dump(exclude={"family"}),
             self._study,
         )
         own = dataset.path or dataset.encoder or dataset.revision
