@@ -1,6 +1,6 @@
 """Measure how often the 95% bands hold the truth, into the tables of docs/statistics.md.
 
-Run `python benchmarks/bands.py`, or name some of `eom`, `selection` and `cost`.
+Run `python benchmarks/bands.py`, or name one of `real` and `made-up`.
 """
 
 import sys
@@ -9,15 +9,100 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from clustune.analysis.cost import cost_curve
-from clustune.analysis.curves import bayes_curve, random_curve
+from clustune.analysis.cost import best_within, cost_curve
+from clustune.analysis.curves import bayes_curve, random_curve, simultaneous_curve
 from clustune.analysis.eom import expected_max
+from clustune.analysis.other_metrics import other_curve
 from clustune.analysis.selection import expected_selected, selection_curve
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "reproduction"))
 import markdown
 
-REPEATS, TRIES = 400, np.arange(1, 51)
+ROOT = Path(__file__).parents[1]
+TRIES, SIZES, ARI = np.arange(1, 51), (250, 100), (-0.5, 1.0)
+REPEATS, ROUNDING = 400, 1e-9
+
+
+def holds(truth: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    return (low - ROUNDING <= truth) & (truth <= high + ROUNDING)
+
+
+def searches(study: str) -> list[pd.DataFrame]:
+    """The full-size random searches whose scores vary."""
+    trials = pd.read_parquet(ROOT / "results" / study / "trials.parquet")
+    groups = trials[trials.search == "random"].groupby(["dataset", "method"])
+    return [rows for _, rows in groups if len(rows) == SIZES[0] and rows.score.nunique() > 1]
+
+
+def picked(scores: np.ndarray, criterion: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The true curve (a column) if tries are drawn with these weights (a row), by the criterion."""
+    group = np.unique(criterion, return_inverse=True)[1]
+    member = np.eye(group.max() + 1)[group]
+    mass = weights @ member
+    steps, level = -np.diff((weights * scores) @ member / mass, append=0), mass.cumsum(axis=1)
+    return np.array([(steps := steps * level).sum(axis=1) for _ in TRIES])
+
+
+def by_tries(column: str, make_curve):
+    def measure(rows: pd.DataFrame, sample: pd.DataFrame, rng: np.random.Generator) -> tuple:
+        even = np.full((1, len(rows)), 1 / len(rows))
+        truth = picked(rows[column].to_numpy(), rows.score.to_numpy(), even)[:, 0]
+        draw = sample[column].to_numpy(), sample.score.to_numpy()
+        plain = picked(*draw, rng.dirichlet(np.ones(len(sample)), 400))
+        return truth, make_curve(*draw)[1:], np.quantile(plain, [0.025, 0.975], axis=1)
+
+    return measure
+
+
+def by_seconds(rows: pd.DataFrame, sample: pd.DataFrame, rng: np.random.Generator) -> tuple:
+    """At the last eight budgets. The published trials do not list their shared work."""
+    scores, seconds, n = sample.score.to_numpy(), sample.seconds.to_numpy(), len(sample)
+    curve = cost_curve(scores, seconds, [{}] * n, (0.0, 1.0), 50, np.inf)
+    budgets = curve["seconds"][-8:]
+
+    def mean_best(trials: pd.DataFrame, count: int, weights: np.ndarray | None) -> np.ndarray:
+        orders = rng.choice(len(trials), (count, 200), p=weights)
+        ends = trials.seconds.to_numpy()[orders].cumsum(axis=1)
+        return best_within(trials.score.to_numpy()[orders], ends, budgets, 0.0).mean(axis=0)
+
+    plain = [mean_best(sample, 100, weights) for weights in rng.dirichlet(np.ones(n), 60)]
+    band = curve["low"][-8:], curve["high"][-8:]
+    return mean_best(rows, 4000, None), band, np.quantile(plain, [0.025, 0.975], axis=0)
+
+
+def resampled(measure, populations: list[pd.DataFrame], repeats: int) -> dict[str, str]:
+    """Each search's trials stand for all its possible tries, and samples are drawn from them."""
+    rng, row = np.random.default_rng(0), {}
+    for n in SIZES:
+        held, plain_held, ratios = [], [], []
+        for rows in populations * repeats:
+            sample = rows.sample(n, replace=True, random_state=rng)
+            truth, (low, high), plain = measure(rows, sample, rng)
+            held.append(holds(truth, low, high))
+            plain_held.append(holds(truth, *plain))
+            ratios.append((high - low + ROUNDING) / (plain[1] - plain[0] + ROUNDING))
+        ours, theirs = (np.mean(found, axis=0).min() for found in (held, plain_held))
+        row[f"Holds, n = {n}"] = f"{ours:.0%} ({theirs:.0%})"
+        row[f"Width, n = {n}"] = f"{np.median(ratios):.1f} ({np.median(ratios, axis=0).max():.1f})"
+    return row
+
+
+def real() -> str:
+    paper = searches("reproduction")
+    known = {rows.method.iloc[0] for rows in paper}
+    newer = [rows for rows in searches("today") if rows.method.iloc[0] not in known]
+    eom = by_tries("score", lambda scores, _: random_curve(scores, 50, np.inf, 1.0))
+    ami = by_tries("score_ami", lambda *draw: other_curve(*draw, 50, np.inf, 1.0))
+    sure = by_tries("score", lambda scores, _: simultaneous_curve(scores, 50, np.inf, ARI))
+    cases = {
+        "EoM, the paper's methods": (eom, paper, 4),
+        "EoM, newer methods": (eom, newer, 4),
+        "AMI when tuned on ARI": (ami, paper + newer, 1),
+        "Cost": (by_seconds, (paper + newer)[::6], 1),
+        "EoM, simultaneous": (sure, paper + newer, 1),
+    }
+    rows = {f"{name} ({len(case[1])})": resampled(*case) for name, case in cases.items()}
+    return markdown.table(pd.DataFrame(rows).T, "Curve (searches)")
 
 
 def peaked(share: float):
@@ -28,149 +113,54 @@ def peaked(share: float):
     return draw
 
 
-SHAPES = {
-    "smooth": lambda rng, size: rng.beta(2, 5, size),
-    "mostly zero (95%)": lambda rng, size: (rng.random(size) < 0.05) * rng.uniform(0, 0.8, size),
-    "narrow peak (2%)": peaked(0.02),
-    "needle (0.5%)": peaked(0.005),
-}
+def fooled(rng: np.random.Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
+    scores, useless = rng.beta(5, 3, n), rng.random(n) < 0.01
+    return scores * ~useless, scores + 0.05 * rng.standard_normal(n) + useless
 
 
-def coverage(truth: np.ndarray, make_curve, repeats: int = REPEATS) -> np.ndarray:
-    curves = (make_curve() for _ in range(repeats))
-    return np.mean([(low <= truth) & (truth <= high) for _, low, high in curves], axis=0)
+def simulated(truth: np.ndarray, make_curve, *arguments: int) -> np.ndarray:
+    """Whether the band holds, by simulated search and t."""
+    return np.array([holds(truth, *make_curve(*arguments)[1:]) for _ in range(REPEATS)])
 
 
-def by_range(large: np.ndarray, small: np.ndarray) -> dict[str, float]:
-    return {
-        "n = 250, t ≤ 25": large[:25].min(),
-        "t = 26 to 50": large[25:].min(),
-        "n = 100, t ≤ 10": small[:10].min(),
-        "t = 11 to 50": small[10:].min(),
-    }
+def pointwise(truth: np.ndarray, make_curve) -> dict[str, float]:
+    return {f"n = {n}": simulated(truth, make_curve, n).mean(axis=0).min() for n in SIZES}
 
 
-def eom(draw, rng: np.random.Generator) -> dict[str, float]:
+def shaped(draw, rng: np.random.Generator) -> dict[str, float]:
     truth = expected_max(draw(rng, 1_000_000), TRIES)
-    large = coverage(truth, lambda: random_curve(draw(rng, 250), 50, np.inf, 1.0))
-    small = coverage(truth, lambda: random_curve(draw(rng, 100), 50, np.inf, 1.0))
+    row = pointwise(truth, lambda n: random_curve(draw(rng, n), 50, np.inf, 1.0))
     # Five runs of independent draws stand in for Bayesian runs, whose true curve is unknown.
-    seeds = coverage(
+    seeds = simulated(
         truth, lambda: bayes_curve(list(draw(rng, (5, 50))), 0, 50, draw(rng, 250), np.inf)
     )
-    return by_range(large, small) | {"5 seeds": seeds.min()}
+    sure = simulated(truth, lambda: simultaneous_curve(draw(rng, 100), 50, np.inf, ARI))
+    at_once = sure.all(axis=1).mean()
+    return row | {"5 Bayesian seeds": seeds.mean(axis=0).min(), "Simultaneous, n = 100": at_once}
 
 
-def noisy(shape: str, noise: float):
-    def draw(rng: np.random.Generator, n: int) -> list:
-        scores = SHAPES[shape](rng, n)
-        return [(scores, scores + noise * rng.standard_normal(n))]
-
-    return draw
-
-
-def fooled(rng: np.random.Generator, n: int) -> list:
-    scores, useless = rng.beta(5, 3, n), rng.random(n) < 0.01
-    return [(scores * ~useless, scores + 0.05 * rng.standard_normal(n) + useless)]
-
-
-def labelled(rng: np.random.Generator, n: int) -> list:
-    """Twenty draws of a few labels, each of which leans to few clusters or to many."""
-    size = rng.uniform(-1, 1, n)
-    scores = 0.6 * (1 - size**2)
-    return [(scores, scores + rng.normal(0, 0.6) * size) for _ in range(20)]
-
-
-SELECTORS = {
-    "a fair guide": noisy("smooth", 0.15),
-    "blind": noisy("smooth", 100),
-    "finds the few good tries (5%)": noisy("mostly zero (95%)", 0.1),
-    "finds a narrow peak (2%)": noisy("narrow peak (2%)", 0.05),
-    "fooled by 1% of the tries": fooled,
-    "a few labels": labelled,
-}
-
-
-def selection(draw, rng: np.random.Generator) -> dict[str, float]:
-    several = draw is labelled
-    samples = (one for _ in range(100) for one in draw(rng, 1000 if several else 10_000))
-    truth = np.mean([expected_selected(*one, TRIES) for one in samples], axis=0)
-    large, small = (
-        coverage(
-            truth,
-            lambda n=n: selection_curve(draw(rng, n), 50, np.inf, 1.0),
-            REPEATS // (1 + several),
-        )
-        for n in (250, 100)
+def made_up() -> str:
+    rng = np.random.default_rng(0)
+    shapes = {
+        "Smooth scores": lambda rng, size: rng.beta(2, 5, size),
+        "A peak that 2% of tries hit": peaked(0.02),
+        "A needle that 0.5% hit": peaked(0.005),
+    }
+    rows = {name: shaped(draw, rng) for name, draw in shapes.items()}
+    rows["A selector that 1% fool"] = pointwise(
+        expected_selected(*fooled(rng, 1_000_000), TRIES),
+        lambda n: selection_curve([fooled(rng, n)], 50, np.inf, 1.0),
     )
-    return by_range(large, small)
+    return markdown.table(pd.DataFrame(rows).T, "Made-up case", ".0%")
 
 
-def timed(shape: str, seconds, pieces: int = 0):
-    """Tries as scores, own seconds and the number of the shared piece that each needs."""
-
-    def draw(rng: np.random.Generator, size: int | tuple[int, ...]) -> tuple:
-        scores = SHAPES[shape](rng, size)
-        return scores, seconds(rng, scores), rng.integers(pieces or 1, size=size) + bool(pieces)
-
-    return draw
-
-
-def _spread(rng: np.random.Generator, scores: np.ndarray) -> np.ndarray:
-    return rng.lognormal(0, 1, scores.shape)
-
-
-COSTS = {
-    "unrelated to the score": timed("smooth", _spread),
-    "the best tries are dear": timed("smooth", lambda rng, scores: np.exp(6 * scores)),
-    "1% take 300 times as long": timed(
-        "smooth", lambda r, s: _spread(r, s) ** 0.1 * 300 ** (r.random(s.shape) < 0.01)
-    ),
-    "a narrow peak (2%)": timed("narrow peak (2%)", _spread),
-    "six shared embeddings": timed("smooth", _spread, pieces=6),
-}
-_PRICE = 20.0  # of piece 1; piece i costs i times as much
-
-
-def searched(draw, rng: np.random.Generator, budgets: np.ndarray) -> np.ndarray:
-    """The mean best of many new searches, each of which pays for a piece when it first needs it."""
-    scores, seconds, pieces = draw(rng, (20_000, 400))
-    for piece in range(1, pieces.max() + 1):
-        seconds[np.arange(len(seconds)), (pieces == piece).argmax(axis=1)] += _PRICE * piece
-    ends = seconds.cumsum(axis=1)
-    return np.array([(scores * (ends <= budget)).max(axis=1).mean() for budget in budgets])
-
-
-def cost(draw, rng: np.random.Generator) -> dict[str, float]:
-    budgets, row = 10 ** (np.arange(-16, 32) / 8), {}
-    truth = searched(draw, rng, budgets)
-    for n in (250, 100):
-        held = []
-        for _ in range(REPEATS // 4):
-            scores, seconds, pieces = draw(rng, n)
-            shared = [{str(piece): _PRICE * piece} if piece else {} for piece in pieces]
-            curve = cost_curve(scores, seconds, shared, (0.0, 1.0), 50, np.inf)
-            places = np.searchsorted(budgets, curve["seconds"][:-1] * (1 - 1e-9))
-            low, high = curve["low"][:-1], curve["high"][:-1]
-            held.append(pd.Series((low <= truth[places]) & (truth[places] <= high), places, float))
-        often = pd.DataFrame(held).dropna(axis=1, thresh=len(held) // 2).mean()
-        row |= {f"n = {n}, lowest": often.min(), f"n = {n}, mean": often.mean()}
-    return row
-
-
-TABLES = {
-    "eom": (eom, SHAPES, "Scores"),
-    "selection": (selection, SELECTORS, "Selector"),
-    "cost": (cost, COSTS, "Seconds"),
-}
+TABLES = {"real": real, "made-up": made_up}
 
 
 def main(names: list[str]) -> None:
     for name in names or TABLES:
-        measure, cases, corner = TABLES[name]
-        rows = {case: measure(draw, np.random.default_rng(0)) for case, draw in cases.items()}
-        print(table := markdown.table(pd.DataFrame(rows).T, corner, ".0%"), flush=True)
-        markdown.fill(Path(__file__).parents[1] / "docs/statistics.md", {name: table})
+        print(table := TABLES[name](), flush=True)
+        markdown.fill(ROOT / "docs/statistics.md", {name: table})
 
 
 if __name__ == "__main__":

@@ -36,12 +36,12 @@ def test_refuses_instead_of_clipping(scores, t):
     [
         lambda rng, n: rng.beta(2, 5, n),
         lambda rng, n: (rng.random(n) < 0.05) * rng.uniform(0, 0.8, n),
-        lambda rng, n: rng.normal(0.1, 0.02, n) + 0.7 * np.maximum(1 - rng.random(n) / 0.02, 0),
     ],
-    ids=["smooth", "mostly zero", "narrow peak"],
+    ids=["smooth", "mostly zero"],
 )
 @pytest.mark.parametrize("n", [100, 250])
 def test_band_covers_up_to_a_tenth_of_the_trials(draw, n):
+    """Rare peaks are for the simultaneous bands, in test_bands.py."""
     rng = np.random.default_rng(1)
     truth = expected_max(draw(rng, 400_000), np.arange(1, n // 10 + 1))
     bands = [random_curve(draw(rng, n), n // 10, math.inf, 1.0) for _ in range(150)]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from clustune.analysis.eom import expected_max
 from clustune.analysis.intervals import Curve, mean_band, random_band, suite_band
+from clustune.analysis.simultaneous import gain_bounds, simultaneous_band
 from clustune.core.comparison import Gaps
 from clustune.core.metric import Metric
 from clustune.core.space import Space, space_size
@@ -44,7 +45,10 @@ def _method_curves(
         return []
     trials = trials.assign(gain=metric.sign * trials.score)
     scores = trials.gain[trials.search == "random"].to_numpy()
-    curves = {"random": random_curve(scores, axes.max_t, settings, metric.top_gain)}
+    if axes.bands == "simultaneous":
+        curves = {"random": simultaneous_curve(scores, axes.max_t, settings, gain_bounds(metric))}
+    else:
+        curves = {"random": random_curve(scores, axes.max_t, settings, metric.top_gain)}
     runs = [run.gain.to_numpy() for _, run in trials[trials.search == "bayes"].groupby("seed")]
     if runs:
         total = axes.initial + axes.steps
@@ -53,7 +57,18 @@ def _method_curves(
     if len(listed := trials.gain[trials.search == "portfolio"].to_numpy()):
         running = np.maximum.accumulate(listed)
         curves["portfolio"] = running, running, running  # A fixed list has no sampling error.
-    return [as_frame(search, curve, metric) for search, curve in curves.items()]
+    guaranteed = ("random", "portfolio")
+    return [
+        keep_band(as_frame(search, curve, metric), axes.bands, search in guaranteed)
+        for search, curve in curves.items()
+    ]
+
+
+def keep_band(curve: pd.DataFrame, bands: str, guaranteed: bool = False) -> pd.DataFrame:
+    """Among simultaneous bands a pointwise one would pass for a guarantee, so it is left out."""
+    if bands == "pointwise" or (bands == "simultaneous" and guaranteed):
+        return curve
+    return curve.assign(low=np.nan, high=np.nan)
 
 
 def as_frame(search: str, gains: Curve, metric: Metric) -> pd.DataFrame:
@@ -68,11 +83,9 @@ def from_gains(gains: Curve, sign: int) -> Curve:
 
 
 def random_curve(scores: np.ndarray, max_t: int, settings: float, best: float) -> Curve:
-    tries = np.arange(1, max_t + 1)
     if len(scores) == settings:
-        estimate = expected_max(scores, np.minimum(tries, len(scores)))
-        return estimate, estimate, estimate
-    estimate = expected_max(scores, tries)
+        return _exact_curve(scores, max_t)
+    estimate = expected_max(scores, np.arange(1, max_t + 1))
     low, high = random_band(scores, max_t, best)
     unseen = math.sqrt(1 - len(scores) / settings)
     return (
@@ -80,6 +93,22 @@ def random_curve(scores: np.ndarray, max_t: int, settings: float, best: float) -
         estimate - unseen * np.maximum(estimate - low, 0),
         estimate + unseen * np.maximum(high - estimate, 0),
     )
+
+
+def simultaneous_curve(
+    scores: np.ndarray, max_t: int, settings: float, bounds: tuple[float, float]
+) -> Curve:
+    if len(scores) == settings:
+        return _exact_curve(scores, max_t)
+    estimate = expected_max(scores, np.arange(1, max_t + 1))
+    low, high = simultaneous_band(scores, max_t, settings, bounds)
+    return estimate, np.minimum(low, estimate), np.maximum(high, estimate)
+
+
+def _exact_curve(scores: np.ndarray, max_t: int) -> Curve:
+    """Of a space that was tried in full."""
+    estimate = expected_max(scores, np.minimum(np.arange(1, max_t + 1), len(scores)))
+    return estimate, estimate, estimate
 
 
 def bayes_curve(

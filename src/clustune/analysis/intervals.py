@@ -1,8 +1,8 @@
-"""Confidence bands for expected best scores. Higher is better throughout.
+"""Pointwise confidence bands for expected best scores. Higher is better throughout.
 
-A plain bootstrap never looks past the best score seen, and so misses a rare peak. These bands are
-Bayesian bootstraps with one imagined score added beyond the side being bounded, which on scores of
-0 and 1 is the Clopper-Pearson interval. benchmarks/bands.py measures their coverage.
+A plain bootstrap never looks past the best score seen, and so is too narrow. These bands are
+Bayesian bootstraps with one imagined score added on the side being bounded. They cannot see a peak
+that stands far above every trial. benchmarks/bands.py measures their coverage and width.
 """
 
 import numpy as np
@@ -10,7 +10,6 @@ from scipy.special import stdtrit
 
 _DRAWS = 1000
 _TAIL = 0.025
-_FEW_TRIES = 40  # Up to this many, the imagined score is the best that the metric allows.
 Band = tuple[np.ndarray, np.ndarray]
 Curve = tuple[np.ndarray, np.ndarray, np.ndarray]  # estimate, low, high
 
@@ -25,11 +24,14 @@ def random_band(scores: np.ndarray, max_t: int, best: float) -> Band:
 
 
 def imagined_best(ranked: np.ndarray, best: float) -> float:
-    # The unseen may exceed the top score by as much as that exceeds the top tenth.
-    reach = ranked[-1] - ranked[-1 - min(max(len(ranked) // 10, 3), len(ranked) - 1)]
-    if np.isfinite(best):  # A peak may have been missed altogether, the likelier the fewer tries.
-        reach = max(reach, (best - ranked[-1]) * _FEW_TRIES / len(ranked))
+    """The unseen may exceed the top score by as much as that exceeds the top tenth."""
+    reach = ranked[-1] - top_tenth(ranked)[0]
     return min(ranked[-1] + reach, best)
+
+
+def top_tenth(ranked: np.ndarray) -> np.ndarray:
+    """With the value that it starts from, and at least four values if there are as many."""
+    return ranked[-1 - max(len(ranked) // 10, 3) :]
 
 
 def mean_band(runs: np.ndarray, unlucky: np.ndarray, lucky: float) -> Band:

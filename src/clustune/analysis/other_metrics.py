@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from clustune.analysis.curves import Axes, as_frame
-from clustune.analysis.intervals import Curve, mean_band
+from clustune.analysis.curves import Axes, as_frame, keep_band
+from clustune.analysis.intervals import Curve, mean_band, top_tenth
 from clustune.analysis.selection import selection_curve
 from clustune.core.metric import Metric
 from clustune.core.space import Space, space_size
@@ -25,27 +25,39 @@ def other_curves(
         for search, curve in _curves(rows, space_size(spaces[method]), other.top_gain, axes)
         if not np.isnan(curve[0]).any()
     )
-    return combine("curves", parts)
+    return keep_band(combine("curves", parts), axes.bands)
 
 
 def _curves(
     trials: pd.DataFrame, settings: float, best: float, axes: Axes
 ) -> Iterator[tuple[str, Curve]]:
     searches = dict(list(trials.groupby("search")))
+    total = axes.initial + axes.steps
+    unlucky = np.full(total, trials.gain.min())
     if (rows := searches["random"]).gain.notna().all():
         draw = rows.gain.to_numpy(), rows.tuned.to_numpy()
-        yield "random", selection_curve([draw], axes.max_t, settings, best)
+        yield "random", other_curve(*draw, axes.max_t, settings, best)
+        if "bayes" in searches:  # Another run might do as badly as random search may.
+            unlucky = other_curve(*draw, total, settings, best)[1]
     if (rows := searches.get("bayes")) is not None:
-        total = axes.initial + axes.steps
         for search, skipped in (("bayes", axes.initial), ("bayes_total", 0)):
             runs = np.array([_held(run, skipped, total) for _, run in rows.groupby("seed")])
             mean = runs.mean(axis=0)
-            low, high = mean_band(runs, np.full_like(mean, trials.gain.min()), trials.gain.max())
+            low, high = mean_band(runs, unlucky[: len(mean)], trials.gain.max())
+            low, high = np.minimum(low, mean), np.maximum(high, mean)
             exhausted = np.arange(skipped + 1, total + 1) >= settings
             yield search, (mean, np.where(exhausted, mean, low), np.where(exhausted, mean, high))
     if (rows := searches.get("portfolio")) is not None:
         held = _held(rows, 0, len(rows))
         yield "portfolio", (held, held, held)
+
+
+def other_curve(
+    gains: np.ndarray, tuned: np.ndarray, max_t: int, settings: float, best: float
+) -> Curve:
+    """Of random search. An unseen winner may score as badly as any of the tuned metric's best."""
+    worst = gains[tuned >= top_tenth(np.sort(tuned))[0]].min()
+    return selection_curve([(gains, tuned)], max_t, settings, best, worst)
 
 
 def _held(run: pd.DataFrame, skipped: int, total: int) -> np.ndarray:

@@ -39,11 +39,13 @@ def _ranking(criterion: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return order, level[order]
 
 
-def selection_curve(draws: list[Draw], max_t: int, space_size: float, best: float) -> Curve:
+def selection_curve(
+    draws: list[Draw], max_t: int, space_size: float, best: float, worst: float | None = None
+) -> Curve:
     """The mean curve over draws of the criterion, with its 95% band. Higher is better.
 
     As for EoM, the band imagines one more try. The selector prefers it to all that were seen, and
-    it scores as badly as any did, or as well as an unseen one may.
+    it scores `worst`, by default as badly as any did, or as well as an unseen one may.
     """
     n = len(draws[0][0])
     tries = np.minimum(np.arange(1, max_t + 1), n)
@@ -52,8 +54,8 @@ def selection_curve(draws: list[Draw], max_t: int, space_size: float, best: floa
     # The chance that t tries all miss the imagined one, at even steps of its distribution.
     missed = ((np.arange(_RESAMPLES) + 0.5) / _RESAMPLES) ** (tries[:, None] / n)
     ranked = np.sort(np.mean([scores for scores, _ in draws], axis=0))
-    margins = []
-    for imagined, tail, side in ((ranked[0], 0.025, -1), (imagined_best(ranked, best), 0.975, 1)):
+    worst, margins = ranked[0] if worst is None else worst, []
+    for imagined, tail, side in ((worst, 0.025, -1), (imagined_best(ranked, best), 0.975, 1)):
         edge = np.quantile(missed * seen + (1 - missed) * imagined, tail, axis=1)
         margins.append(np.maximum(side * (edge - estimate), 0) * np.sqrt(1 - n / space_size))
     if (count := len(draws)) > 1:  # They are a sample of all the ways to label some rows.

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from clustune.analysis.cost import cost_curve
-from clustune.analysis.curves import Axes, dataset_curves
+from clustune.analysis.curves import Axes, dataset_curves, keep_band
 from clustune.analysis.importance import Effects, encoded, observations
 from clustune.analysis.marginals import marginals
 from clustune.analysis.other_metrics import other_curves
@@ -46,7 +46,7 @@ class Analyses:
     def other_curves(self, tuned: Metric, other: Metric, axes: Axes) -> pd.DataFrame:
         return other_curves(self._trials, self._spaces, tuned, other, axes)
 
-    def cost_curves(self, metric: Metric, max_t: int) -> pd.DataFrame:
+    def cost_curves(self, metric: Metric, max_t: int, bands: str = "pointwise") -> pd.DataFrame:
         """A baseline's trials were timed elsewhere and lack `shared`, so they get no curve."""
         timed = self._trials[(self._trials.search == "random") & self._trials.shared.notna()]
         parts, sign = [], metric.sign
@@ -61,7 +61,7 @@ class Analyses:
                 curve |= {"eom": sign * curve["eom"], "low": low, "high": high}
                 names = {"dataset": rows.dataset.iloc[0], "method": method}
                 parts.append(pd.DataFrame(curve).assign(**names, timed_elsewhere=False))
-        return combine("cost_curves", parts)
+        return keep_band(combine("cost_curves", parts), bands)
 
     def importance(self, how: Importance, seed: int) -> tuple[pd.DataFrame, dict[str, Any]]:
         """The table of shares, and each method's marginals."""

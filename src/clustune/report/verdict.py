@@ -1,5 +1,6 @@
 """A verdict in words."""
 
+import math
 from collections import Counter
 
 import pandas as pd
@@ -45,10 +46,22 @@ def verdict_lines(verdict: Verdict, metric: str, max_t: int, intervals: Interval
     return lines
 
 
-def _interval(low: float, high: float) -> str:
-    if low == high:
-        return "no sampling error"
-    return f"95% interval {low:.3f} to {high:.3f}"
+def _interval(found: Assessment, max_t: int, intervals: Intervals) -> str:
+    """Empty if there is no band. One edge is missing where the metric has no bound."""
+    low, high = intervals[found.method]
+    if math.isnan(low):
+        return "" if math.isnan(high) else f"95% interval up to {high:.3f}"
+    if math.isnan(high):
+        return f"95% interval from {low:.3f} up"
+    if low < high:
+        return f"95% interval {low:.3f} to {high:.3f}"
+    # Equal scores leave a band no width, though an untried setting may differ.
+    flat = max_t > 1 and found.ease.eom_1 == found.ease.eom_max_t
+    return "every trial scored the same" if flat else "no sampling error"
+
+
+def _aside(*remarks: str) -> str:
+    return f" ({text})" if (text := "; ".join(filter(None, remarks))) else ""
 
 
 def _scored(verdict: Verdict, metric: str, max_t: int, intervals: Intervals) -> list[str]:
@@ -63,17 +76,15 @@ def _scored(verdict: Verdict, metric: str, max_t: int, intervals: Intervals) -> 
     tied = [found.method for found in verdict.tied]
     lines = [
         f"Use {joined(tied, 'or')}{', which tie' * (len(tied) > 1)}: expect {metric} {score:.3f} "
-        f"from the best of {tries(max_t)} ({_interval(*intervals[leader.method])})."
+        f"from the best of {tries(max_t)}{_aside(_interval(leader, max_t, intervals))}."
     ]
     if len(tied) > 1:
         lines.append(f"What follows is of {leader.method}.")
     elif others:
         second = others[0]
         lead = "is more than noise" if verdict.clear_lead else "is within noise, so either will do"
-        lines.append(
-            f"Its lead over {second.method} ({second.ease.eom_max_t:.3f}; "
-            f"{_interval(*intervals[second.method])}) {lead}."
-        )
+        aside = _aside(f"{second.ease.eom_max_t:.3f}", _interval(second, max_t, intervals))
+        lines.append(f"Its lead over {second.method}{aside} {lead}.")
     if metric in ("ARI", "AMI") and score < 0.1:
         lines.append("That is little above chance: the clusters hardly follow the classes.")
     return lines
