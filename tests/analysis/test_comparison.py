@@ -7,16 +7,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from clustune.analysis.comparison import compare, holm
-from clustune.report.comparison import comparison_tex, draw_comparisons
+from clustune.analysis.comparison import compare, compare_bayes, holm
+from clustune.core.metric import METRICS
+from clustune.report.comparison import draw_comparisons
+from clustune.report.comparison_table import SEARCHES, comparison_tex
+from clustune.report.page import render
+from clustune.report.size import Size
 from clustune.report.summary import evidence_lines, rank_lines
+from clustune.report.words import p_value
 
 
-def compared(scores, units=None, sign=1):
+def compared(scores, units=None, sign=1, focal=None):
     curves = scores.rename_axis("dataset").reset_index().melt("dataset", None, "method", "eom")
     curves = curves.dropna()
     units = units or {name: name for name in scores.index}
-    return compare(curves.assign(search="random", t=5), units, 5, sign)
+    return compare(curves.assign(search="random", t=5), units, 5, sign, focal)
+
+
+def as_tex(*comparisons):
+    return comparison_tex(list(comparisons), {m: m.upper() for m in "abc"}, METRICS["ari"])
 
 
 SCORES = pd.DataFrame(
@@ -46,14 +55,16 @@ def test_a_dataset_that_a_method_fails_on_is_named_beside_the_ranks():
         "This leaves out C_1, where a has no result.",
         "b is told the number of classes.",
     ]
-    assert r"leaves out C\_1, where A has no result" in comparison_tex([result], styles, "ARI")
-    assert "leaves out C_1, where A" in draw_comparisons([result], styles, "ARI").get_supxlabel()
+    assert r"leaves out C\_1, where A has no result" in as_tex(result)
+    note = draw_comparisons([result], styles, "ARI", Size()).get_supxlabel()
+    assert "leaves out C_1, where A" in note.replace("\n", " ")
 
 
 def test_with_no_dataset_in_common_there_are_no_ranks():
     result = compared(pd.DataFrame({"a": [1, np.nan], "b": [np.nan, 1]}, ["X", "Y"]))
     none, *left_out = [*rank_lines(result, 2, []), *evidence_lines(result)]
     assert (none.startswith("There are no ranks"), len(left_out)) == (True, 2)
+    assert "A & -- & -- & --" in as_tex(result)
 
 
 def test_a_tie_is_called_one():
@@ -101,7 +112,53 @@ def test_wilcoxons_p_is_exact_with_zeros_and_ties(leads):
     assert found == pytest.approx(np.mean(abs(sums) >= abs(np.sign(signed) @ ranks)))
 
 
-def test_a_focal_method_is_corrected_for_its_own_tests_alone():
+def test_the_table_has_each_methods_mean_rank_wins_mark_and_one_p():
+    result = compared(SCORES, focal="b")
+    rows = {
+        line[0]: line.split(" & ")[1:] for line in as_tex(result).splitlines() if line[1] == " "
+    }
+    ranks = stats.rankdata(-SCORES, axis=1).mean(axis=0)
+    p = {m: stats.wilcoxon(SCORES.b, SCORES[m]).pvalue for m in "ac"}
+    mean = rf"$\mathbf{{{SCORES.a.mean():.3f}}}$\rlap{{$^\ddagger$}}"
+    assert rows["A"] == [mean, "1.00", "12", rf"{3 * p['a']:.3f} \\"]
+    assert rows["B"] == [f"${SCORES.b.mean():.3f}$", f"{ranks[1]:.2f}", "0", r"ref. \\"]
+    assert rows["C"] == [f"${SCORES.c.mean():.3f}$", f"{ranks[2]:.2f}", "0", rf"{p['c']:.3f} \\"]
+    assert as_tex(compared(SCORES)).count(r"\rlap{$^\dagger$}") == 2
+    assert "Bayesian" not in as_tex(result)
+
+
+def test_the_page_has_one_p_for_each_pair():
+    context = dict.fromkeys(["name", "alarms", "overview", "left_out", "rankings", "checks"], "")
+    context |= {"scores": {"t": 5, "methods": [], "rows": {}}, "diagram": "", "provenance": ""}
+    context |= {"searches": SEARCHES, "p_value": p_value, "comparisons": [compared(SCORES)]}
+    page = render({"metric": "ARI", "bands": "none"}, **context)
+    pairs = page.split('id="pairs"')[1].split("</table>")[0]
+    assert (pairs.count("<td>Random search"), pairs.count("<b>")) == (3, 2)
+    assert f"<td>{stats.wilcoxon(SCORES.b, SCORES.c).pvalue:.3f}</td></tr>" in pairs
+
+
+def test_naming_a_method_changes_no_verdict():
+    # Six datasets suffice for one test, but not for the three of all pairs.
+    scores = SCORES[:6].assign(c=SCORES.b[:6] - 0.1)
+    *_, own = evidence_lines(compared(scores, focal="b"))
+    assert own == "b is significantly ahead of none and behind none."
+    assert dict(compared(scores.assign(b=scores.a)).wins) == {"a": 6, "b": 6, "c": 0}
+
+
+@pytest.mark.parametrize(
+    ("budgets", "shown"), [([1, 3, 4], [4]), ([1, 4, 50], [4, 6]), ([1, 2], [6])]
+)
+def test_bayesian_budgets_count_every_try_and_reach_a_guided_one(budgets, shown):
+    ends = {"random": 50, "bayes": 3, "bayes_total": 6}
+    rows = [("d", "a", s, t, t / end) for s, end in ends.items() for t in range(1, end + 1)]
+    curves = pd.DataFrame(rows, columns=["dataset", "method", "search", "t", "eom"])
+    plan = {"methods": ["a"], "units": {"d": "d"}, "budgets": budgets, "focal": None}
+    found = {c.t: c.means["a"] for c in compare_bayes(curves, plan, 1)}
+    assert found == pytest.approx({t: t / 6 for t in shown})
+    assert compare_bayes(curves[curves.search == "random"], plan, 1) == []
+
+
+def test_the_column_p_focal_is_corrected_for_one_methods_tests_alone():
     curves = SCORES.rename_axis("dataset").reset_index().melt("dataset", None, "method", "eom")
     units = {name: name for name in SCORES.index}
     own = compare(curves.assign(search="random", t=5), units, 5, 1, "b").against_each()

@@ -71,6 +71,15 @@ def page(shared_page):
     return shared_page
 
 
+def test_without_bands_none_is_drawn_and_borrowed_times_are_marked(visit):
+    page = visit()
+    page.evaluate("data.bands = 'none'; data.elsewhere = {wine: ['hac']}; showDataset()")
+    assert page.locator(".js-plotly-plot .js-fill").count() == 0
+    assert "unsure" not in page.inner_text("#curves")
+    assert "hac †" in page.inner_text("#costs .legend")
+    assert page.is_visible("#elsewhere")
+
+
 def random_curves(study):
     return study.table("curves").query("dataset == 'wine' and search == 'random'")
 

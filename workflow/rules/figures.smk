@@ -72,6 +72,7 @@ rule selection_figure:
     params:
         styles=layout.tuned_styles(study),
         metric=lambda wildcards: study.tuned_metric.label,
+        size=layout.printed_size(study),
         code=CODE,
     script:
         "../scripts/selection_figure.py"
@@ -98,15 +99,18 @@ rule table2:
 
 
 rule comparison:
-    """Rank the methods over the datasets, and test their differences."""
+    """Rank the methods over the datasets, test their differences, and state the protocol."""
     input:
         curves="<study>/{folder}curves.parquet",
+        tuned="<study>/curves.parquet",
     output:
         pdf="<study>/{folder}comparison.pdf",
         png=report("<study>/{folder}comparison.png", "../report/comparison.rst", "Figures"),
         tex="<study>/{folder}comparison.tex",
         ranks="<study>/{folder}ranks.parquet",
         comparison="<study>/{folder}comparison.parquet",
+        protocol="<study>/{folder}protocol.tex",
+        bib="<study>/{folder}protocol.bib",
     log:
         f"<logs>/{study.name}.{{folder}}comparison.log",
     localrule: True
@@ -114,7 +118,9 @@ rule comparison:
         "../../envs/clustune.yaml"
     params:
         outline=lambda wildcards: Outline.of(study, other_metric(wildcards)),
-        styles=layout.compared_styles(study),
+        styles=layout.method_styles(study),
+        size=layout.printed_size(study),
+        bands=study.bands,
         code=CODE,
     script:
         "../scripts/comparison.py"
@@ -136,6 +142,7 @@ rule scores:
         outline=lambda wildcards: Outline.of(study, other_metric(wildcards)),
         styles=layout.compared_styles(study),
         titles=layout.whole_titles(study),
+        bands=study.bands,
         code=CODE,
     script:
         "../scripts/scores.py"

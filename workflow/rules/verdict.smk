@@ -28,6 +28,8 @@ rule marginals_figure:
         dataset=lambda wildcards: study.figures.marginals or study.datasets[0].name,
         styles=layout.tuned_styles(study),
         metric=lambda wildcards: study.tuned_metric.label,
+        size=layout.printed_size(study),
+        bands=study.bands,
         code=CODE,
     script:
         "../scripts/marginals_figure.py"
@@ -73,6 +75,7 @@ rule page:
         recipes=plan.recipes(),
         styles=layout.method_styles(study),
         titles=layout.whole_titles(study),
+        bands=study.bands,
         code=CODE,
     script:
         "../scripts/page.py"

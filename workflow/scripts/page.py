@@ -15,6 +15,7 @@ with running(snakemake):
         Path(snakemake.input.provenance).read_text("utf-8"),
         params.styles,
         params.titles,
+        params.bands,
         **params.recipes,
     )
     write_text(html, page)

@@ -1,3 +1,4 @@
+from clustune.experiment.results import comparisons_of
 from clustune.report.scores import Scores
 from clustune.storage.files import write_text
 from clustune.storage.tables import read_table
@@ -9,6 +10,6 @@ with running(snakemake):
     curves, metric = read_table(snakemake.input.curves), outline.metric
     labels = {name: style["label"] for name, style in params.styles.items()}
     budgets = outline.comparison["budgets"]
-    scores = Scores(curves, metric.label, metric.sign, budgets, params.titles, labels)
+    scores = Scores(curves, metric, budgets, params.titles, labels)
     write_text(snakemake.output.csv, scores.csv())
-    write_text(snakemake.output.tex, scores.tex())
+    write_text(snakemake.output.tex, scores.tex(comparisons_of(curves, outline)[-1], params.bands))

@@ -1,6 +1,7 @@
 """Compare methods over datasets: mean ranks, Friedman's test and Holm-corrected Wilcoxon tests."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,13 +12,19 @@ from clustune.core.comparison import ALPHA, LEAST_UNITS, Comparison
 
 
 def compare(
-    curves: pd.DataFrame, units: dict[str, str], t: int, sign: int, focal: str | None = None
+    curves: pd.DataFrame,
+    units: dict[str, str],
+    t: int,
+    sign: int,
+    focal: str | None = None,
+    search: str = "random",
 ) -> Comparison:
     """`units` maps each dataset to its independent unit, within which scores are averaged.
 
-    The pairs of a `focal` method are also corrected among themselves alone.
+    Holm's correction is over all pairs, so that no p depends on which method is `focal`.
+    `p_focal`, over that method's pairs alone, is only for the programs that read it.
     """
-    rows = curves[(curves.search == "random") & (curves.t == t)]
+    rows = curves[(curves.search == search) & (curves.t == t)]
     scores = rows.pivot(index="dataset", columns="method", values="eom").dropna()
     scores = scores.groupby(scores.index.map(units)).mean().round(12)
     ranks = (sign * scores).rank(axis=1, ascending=False).mean().sort_values(kind="stable").dropna()
@@ -38,7 +45,22 @@ def compare(
     pairs = pairs.assign(
         friedman_p=friedman, p_focal=pd.Series(holm(own.p.to_numpy(float)), own.index)
     )
-    return Comparison(t, scores, ranks, gaps(rows, units), friedman, pairs, focal)
+    wins = (sign * scores).rank(axis=1, ascending=False, method="min").eq(1).sum()
+    return Comparison(t, scores, ranks, wins, gaps(rows, units), friedman, pairs, focal, search)
+
+
+def compare_bayes(curves: pd.DataFrame, plan: dict[str, Any], sign: int) -> list[Comparison]:
+    """Counting every try, at the budgets that reach a guided one, or else at the runs' end."""
+    curves = curves[curves.method.isin(plan["methods"])]
+    ends = curves.groupby("search").t.max()
+    if "bayes_total" not in ends:
+        return []
+    last = int(ends["bayes_total"])
+    budgets = {min(t, last) for t in plan["budgets"] if t > last - ends["bayes"]} or {last}
+    return [
+        compare(curves, plan["units"], t, sign, plan["focal"], "bayes_total")
+        for t in sorted(budgets)
+    ]
 
 
 def paired(leads: pd.Series, test: bool) -> tuple[float, float, float]:

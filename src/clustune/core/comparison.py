@@ -28,10 +28,12 @@ class Comparison:
     t: int
     scores: pd.DataFrame  # by independent unit and method
     ranks: pd.Series  # by method, best first
+    wins: pd.Series  # by method, the units on which none is better
     left_out: Gaps
     friedman_p: float  # NaN with too few units or methods
     pairs: pd.DataFrame
-    focal: str | None = None  # the method that is also tested against each other one
+    focal: str | None = None  # the method that the others are reported against
+    search: str = "random"
 
     @property
     def units(self) -> int:
@@ -64,12 +66,17 @@ class Comparison:
         over += "" if np.isnan(self.friedman_p) else f", Friedman p = {self.friedman_p:.2g}"
         return over + (f"; telling a pair apart takes {needed}" if self.units < needed else "")
 
+    @property
+    def reference(self) -> str | None:
+        """The focal method, or else the first."""
+        return self.focal if self.focal in self.ranks else next(iter(self.ranks.index), None)
+
     def against_each(self) -> pd.DataFrame:
-        """The focal method's pairs, all from its side."""
-        first = self.pairs[self.pairs.method == self.focal]
-        second = self.pairs[self.pairs.other == self.focal]
+        """The reference's pairs, all from its side."""
+        first = self.pairs[self.pairs.method == self.reference]
+        second = self.pairs[self.pairs.other == self.reference]
         turned = second.assign(other=second.method, lead=-second.lead, effect=-second.effect)
-        return pd.concat([turned.assign(method=self.focal), first])
+        return pd.concat([turned.assign(method=self.reference), first])
 
     def cliques(self) -> list[tuple[int, int]]:
         """The longest runs of ranked methods within which no two differ significantly."""

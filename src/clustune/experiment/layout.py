@@ -4,10 +4,12 @@ from itertools import cycle
 from typing import Any
 
 from clustune.algorithms import ALGORITHMS, GOLD, PAPER, is_built_in
+from clustune.config.datasets import expand
 from clustune.config.entries import DatasetEntry
-from clustune.config.study import Study, expand
+from clustune.config.study import Study
 from clustune.core.method import Method
 from clustune.core.metric import Metric
+from clustune.report.size import MARKERS
 
 # Colours are from Okabe and Ito's colour-blind-safe palette, and from Paul Tol's muted one.
 _COLORS = {name: algorithm.color for name, algorithm in ALGORITHMS.items() if algorithm.color}
@@ -39,12 +41,13 @@ def _twin(gold: Method, tuned: list[Method]) -> str | None:
 
 
 def method_styles(study: Study) -> dict[str, dict[str, Any]]:
-    """A method's label and colour. A gold one has dashes, and genie-gold has genie's colour."""
+    """A gold method has dashes, and genie-gold has genie's colour and marker."""
     gold, figures, styles = gold_twins(study), study.figures, {}
     built_in = {entry.name for entry in study.methods if is_built_in(entry.method())}
     families = {n: n.removesuffix("-gold") if n in gold else n for n in _running(study)}
     colors = {f: _COLORS[f] for name, f in families.items() if name in built_in and f in _COLORS}
     spare = cycle([color for color in _SPARE_COLORS if color not in colors.values()])
+    markers = dict(zip(dict.fromkeys(families.values()), cycle(MARKERS)))
     for name, family in families.items():
         label = _LABELS.get(family, family.upper()) if name in built_in else name
         if name in gold and not label.endswith("-gold"):
@@ -56,8 +59,14 @@ def method_styles(study: Study) -> dict[str, dict[str, Any]]:
             "label": figures.labels.get(name, label),
             "color": figures.colors.get(name) or figures.colors.get(family, colors[family]),
             "dashed": name in gold,
+            "marker": markers[family],
         }
     return styles
+
+
+def printed_size(study: Study) -> dict[str, float]:
+    """What the study sets of a `Size`."""
+    return study.figures.model_dump(include={"width", "font_size"}, exclude_none=True)
 
 
 def dataset_titles(study: Study) -> dict[str, list[str]]:
@@ -135,6 +144,7 @@ def figure_layouts(
             "metric": study.tuned_metric.label,
             "initial": study.bayes.initial,
             "bands": study.bands,
+            "size": printed_size(study),
             "banded": banded_tries(study),
             **({"axis": f"{other.label} at the best {study.tuned_metric.label}"} if other else {}),
             **extra,

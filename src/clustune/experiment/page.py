@@ -1,14 +1,18 @@
 """A study's results on one page."""
 
+from clustune.analysis.comparison import compare_bayes
 from clustune.experiment.labelling import distinct, labelled
 from clustune.experiment.results import Results
 from clustune.report.comparison import draw_comparisons
+from clustune.report.comparison_table import SEARCHES
+from clustune.report.cost import with_timing
 from clustune.report.diagnostics import selector_styles
 from clustune.report.page import as_image, render, series
 from clustune.report.scores import Scores
+from clustune.report.size import Size
 from clustune.report.snippet import best_try_line, snippet
 from clustune.report.tuning_table import tuning_table
-from clustune.report.words import left_out_lines
+from clustune.report.words import left_out_lines, p_value
 
 BAND = ["low", "high"]
 
@@ -20,6 +24,7 @@ def study_page(
     provenance: str,
     styles: dict,
     titles: dict,
+    bands: str,
     methods: dict,
     sources: dict,
 ) -> str:
@@ -32,10 +37,13 @@ def study_page(
     methods = {names[name]: method for name, method in methods.items()}
     sources = {titles[name]: source for name, source in sources.items()}
     curves, selection = results.curves, results.selection
+    costs = with_timing(results.cost_curves)
+    elsewhere = costs[costs.timed_elsewhere].groupby("dataset").method.unique()
     data = {
         "metric": outline.metric.label,
         "datasets": [list(pair) for pair in titles.items()],
         "methods": list(styles.values()),
+        "bands": bands,
         "banded": outline.banded,
         "notes": {title: facts["notes"] for title, facts in results.facts.items()},
         "searches": list(curves.search.unique()),
@@ -45,7 +53,8 @@ def study_page(
             for title in results.verdicts
         },
         "curves": series(curves, ["dataset", "method", "search"], ["eom", *BAND]),
-        "costs": series(results.cost_curves, ["dataset", "method"], ["seconds", "eom", *BAND]),
+        "costs": series(costs, ["dataset", "method"], ["seconds", "eom", *BAND]),
+        "elsewhere": {dataset: list(names) for dataset, names in elsewhere.items()},
         "selection": series(selection, ["dataset", "method", "selector"], ["expected", *BAND]),
         "importance": series(results.importance, ["dataset", "method"], ["parameters", "share"]),
         "marginals": {
@@ -53,16 +62,20 @@ def study_page(
             for dataset, by_method in marginals.items()
         },
     }
+    bayes = compare_bayes(curves, outline.comparison, outline.metric.sign)
+    diagram = draw_comparisons(results.comparisons, styles, outline.metric.label, Size())
     return render(
         data,
         name=study,
         alarms=results.alarms(),
         overview=results.overview(),
-        comparisons=results.comparisons,
+        comparisons=[*results.comparisons, *bayes],
+        searches=SEARCHES,
+        p_value=p_value,
         left_out=left_out_lines(results.comparisons[-1].left_out),
         scores=scores_part(results),
         rankings=results.rankings(),
-        diagram=as_image(draw_comparisons(results.comparisons, styles, outline.metric.label)),
+        diagram=as_image(diagram),
         checks=results.checks() or ["No trial failed."],
         provenance=provenance,
     )
@@ -91,7 +104,4 @@ def scores_part(results: Results) -> dict:
     """Datasets and methods have their shown names already."""
     outline, plan = results.outline, results.outline.comparison
     datasets, methods = ({n: n for n in names} for names in (outline.datasets, plan["methods"]))
-    metric = outline.metric
-    return Scores(
-        results.curves, metric.label, metric.sign, plan["budgets"], datasets, methods
-    ).for_page()
+    return Scores(results.curves, outline.metric, plan["budgets"], datasets, methods).for_page()

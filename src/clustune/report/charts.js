@@ -88,23 +88,27 @@ function band(trace, low, high, opacity = 0.12) {
 }
 
 // A curve is { name, style, x, y, low, high, banded }. Its band reaches `banded` points at most.
+const hasBand = ({ low, high }, i) => low[i] !== null && high[i] !== null;
+
 function surePoints({ y, low, high, banded = Infinity }) {
-  const unknown = low.indexOf(null);
+  const unknown = y.findIndex((_, i) => !hasBand({ low, high }, i));
   if (unknown >= 0) return Math.min(unknown, banded);
   const exact = low.every((edge, i) => edge === high[i]);
   return exact ? y.length : Math.min(y.length, banded);
 }
 
 function interval({ low, high }, i) {
-  if (low[i] === null) return "unknown";
+  if (!hasBand({ low, high }, i)) return "unknown";
   return low[i] === high[i] ? "exact" : `${score(low[i])} to ${score(high[i])}`;
 }
 
-function curveTraces(curve, bandOpacity) {
+function curveTraces(curve, bandOpacity, bands) {
   const { name, style, x, y, low, high } = curve;
   const sure = surePoints(curve);
-  const text = y.map((value, i) => `${asText(shortened(name))}: ${score(value)} (${low[i] === null ? "no interval" : interval(curve, i)})`);
+  const ends = (i) => (bands === "none" ? "" : ` (${hasBand(curve, i) ? interval(curve, i) : "no interval"})`);
+  const text = y.map((value, i) => `${asText(shortened(name))}: ${score(value)}${ends(i)}`);
   const whole = { ...line(name, style, x, y), text, hovertemplate: "%{text}<extra></extra>" };
+  if (bands === "none") return [whole];
   const start = { ...line(name, style, x.slice(0, sure), y.slice(0, sure)), hoverinfo: "skip" };
   const shade = band(start, low.slice(0, sure), high.slice(0, sure), bandOpacity);
   if (sure === y.length) return [whole, shade];
@@ -123,17 +127,18 @@ function legendEntry(chart, { name, style }) {
   return entry;
 }
 
-function plotCurves(holder, curves, { title, xTitle = "Tries", xType = "linear" }) {
+function plotCurves(holder, curves, { bands, title, xTitle = "Tries", xType = "linear" }) {
   clear(holder);
   if (!curves.length) return holder.append(make("p", "There are no such results for this dataset."));
   // Many bands on top of each other would hide the curves.
   const bandOpacity = Math.min(0.12, 0.45 / curves.length);
-  const traces = curves.flatMap((curve) => curveTraces(curve, bandOpacity));
+  const traces = curves.flatMap((curve) => curveTraces(curve, bandOpacity, bands));
   const xaxis = axis(xTitle, xType, curves.flatMap((curve) => curve.x));
   const chart = plot(holder, traces, { xaxis, yaxis: axis(title), hovermode: "x unified" });
   const legend = holder.appendChild(make("div", "", { className: "legend", role: "group", ariaLabel: "Curves to show" }));
   legend.append(...curves.map((curve) => legendEntry(chart, curve)));
-  if (curves.some((curve) => surePoints(curve) < curve.y.length)) holder.append(make("p", UNSURE, { className: "note" }));
+  if (bands !== "none" && curves.some((curve) => surePoints(curve) < curve.y.length)) holder.append(make("p", UNSURE, { className: "note" }));
   const rows = curves.flatMap((curve) => curve.x.map((x, i) => [curve.name, plain(x), score(curve.y[i]), interval(curve, i)]));
-  holder.append(valuesTable(`${title} by ${xTitle.toLowerCase()}`, ["Curve", xTitle, title, "95% interval"], rows));
+  const header = ["Curve", xTitle, title, ...(bands === "none" ? [] : ["95% interval"])];
+  holder.append(valuesTable(`${title} by ${xTitle.toLowerCase()}`, header, rows.map((row) => row.slice(0, header.length))));
 }

@@ -1,25 +1,21 @@
-"""Critical-difference diagrams, and the comparison as LaTeX."""
+"""Critical-difference diagrams."""
 
-import textwrap
-
-import matplotlib as mpl
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from clustune.core.comparison import Comparison
-from clustune.report.escape import latex
-from clustune.report.figures import LEAST_WIDTH, STYLE, Styles
-from clustune.report.latex import PREAMBLE, tabular
+from clustune.report.figures import BOLD, LINE, Styles, draw_note, sheet
+from clustune.report.size import Size, ems, line_count, wrapped
 from clustune.report.words import left_out_lines
 
-_LONGEST_NAME = 28  # A longer one would squeeze the axis; it keeps its start and its end.
-_NOTE_WIDTH = 115
+_LONGEST_NAME = 28  # A longer one keeps its start and its end.
+_NAME_SHARE = 0.32  # of the width, at most, on each side of the axis
+_BAR_STEP = 0.55  # ems
 
 
-def _left_out(comparison: Comparison, styles: Styles) -> list[str]:
+def left_out(comparison: Comparison, labels: dict[str, str]) -> list[str]:
     gaps = comparison.left_out.items()
-    return left_out_lines({name: [styles[m]["label"] for m in methods] for name, methods in gaps})
+    return left_out_lines({name: [labels[m] for m in methods] for name, methods in gaps})
 
 
 def _shortened(name: str) -> str:
@@ -27,78 +23,55 @@ def _shortened(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
 
 
-def draw_comparisons(comparisons: list[Comparison], styles: Styles, metric: str) -> Figure:
-    height = 0.95 + 0.14 * max(len(styles), 2)
-    left_out = textwrap.wrap(" ".join(_left_out(comparisons[-1], styles)), _NOTE_WIDTH)
-    with mpl.rc_context(STYLE):
-        size = LEAST_WIDTH, height * len(comparisons) + 0.3 + 0.12 * len(left_out)
-        figure = Figure(figsize=size, layout="constrained")
+def draw_comparisons(
+    comparisons: list[Comparison], styles: Styles, metric: str, size: Size
+) -> Figure:
+    with sheet(1, size) as figure:
         rows = figure.subplots(len(comparisons), squeeze=False)[:, 0]
-        for axes, comparison in zip(rows, comparisons, strict=True):
-            _draw_diagram(axes, comparison, styles)
-        note = f"Mean rank by {metric}, 1 being best. "
+        depths = [
+            _draw_diagram(axes, comparison, styles, size)
+            for axes, comparison in zip(rows, comparisons, strict=True)
+        ]
+        rows[0].get_gridspec().set_height_ratios(depths)
+        titles = sum(LINE * (line_count(axes.get_title()) + 2) for axes in rows)
+        figure.set_figheight((sum(depths) + titles + 1) * size.em)
+        note = f"Mean rank by {metric} under random search, 1 being best. "
         note += (
             "A bar joins methods that Holm-corrected Wilcoxon tests do not tell apart at 5%."
             if all(comparison.tested for comparison in comparisons)
             else "Nothing was tested, so no difference here is known to be real."
         )
-        figure.supxlabel("\n".join([note, *left_out]), color="#555555")
+        labels = {name: style["label"] for name, style in styles.items()}
+        draw_note(figure, " ".join([note, *left_out(comparisons[-1], labels)]), size)
     return figure
 
 
-def _draw_diagram(axes: Axes, comparison: Comparison, styles: Styles) -> None:
+def _draw_diagram(axes: Axes, comparison: Comparison, styles: Styles, size: Size) -> float:
+    """Return its depth. Downwards, the unit is the em."""
     ranks, cliques = comparison.ranks, comparison.cliques()
-    count, top = max(len(ranks), 2), 0.6 + 0.35 * len(cliques)
-    for place, (method, rank) in enumerate(ranks.items()):
-        left = place < len(ranks) / 2
-        edge, depth = (0.8, top + place) if left else (count + 0.2, top + len(ranks) - 1 - place)
-        axes.plot(
-            [rank, rank, edge], [0, depth, depth], color=styles[method]["color"], clip_on=False
-        )
-        label = f" {_shortened(styles[method]['label'])} ({rank:.2f}) "
-        axes.text(edge, depth, label, ha="right" if left else "left", va="center")
+    names = [f"{_shortened(styles[m]['label'])} ({rank:.2f})" for m, rank in ranks.items()]
+    names = [wrapped(name, _NAME_SHARE * size.ems) for name in names]
+    count, top = max(len(ranks), 2), 1 + _BAR_STEP * len(cliques)
+    side, half = max(map(ems, names), default=0) + 1, (len(ranks) + 1) // 2
+    em = (count - 1) / (size.ems - 1 - 2 * side)  # in ranks
+    ranked, bottom = list(zip(ranks.index, ranks, names, strict=True)), top
+    for edge, out, outermost_first in ((1, -em, ranked[:half]), (count, em, ranked[half:][::-1])):
+        depth = top - LINE / 2
+        for method, rank, name in outermost_first:
+            middle, depth = depth + LINE * line_count(name) / 2, depth + LINE * line_count(name)
+            color = styles[method]["color"]
+            axes.plot([rank, rank, edge + 0.6 * out], [0, middle, middle], color=color)
+            axes.text(edge + out, middle, name, ha="right" if out < 0 else "left", va="center")
+        bottom = max(bottom, depth)
     for level, (first, last) in enumerate(cliques):
-        ends = ranks.iloc[first] - 0.03, ranks.iloc[last] + 0.03
-        axes.plot(ends, [0.35 * (level + 1)] * 2, color="black", lw=3, clip_on=False)
-    axes.set(xlim=(1, count), ylim=(top + count / 2, 0), xticks=range(1, count + 1), yticks=[])
-    axes.set_title(f"t = {comparison.t}; {comparison.statement}", fontweight="bold", wrap=True)
+        ends = ranks.iloc[first] - em / 5, ranks.iloc[last] + em / 5
+        axes.plot(ends, [_BAR_STEP * (level + 1)] * 2, color="black", lw=size.font_size / 4)
+    axes.set(xticks=range(1, count + 1, int(1.5 * em) + 1), yticks=[])
+    axes.set(xlim=(1 - side * em, count + side * em), ylim=(bottom, 0))
+    title = f"t = {comparison.t}; {comparison.statement}".replace(" = ", "\N{NBSP}=\N{NBSP}")
+    axes.set_title(wrapped(title, (size.ems - 1) / BOLD), fontweight="bold")
     axes.xaxis.tick_top()
     axes.grid(False)
     axes.spines[["left", "right", "bottom"]].set_visible(False)
-
-
-def comparison_tex(comparisons: list[Comparison], styles: Styles, metric: str) -> str:
-    def name(method: str) -> str:
-        return latex(styles[method]["label"])
-
-    def paired(pairs: pd.DataFrame, corrected: pd.Series) -> list[str]:
-        header = [
-            "Method",
-            "Against",
-            f"Median lead, {latex(metric)}",
-            "Rank-biserial $r$",
-            "Holm $p$",
-        ]
-        rows = [
-            [
-                name(r.method),
-                name(r.other),
-                f"${r.lead:z.3f}$",
-                f"${r.effect:z.2f}$",
-                "--" if p != p else f"{p:.2g}",
-            ]
-            for r, p in zip(pairs.itertuples(), corrected, strict=True)
-        ]
-        return tabular("llrrr", header, rows)
-
-    lines = [PREAMBLE]
-    for c in comparisons:
-        lines += [rf"\paragraph{{$t = {c.t}$.}} {c.statement}."]
-        lines += [*map(latex, _left_out(c, styles)), ""]
-        ranked = [[name(m), f"{c.means[m]:.3f}", f"{rank:.2f}"] for m, rank in c.ranks.items()]
-        lines += tabular("lrr", ["Method", f"Mean EoM, {latex(metric)}", "Mean rank"], ranked)
-        lines += paired(c.pairs, c.pairs.p_holm)
-        if len(own := c.against_each()):
-            lines += [f"{name(str(c.focal))} against each, corrected for these tests alone:", ""]
-            lines += paired(own, own.p_focal)
-    return "\n".join(lines)
+    axes.spines["top"].set_bounds(1, count)
+    return bottom

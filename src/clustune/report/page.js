@@ -27,16 +27,19 @@ function showCurves() {
     const curve = own(ofDataset("curves"), style.label)?.[search];
     return curve ? [{ ...curve, name: style.label, style, x: triesOf(curve.eom), y: curve.eom, banded }] : [];
   });
-  plotCurves(byId("curves"), curves, { title: `Expected best ${data.metric}` });
+  plotCurves(byId("curves"), curves, { bands: data.bands, title: `Expected best ${data.metric}` });
   byId("gold").hidden = !curves.some((curve) => curve.style.dashed);
 }
 
 function showCosts() {
+  const elsewhere = ofDataset("elsewhere") ?? [];
+  byId("elsewhere").hidden = !elsewhere.length;
   const curves = data.methods.flatMap((style) => {
     const curve = own(ofDataset("costs"), style.label);
-    return curve ? [{ ...curve, name: style.label, style, x: curve.seconds, y: curve.eom }] : [];
+    const name = elsewhere.includes(style.label) ? `${style.label} †` : style.label;
+    return curve ? [{ ...curve, name, style, x: curve.seconds, y: curve.eom }] : [];
   });
-  plotCurves(byId("costs"), curves, { title: `Expected best ${data.metric}`, xTitle: "Seconds", xType: "log" });
+  plotCurves(byId("costs"), curves, { bands: data.bands, title: `Expected best ${data.metric}`, xTitle: "Seconds", xType: "log" });
 }
 
 function showSelection() {
@@ -54,7 +57,7 @@ function showSelection() {
     const y = curve.expected ?? curve.eom;
     return [{ ...curve, name, style, x: triesOf(y), y, banded: data.banded }];
   });
-  plotCurves(holder, curves, { title: `${data.metric} of the pick` });
+  plotCurves(holder, curves, { bands: data.bands, title: `${data.metric} of the pick` });
 }
 
 const knobTicks = (knob) => (knob.scale === "category" ? knob.values.map(asText) : knob.values);
@@ -78,8 +81,9 @@ function addShares({ parameters, share }, style) {
 function addEffect(effect, style) {
   const trace = line(effect.name, style, knobTicks(effect), effect.mean);
   const edge = (sign) => effect.mean.map((mean, i) => mean + sign * effect.spread[i]);
-  const points = { ...trace, mode: "markers", marker: { color: style.color }, error_y: { array: effect.spread }, hovertemplate: "%{x}: %{y:.3f}<extra></extra>" };
-  const traces = effect.scale === "category" ? [points] : [trace, band(trace, edge(-1), edge(1))];
+  const banded = data.bands !== "none";
+  const points = { ...trace, mode: "markers", marker: { color: style.color }, error_y: { array: effect.spread, visible: banded }, hovertemplate: "%{x}: %{y:.3f}<extra></extra>" };
+  const traces = effect.scale === "category" ? [points] : [trace, ...(banded ? [band(trace, edge(-1), edge(1))] : [])];
   const rows = effect.values.map((value, i) => [plain(value), score(effect.mean[i]), score(effect.spread[i])]);
   const values = valuesTable(`${data.metric} by ${effect.name}`, [effect.name, data.metric, "Standard deviation"], rows);
   addCell(traces, { xaxis: knobAxis(effect), yaxis: axis(data.metric) }, values);

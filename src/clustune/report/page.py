@@ -54,7 +54,7 @@ def _short_score(score: float) -> float:
 def as_image(figure: Figure) -> str:
     content = io.BytesIO()
     with mpl.rc_context(STYLE), fonts_for(figure):
-        figure.savefig(content, format="png", dpi=150)
+        figure.savefig(content, format="png", dpi=200)
     return f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
 
 

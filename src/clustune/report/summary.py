@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from clustune.core.comparison import ALPHA, Comparison, units_needed
+from clustune.core.comparison import Comparison, units_needed
 from clustune.core.findings import Assessment, Verdict
 from clustune.core.metric import Metric
 from clustune.errors import listed
@@ -64,19 +64,17 @@ def evidence_lines(comparison: Comparison) -> Iterator[str]:
         needed = units_needed(len(comparison.ranks))
         yield f"The ranks rest on {datasets}, too few to test differences, which takes {needed}."
         return
-    wins = comparison.pairs[comparison.pairs.method.isin(leaders) & comparison.pairs.significant]
+    pairs = comparison.pairs
+    wins = pairs[pairs.method.isin(leaders) & pairs.significant & (pairs.effect > 0)]
     beaten = [other for other, count in Counter(wins.other).items() if count == len(leaders)]
     yield (
         f"{'It' if len(leaders) == 1 else 'Each'} is significantly ahead of "
         f"{listed(beaten) or 'no other method'} ({comparison.statement})."
     )
-    if len(own := comparison.against_each()):
-        told = own[own.p_focal < ALPHA]
+    if comparison.focal in comparison.ranks and [comparison.focal] != leaders:
+        told = comparison.against_each().query("significant")
         ahead, behind = (listed(told.other[told.effect * s > 0]) or "none" for s in (1, -1))
-        yield (
-            f"Tested against each other method alone, {comparison.focal} is significantly ahead "
-            f"of {ahead} and behind {behind}."
-        )
+        yield f"{comparison.focal} is significantly ahead of {ahead} and behind {behind}."
 
 
 def recommendation_lines(verdicts: list[Verdict]) -> Iterator[str]:

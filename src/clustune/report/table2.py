@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from clustune.report import escape
-from clustune.report.latex import PREAMBLE
+from clustune.report.latex import PREAMBLE, row, stacked, tabular
 
 _PAPER_LABELS = {
     "batch_size": "batchSize",
@@ -26,6 +26,7 @@ _PAPER_LABELS = {
     "reassignment_ratio": "reassign",
 }
 _HEADS = ["Algorithm", "Hyperparameter"]
+_HEAD_LETTERS = 11  # to a line, so that nine columns fit on a page
 
 
 @dataclass(frozen=True)
@@ -67,28 +68,20 @@ class Table2:
         return f"{table}\n{escape.markdown(self.note)}\n"
 
     def tex(self) -> str:
-        def line(cells: list[str]) -> str:
-            return " & ".join(map(escape.latex, cells)) + r" \\"
-
-        lines = [PREAMBLE]
-        lines += [rf"\begin{{tabular}}{{ll{'r' * len(self.titles)}}}", r"\toprule"]
+        """Without a float around it."""
+        lines = []
         if any(len(title) > 1 for title in self.titles):
-            groups = groupby(title[0] if len(title) > 1 else "" for title in self.titles)
-            spans = [rf"\multicolumn{{{len([*g])}}}{{c}}{{{escape.latex(n)}}}" for n, g in groups]
-            lines.append(" & ".join(["", "", *spans]) + r" \\")
-        lines.append(" & ".join([*_HEADS, *map(_column_head, self.titles)]) + r" \\")
-        for _, (first, *rest) in groupby(self.rows, key=lambda row: row[0]):
-            lines += [r"\midrule", line(first), *(line(["", *row[1:]]) for row in rest)]
+            corpora = groupby(title[0] if len(title) > 1 else "" for title in self.titles)
+            spans = [rf"\multicolumn{{{len([*g])}}}{{c}}{{{escape.latex(n)}}}" for n, g in corpora]
+            lines.append(row(["", "", *spans]))
+        lines.append(row([*_HEADS, *(stacked(t[-1], _HEAD_LETTERS, "r") for t in self.titles)]))
+        for method, knobs in groupby(self.rows, key=lambda cells: cells[0]):
+            lines.append(r"\midrule")
+            for place, (_, *cells) in enumerate(knobs):
+                lines.append(row([*map(escape.latex, ["" if place else method, *cells])]))
         note = rf"\multicolumn{{{len(self._header)}}}{{l}}{{{escape.latex(self.note)}}}"
-        return "\n".join([*lines, r"\bottomrule", note, r"\end{tabular}", ""])
-
-
-def _column_head(title: list[str]) -> str:
-    """An encoder's name has a word to a line, so that nine columns fit on a page."""
-    words = [escape.latex(word) for word in title[-1].split()]
-    if len(title) == 1 or len(words) == 1:
-        return escape.latex(title[-1])
-    return r"\shortstack[r]{" + r"\\".join(words) + "}"
+        body = tabular("ll" + "r" * len(self.titles), lines, note)
+        return "\n".join([PREAMBLE, *body, ""])
 
 
 def _percent(share: float | None) -> str:

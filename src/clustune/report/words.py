@@ -19,6 +19,10 @@ def joined(parts: Iterable[str], word: str = "and") -> str:
     return f"{', '.join(others)} {word} {last}" if others else last
 
 
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
 def left_out_lines(gaps: Gaps) -> list[str]:
     """To stand beside every rank and mean, since leaving out its failures flatters a method."""
     datasets: dict[tuple[str, ...], list[str]] = {}

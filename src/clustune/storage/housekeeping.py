@@ -15,6 +15,7 @@ _METRIC_FILES = (
     *(f"{name}.{kind}" for name in ("figure1", "figure2", "figure3") for kind in ("pdf", "png")),
     *(f"comparison.{kind}" for kind in ("pdf", "png", "tex", "parquet")),
     *("scores.csv", "scores.tex", "ranks.parquet", "curves.parquet"),
+    *("protocol.tex", "protocol.bib"),
 )
 
 

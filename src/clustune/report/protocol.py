@@ -1,0 +1,132 @@
+"""The paragraph of a paper that states how a study was run."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import PurePath
+from typing import Any
+
+from clustune.core.comparison import ALPHA, Comparison
+from clustune.core.metric import Metric
+from clustune.report.escape import latex
+from clustune.report.words import counted, joined, tries
+
+_MOST_NAMED = 6
+_STEPS = {"standardize": "standardizing the features", "unit_norm": "scaling rows to unit length"}
+
+
+def bibliography(tex: str) -> str:
+    """The entries that this text cites."""
+    entries = (files(__package__) / "protocol.bib").read_text("utf-8").strip().split("\n\n")
+    cited = re.findall(r"\\cite\{(\w+)\}", tex)
+    return "\n".join(f"{entry}\n" for entry in entries if re.split("[{,]", entry)[1] in cited)
+
+
+def _names(names: Any) -> str:
+    return joined(latex(name).replace("/", r"/\allowbreak{}") for name in names)
+
+
+def _steps(steps: list[Any]) -> str:
+    def step(name: str, size: int | None = None) -> str:
+        if name == "subsample":
+            return f"sampling at most {size:,} rows"
+        return _STEPS.get(name) or latex(PurePath(name).name) + f" ({size})" * bool(size)
+
+    named = (step(s) if isinstance(s, str) else step(*next(iter(s.items()))) for s in steps)
+    return ", then ".join(named) or "none"
+
+
+@dataclass(frozen=True)
+class Protocol:
+    provenance: dict[str, Any]  # what ran, which the study's file may no longer say
+    comparisons: list[Comparison]  # under random search
+    units: dict[str, str]
+    metric: Metric
+    labels: dict[str, str]  # by method
+    bands: str
+    baseline: str | None
+
+    def tex(self) -> str:
+        if not self.provenance:
+            return "% curves.parquet has lost its provenance; run the study again.\n"
+        parts = self._data(), self._search(), self._statistics(), self._software()
+        text = " ".join(sentence for part in parts for sentence in part)
+        lines = textwrap.wrap(text, 99, break_long_words=False, break_on_hyphens=False)
+        # Names and versions cannot be hyphenated, and would stick out of a narrow column.
+        head = ["% Cites the entries of protocol.bib.", r"\begin{sloppypar}"]
+        return "\n".join([*head, *lines, r"\end{sloppypar}", ""])
+
+    def _methods(self, names: Any) -> str:
+        return _names(self.labels.get(name, name) for name in names)
+
+    def _data(self) -> Iterator[str]:
+        config, datasets = self.provenance["config"], self.provenance["datasets"]
+        named = f" ({_names(datasets)})" if 0 < len(datasets) <= _MOST_NAMED else ""
+        methods = self._methods(method["name"] for method in config["methods"])
+        yield f"We evaluated {methods} on {counted(len(datasets), 'dataset')}{named}."
+        if taken := sum(name.startswith("clustbench/") for name in datasets):
+            which = "The data" if taken == len(datasets) else f"Of these, {taken}"
+            yield rf"{which} came from the clustbench suite~\cite{{gagolewski2022framework}}."
+        if (units := len({self.units.get(name, name) for name in datasets})) < len(datasets):
+            yield f"Averaging within families of related datasets leaves {units} to rank on."
+        yield f"The preprocessing was {_steps(config['preprocess'])}."
+        if adapted := [facts["steps"] for facts in datasets.values() if "steps" in facts]:
+            few = counted(len(adapted), "dataset")
+            yield f"On {few} with few features it was {_steps(adapted[0])}."
+
+    def _search(self) -> Iterator[str]:
+        config = self.provenance["config"]
+        bayes, budgets = config["bayes"], joined(str(c.t) for c in self.comparisons)
+        yield (
+            f"We report the expected best {latex(self.metric.label)} of $t$ tries~"
+            rf"\cite{{mishra2022evaluative}} at $t$ = {budgets}"
+            + "; the labels pick the best try" * self.metric.needs_labels
+            + "."
+        )
+        yield (
+            f"Random search made {tries(config['random']['trials'])} for each method and dataset, "
+            f"or tried every setting of a smaller space, from seed {config['seed']}."
+        )
+        if bayes["seeds"]:
+            runs = sorted({bayes["seeds"], *bayes.get("seeds_on", {}).values()})
+            model = bayes.get("model") or ("lean" if config["engine"] == "fast" else "skopt")
+            process = "clustune's" if model == "lean" else "its"
+            yield (
+                f"Bayesian search made {joined(map(str, runs), 'or')} run{'s' * (runs != [1])} of "
+                f"{bayes['initial']} random and {tries(bayes['steps'], 'guided')}, by the expected "
+                rf"improvement of scikit-optimize~\cite{{head2021skopt}} under {process} Gaussian "
+                "process."
+            )
+        borrowed = self.provenance.get("borrowed")  # Earlier releases did not record it.
+        if self.baseline and borrowed != []:
+            whose = self._methods(borrowed) if borrowed else "methods that had run before"
+            source = _names([self.baseline])
+            yield f"Trials of {whose} come from an earlier study of the same data ({source})."
+
+    def _statistics(self) -> Iterator[str]:
+        if self.bands != "none":
+            yield rf"Intervals on single datasets are {self.bands} 95\% confidence bands."
+        if any(c.tested and len(c.pairs) for c in self.comparisons):
+            friedman = "Friedman's test and " * any(c.friedman_p >= 0 for c in self.comparisons)
+            yield (
+                f"At each budget, methods were compared over datasets by {friedman}exact, "
+                "two-sided Wilcoxon signed-rank tests with Holm's correction over all pairs, "
+                rf"at the {100 * ALPHA:g}\% level~\cite{{demsar2006statistical}}."
+            )
+        else:
+            yield "Differences between methods were not tested."
+        yield r"Hyperparameter importance is by functional ANOVA~\cite{hutter2014efficient}."
+
+    def _software(self) -> Iterator[str]:
+        provenance, bayes = self.provenance, self.provenance["config"]["bayes"]["seeds"]
+        always = ["python", "numpy", "scipy", "scikit-learn", *["scikit-optimize"] * bool(bayes)]
+        versions = {name: v for name, v in provenance["versions"].items() if name in always}
+        for identity in provenance["algorithms"].values():
+            versions = versions | identity.get("versions", {}) | versions
+        versions.pop("clustune", None)  # An algorithm's is that under which its trials are stored.
+        named = (f"{latex(name)}~{latex(str(version))}" for name, version in versions.items())
+        fast = ", whose own engines stand in for some of the libraries' algorithms,"
+        fast *= provenance["config"]["engine"] == "fast"
+        yield f"We used clustune~{latex(provenance['clustune'])}{fast} with {joined(named)}."
