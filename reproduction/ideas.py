@@ -19,7 +19,7 @@ def main() -> None:
         tries.set(title="The score of each random try", xlabel="Try", ylabel="ARI")
         curves.set(title="The expected best of t tries (EoM)", xlabel="t")
         curves.legend(loc="lower right")
-        figure.savefig("docs/ideas.png", dpi=130)
+        figure.savefig("docs/ideas.png", dpi=200)
 
 
 if __name__ == "__main__":

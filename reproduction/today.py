@@ -11,7 +11,7 @@ from shared import NEWER, T, by_family, family, results, study_named
 
 from clustune.analysis.comparison import compare
 from clustune.analysis.tuning import near_best
-from clustune.core.comparison import ALPHA, Comparison
+from clustune.core.comparison import Comparison
 from clustune.experiment.layout import method_styles
 from clustune.report.figures import canvas, draw_footer, line_style, log_x_axis, save
 from clustune.storage.files import read_json
@@ -50,7 +50,7 @@ def _scores(compared: Comparison) -> pd.DataFrame:
         "AMI": by_family(eom("random", T, study="today/ami")).mean(),
         "Rank": compared.ranks.map("{:.1f}".format),
         "Best on": last.idxmax(axis=1).value_counts().reindex(_METHODS, fill_value=0),
-        "p": compared.against_each().set_index("other").p_focal.map(worded),
+        "p": compared.against_each().set_index("other").p_holm.map(worded),
     }
     return pd.DataFrame(columns, _METHODS).fillna({"p": ""})
 
@@ -95,7 +95,7 @@ def facts() -> dict[str, Any]:
     champion = means[TUNED].idxmax()
     compared = compare(curves, {name: family(name) for name in curves.dataset}, T, 1, champion)
     tests = compared.against_each().set_index("other")
-    ahead = tests.index[(tests.effect < 0) & (tests.p_focal < ALPHA)]
+    ahead = tests.index[(tests.effect < 0) & tests.significant]
     return {
         "trials": results("trials", "today"),
         "sampled": _sampled(),

@@ -10,6 +10,7 @@ from manual import PAGES, Reader
 
 import clustune
 from clustune.config.entries import DatasetEntry
+from clustune.config.methods import MethodEntry
 from clustune.config.study import Study
 
 MINE = """
@@ -30,6 +31,8 @@ def bring_the_readers_files():
     Path("cells.csv").write_text("x,y,type,batch\n" + "".join(cells))
     tickets = (f"Case {row},Help me,{'ab'[row % 2]}\n" for row in range(40))
     Path("tickets.csv").write_text("subject,body,team\n" + "".join(tickets))
+    Path("tables").mkdir()
+    Path("tables/a.csv").write_text(Path("cells.csv").read_text().replace("type", "kind"))
     Path("results").mkdir()
     Path("results/reproduction").symlink_to(ROOT / "results/reproduction")
 
@@ -73,6 +76,6 @@ def test_every_option_is_in_the_reference(command, run, capsys):
 
 def test_every_key_and_public_name_is_in_its_reference():
     config, python = ((ROOT / f"docs/{name}.md").read_text() for name in ("config", "python"))
-    keys = [*Study.model_fields, *DatasetEntry.model_fields]
+    keys = [*Study.model_fields, *DatasetEntry.model_fields, *MethodEntry.model_fields]
     assert [key for key in keys if not re.search(rf"`{key}[`.]|{key}:", config)] == []
     assert [name for name in clustune.__all__ if name not in python] == []

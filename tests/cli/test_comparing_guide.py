@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import textwrap
 from math import comb
 
@@ -27,11 +28,13 @@ def expected_best(results, t):
     return trials.groupby(["dataset", "method"]).score.agg(eom).unstack()
 
 
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R, with its package cluster")
 def test_the_guide_gives_the_right_answers(run, tmp_path, shared):
     (tmp_path / "data").symlink_to(shared / "data")
     output = Reader(run).follow("docs/comparing.md")
     check_the_verdict_on_a_file(output, tmp_path)
     check_the_comparison_of_a_plugin(output[output.index("rbf: 5 of 5") :], tmp_path)
+    check_the_table_of_a_method_in_r(output[output.index("Borrowing") :], tmp_path)
     assert output.count("is ready to run") == 4
 
 
@@ -77,8 +80,8 @@ def check_the_comparison_of_a_plugin(output, tmp_path):
         rank = best.round(12).rank(axis=1, ascending=False).mean()
         assert dict(rows["rank"]) == dict(rank)
         assert dict(rows.eom) == pytest.approx(dict(best.mean()))
-        line = f"rbf & {best.rbf.mean():.3f} & {rank.rbf:.2f}"
-        assert line in (results / "comparison.tex").read_text()
+        line = rf"rbf &.*{best.rbf.mean():.3f}\}}?\$ & {rank.rbf:.2f}"
+        assert re.search(line, (results / "comparison.tex").read_text())
 
     X, y = load_wine(return_X_y=True)
     X = normalize(scale(X))
@@ -92,6 +95,17 @@ def check_the_comparison_of_a_plugin(output, tmp_path):
     assert defaults.default_score.notna().all()
     ward = AgglomerativeClustering().fit_predict(X)
     assert defaults.default_score["wine", "hac"] == pytest.approx(adjusted_rand_score(y, ward))
+
+
+def check_the_table_of_a_method_in_r(output, tmp_path):
+    assert "Borrowing 'hac' on 'wdbc' from the baseline reproduction" in output
+    results = tmp_path / "results/medoids"
+    assert set(pd.read_parquet(results / "trials.parquet").status) == {"ok"}
+    best = expected_best(results, 10)
+    assert best.shape == (11, 2)
+    assert best.pam["clustbench/graves/dense"] > 0.9  # two blobs
+    assert f"{best.pam.mean():.3f}" in (results / "comparison.tex").read_text()
+    assert "clustbench" in (results / "protocol.tex").read_text()
 
 
 def test_verdicts_with_few_labels_none_and_meaningless_ones(project):

@@ -17,7 +17,7 @@ def aliases(levels, holder):
 def load(tmp_path, text, encoding="utf-8"):
     (tmp_path / "study.yaml").write_text(text, encoding=encoding)
     study = load_study([tmp_path / "study.yaml"])
-    check_code(study)
+    check_code(study, [entry.method() for entry in study.methods])
     return study
 
 

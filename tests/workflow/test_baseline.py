@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import zlib
+from contextlib import chdir
 
 import numpy as np
 import pandas as pd
@@ -90,7 +91,7 @@ def test_what_is_borrowed_is_said_and_why_the_rest_is_not(project):
     today = str(ROOT / "results/today")
     steps = ["standardize", "unit_norm", {"subsample": 3200}]
     project.write(datasets=["wdbc", "iris"], methods=methods, preprocess=steps, baseline=today)
-    lines = Plan(load_study([project.study])).baseline.notice().splitlines()
+    lines = Plan(load_study([project.study])).baselines.notice()
     assert lines == [
         "Borrowing 'hac', 'kmeans' on 'wdbc' from the baseline today",
         "Not borrowing 'dbscan': the baseline's has space.eps: "
@@ -111,6 +112,49 @@ def test_a_plugin_is_borrowed_wherever_it_lies_but_not_once_edited(tmp_path):
     (second.folder / "counting.py").write_text(COUNTING.replace(">", "<"))
     with pytest.raises(InputError, match="none of this study's methods"):
         Plan(load_study([second.study]))
+
+
+def test_methods_travel_by_name_from_several_baselines_with_all_their_trials(tmp_path):
+    theirs = Project(tmp_path / "theirs")
+    theirs.write(methods=[split("genie")], datasets=["wdbc"], random={"trials": 12})
+    theirs.run("results/test/summary.txt")
+    (theirs.folder / "counting.py").unlink()
+
+    ours = Project(tmp_path / "ours")
+    ours.defaults |= {
+        "baseline": [str(ROOT / "results/reproduction"), str(theirs.results)],
+        "datasets": ["wdbc"],
+        "methods": ["genie", "dbscan"],
+        "preprocess": ["standardize", "unit_norm", {"subsample": 569}],  # all its rows
+    }
+    said = ours.write().run("results/test/summary.txt")
+    assert "Borrowing 'genie' from the baseline test" in said and "were timed there" in said
+    assert not (ours.folder / "results/.store/journals").exists()
+    assert dict(ours.table("trials").method.value_counts()) == {"dbscan": 250, "genie": 12}
+    published = Project(tmp_path / "published")
+    published.results = ROOT / "results/reproduction"
+    for name, column in (("curves", "eom"), ("selection", "expected"), ("cost_curves", "eom")):
+        for lender, method in ((theirs, "genie"), (published, "dbscan")):
+            rows = f"dataset == 'wdbc' and method == '{method}'"
+            rows += " and t <= 8" * (name != "cost_curves")
+            rows += " and search == 'random'" * (name == "curves")
+            there, here = (list(p.table(name).query(rows)[column]) for p in (lender, ours))
+            assert there and here == pytest.approx(there)
+    assert ours.table("cost_curves").timed_elsewhere.all()
+
+    shutil.rmtree(theirs.results)
+    with chdir(ours.folder):  # `redraw` needs no baseline.
+        assert load_study([ours.study], inputs_needed=False).methods[0].is_lent
+    again = Project(tmp_path / "again")
+    again.defaults |= {"baseline": str(ours.results), "datasets": ["wdbc"], "methods": ["genie"]}
+    assert Plan(load_study([again.write().study])).loans
+    for changes, message in (
+        ({"datasets": ["wdbc", "iris"]}, "'genie' has no code here.* on 'iris'"),
+        ({"methods": ["genei"]}, "did you mean 'genie'"),
+        ({"preprocess": ["standardize", "unit_norm", {"subsample": 568}]}, "ran with preprocess"),
+    ):
+        with pytest.raises(InputError, match=message):
+            Plan(load_study([again.write(**changes).study]))
 
 
 def test_embeddings_may_differ_by_rounding_but_not_by_a_text():

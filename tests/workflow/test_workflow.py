@@ -151,8 +151,9 @@ from clustune.config.code import check_code
 from clustune.config.loading import load_study
 from clustune.workflow import progress, resources
 from clustune.workflow.plan import Plan
-check_code(study := load_study([Path("study.yaml")]))
-Plan(study).provenance()
+plan = Plan(study := load_study([Path("study.yaml")]))
+check_code(study, plan.baselines.unborrowed())
+plan.provenance()
 print(*{"numpy", "pandas", "scipy", "sklearn", "numba"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", code], cwd=project.folder) == b"\n"
@@ -176,6 +177,6 @@ def test_the_docs_show_the_rule_graph(project):
         for a, b in product(left.split(" & "), right.split(" & "))
     }
     # Its one built-in method is borrowed, its datasets have labels, and its forest is ours.
-    unseen = {"prepare", "verify", "pick", "fanova"}
+    unseen = {"prepare", "verify", "pick", "fanova", "environment"}
     assert all(unseen & set(edge) for edge in drawn - edges)
     assert {name for edge in drawn for name in edge} == {*names.values(), *unseen} - {"all"}

@@ -78,8 +78,9 @@ rule analyse:
         matrix="<store>/datasets/{dataset}/matrix.npz",
         random=expand(RANDOM, batch=setting("batches"), allow_missing=True),
         bayes=expand(BAYES, batch=setting("batches"), seeds=bayes_seeds, allow_missing=True),
-        borrowed=expand(
-            "<store>/datasets/{{dataset}}/{loan}/borrowed-trials.json", loan=setting("loans")
+        borrowed=expand(rules.borrow.output.trials, loan=setting("loans"), allow_missing=True),
+        borrowed_costs=expand(
+            rules.borrow.output.cost_curves, loan=setting("loans"), allow_missing=True
         ),
     output:
         trials="<store>/datasets/{dataset}/{analysis}/trials.parquet",

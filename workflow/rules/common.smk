@@ -39,10 +39,10 @@ def make_plan(study):
         plan = Plan(study, SUFFIX)
         if workflow.is_main_process:
             if DeploymentMethod.CONDA not in workflow.deployment_settings.deployment_method:
-                check_code(study)
+                check_code(study, plan.baselines.unborrowed())
                 check_fanova(study)
-            if plan.baseline:
-                print(plan.baseline.notice(), file=sys.stderr)
+            for line in plan.baselines.notice():
+                print(line, file=sys.stderr)
         if IS_LIVE:
             plan.take_over_store()
         return plan

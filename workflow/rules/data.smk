@@ -39,11 +39,28 @@ rule fetch_encoder:
         "../scripts/fetch_encoder.py"
 
 
+rule environment:
+    """Build a method's own conda environment. The job that starts its trials stays outside it."""
+    output:
+        ready="<store>/environments/{environment}.json",
+    log:
+        "<logs>/{environment}.environment.log",
+    priority: 2
+    localrule: True
+    conda:
+        "../../envs/clustune.yaml"
+    params:
+        file=setting("file"),
+    script:
+        "../scripts/environment.py"
+
+
 rule download:
     """Fetch all that needs a network, and stop there."""
     input:
         expand(rules.fetch.output, source=plan.data.sources),
         expand(rules.fetch_encoder.output, encoder=plan.data.encoders),
+        expand(rules.environment.output, environment=plan.environments),
 
 
 rule embed:

@@ -28,6 +28,7 @@ rule random_search:
         index_file=expand(
             "<store>/datasets/{{dataset}}/{index}/index.npz", index=setting("indexes")
         ),
+        environment=expand(rules.environment.output, environment=setting("environments")),
     output:
         trials="<store>/datasets/{dataset}/{batch}/random-{trials}+{tries}.json",
     log:
@@ -55,6 +56,7 @@ rule bayes_search:
         index_file=expand(
             "<store>/datasets/{{dataset}}/{index}/index.npz", index=setting("indexes")
         ),
+        environment=expand(rules.environment.output, environment=setting("environments")),
     output:
         trials="<store>/datasets/{dataset}/{batch}/bayes-{seeds}x{initial}+{steps}-{model}.json",
     log:
@@ -82,6 +84,7 @@ rule borrow:
     output:
         trials="<store>/datasets/{dataset}/{loan}/borrowed-trials.json",
         assessments="<store>/datasets/{dataset}/{loan}/borrowed-assessments.json",
+        cost_curves="<store>/datasets/{dataset}/{loan}/borrowed-cost_curves.parquet",
     log:
         "<logs>/{dataset}.{loan}.borrow.log",
     priority: 2

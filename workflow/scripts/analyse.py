@@ -3,7 +3,7 @@ import pandas as pd
 from clustune.analysis.curves import Axes
 from clustune.experiment.analyses import Analyses, timed_table
 from clustune.storage.files import write_json
-from clustune.storage.tables import read_table, table, write_table
+from clustune.storage.tables import combine, read_table, table, write_table
 from clustune.workflow.job import running
 from clustune.workflow.resources import sizes_in
 from clustune.workflow.stored import read_trials
@@ -19,7 +19,9 @@ with running(snakemake):
     metric = params.metric
     axes = Axes(params.max_t, params.bayes.initial, params.bayes.steps, params.bands)
     write_table(output.curves, analyses.curves(metric, axes))
-    write_table(output.cost_curves, analyses.cost_curves(metric, params.max_t))
+    borrowed = map(read_table, inputs.borrowed_costs)
+    costs = analyses.cost_curves(metric, params.max_t, params.bands)
+    write_table(output.cost_curves, combine("cost_curves", [*borrowed, costs]))
     others = [
         analyses.other_curves(metric, other, axes).assign(metric=other.slug)
         for other in params.other_metrics

@@ -1,6 +1,7 @@
 from dataclasses import asdict
 
 from clustune.storage.files import read_about, write_json
+from clustune.storage.tables import write_table
 from clustune.workflow.job import running
 
 loan = snakemake.params.loan
@@ -10,3 +11,4 @@ with running(snakemake):
     trials = loan.trials(facts)
     write_json(snakemake.output.trials, trials)
     write_json(snakemake.output.assessments, [*map(asdict, loan.assessments(trials, facts))])
+    write_table(snakemake.output.cost_curves, loan.cost_curves())

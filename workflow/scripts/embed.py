@@ -1,8 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from clustune.data.matrices.strict import load
-from clustune.data.options import Options
+from clustune.data.matrices.strict import load_entry
 from clustune.data.sources.embedding import CachedEncoder
 from clustune.data.sources.torch_model import torch_model
 from clustune.errors import blame
@@ -21,7 +20,7 @@ def progress(share: float) -> None:
 
 with running(snakemake):
     with blame(entry["name"]):
-        data = load(Path(entry["path"] or snakemake.input.table[0]), Options.of(entry))
+        data = load_entry(Path(entry["path"] or snakemake.input.table[0]), entry)
     folder = params.encoder_folder or read_json(snakemake.input.encoder[0])["folder"]
     encoder = CachedEncoder(torch_model(folder), STORE / "embeddings" / params.cache)
     X = encoder.embed(list(data.X), BATCH_SIZE, progress)

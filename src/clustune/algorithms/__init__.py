@@ -1,8 +1,13 @@
 """The built-in algorithms and their methods. Importing these loads no numerical library."""
 
+from pathlib import Path
+from typing import Any
+
 from clustune.algorithms import birch, dbscan, gmm, hac, hdbscan, kmeans, leiden, mbkm, spectral
 from clustune.algorithms.algorithm import Algorithm
+from clustune.algorithms.outside.declared import Command, Function
 from clustune.algorithms.plugin import Plugin
+from clustune.core.digests import digest, file_digest
 from clustune.core.method import Method
 
 ALGORITHMS: dict[str, Algorithm] = {
@@ -40,6 +45,19 @@ BUILT_IN = {
 
 def algorithm_named(reference: str) -> Algorithm:
     return ALGORITHMS.get(reference) or Plugin(reference)
+
+
+def algorithm_of(method: Method) -> Algorithm:
+    if method.outside:
+        return (Command if method.outside.command else Function)(method.algorithm, method.outside)
+    return algorithm_named(method.algorithm)
+
+
+def code_identity(method: Method) -> dict[str, Any]:
+    """That of its algorithm, with the files that it watches."""
+    found = algorithm_of(method).identity()
+    watched = [file_digest(Path(file)) for file in method.watch]
+    return found | {"source": digest(found["source"], watched)} if watched else found
 
 
 def is_built_in(method: Method) -> bool:

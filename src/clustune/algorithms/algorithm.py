@@ -30,6 +30,7 @@ class Algorithm:
     released_as: str | None = None
     mended: tuple[str, ...] = ()  # errors of ours that stored trials may hold, to try again
     takes_seed = takes_sparse = False
+    has_defaults = True  # It runs with no parameters.
     distance = "euclidean"
     color: str | None = None
     label: str | None = None  # in figures, if not its name in capitals

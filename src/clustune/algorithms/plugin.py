@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from clustune.algorithms.algorithm import Algorithm, Array
+from clustune.algorithms.outside.serving import fitted_labels
 from clustune.core.plugin_source import plugin_identity
 from clustune.core.plugins import configured, is_estimator, load, parameters
 
@@ -33,8 +34,4 @@ class Plugin(Algorithm):
         X = X.copy()  # A plugin that writes to its input must not change later trials.
         if not is_estimator(self._code):
             return self._code(X, **params)
-        estimator = configured(self._code, params)
-        if hasattr(estimator, "fit_predict"):
-            return estimator.fit_predict(X)
-        estimator.fit(X)
-        return estimator.labels_ if hasattr(estimator, "labels_") else estimator.predict(X)
+        return fitted_labels(configured(self._code, params), X)

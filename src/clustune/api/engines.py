@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from clustune.algorithms import GOLD
+from clustune.algorithms import GOLD, algorithm_of
 from clustune.algorithms.engine import Engine
 from clustune.api.inputs import as_matrix, as_settings
 from clustune.config.code import check_installed
-from clustune.config.entries import MethodEntry
 from clustune.config.loading import validate
+from clustune.config.methods import MethodEntry
 from clustune.errors import InputError
 from clustune.experiment.pipeline import Pipeline, prepare_method
 
@@ -36,4 +36,4 @@ def prepare(
     ]
     check_installed(method := validate(entry, Path.cwd(), MethodEntry).method())
     # A copy, since what trials share would go stale if the caller changed the matrix.
-    return prepare_method(method.algorithm, method.steps, as_matrix(X).copy(), engine)
+    return prepare_method(algorithm_of(method), method.steps, as_matrix(X).copy(), engine)

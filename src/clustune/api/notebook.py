@@ -81,7 +81,7 @@ def evaluate(
     study = validate(suited_to(matrix, as_settings(given)), Path.cwd(), Study)
     if study.baseline:
         raise InputError("a baseline is for the workflow; write a study and `clustune run` it")
-    check_code(study)
+    check_code(study, [entry.method() for entry in study.methods])
     distances = any(entry.method().takes_distances for entry in study.methods)
     if distances and matrix is not unfilled.X:
         raise InputError("X has gaps, and a median is no distance; fill them in")
@@ -146,7 +146,7 @@ def _run(study: Study, data: Dataset, shared: Shared, picked: Picked | None) -> 
         [found for found in assessments if found],
         combine("trials", [trials]),
         analyses.curves(metric, axes),
-        analyses.cost_curves(metric, study.max_t),
+        analyses.cost_curves(metric, study.max_t, study.bands),
         analyses.importance(study.importance, study.seed)[0],
         table("agreement", []),
         {other.slug: analyses.other_curves(metric, other, axes) for other in study.other_metrics},

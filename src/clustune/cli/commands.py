@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -258,14 +259,13 @@ def _check(arguments: argparse.Namespace) -> None:
     from clustune.config.code import check_code
     from clustune.config.loading import load_study
     from clustune.experiment.checks import check_study
-    from clustune.workflow.baseline import Baseline
+    from clustune.workflow.baselines import Baselines
 
     study = load_study([arguments.study])
     check_room_for_study(study.name)
-    check_code(study)
-    if study.baseline and (notice := Baseline(study).notice()):
-        print(notice)
-    for line in check_study(study):
+    baselines = Baselines(study)
+    check_code(study, baselines.unborrowed())
+    for line in chain(baselines.notice(), check_study(study, baselines.unborrowed())):
         print(line)
     print(f"{arguments.study} is ready to run")
 

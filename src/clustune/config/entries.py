@@ -1,11 +1,9 @@
-"""How a study states a dataset, a method and a metric."""
+"""How a study states a dataset and a metric."""
 
-from collections import Counter
 from typing import Any, Literal
 
-from pydantic import Field, JsonValue, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from clustune.algorithms import BUILT_IN, GOLD
 from clustune.config.fields import (
     Count,
     ExistingPath,
@@ -18,13 +16,10 @@ from clustune.config.fields import (
     known,
     study_folder,
 )
-from clustune.core.method import Method
 from clustune.core.metric import METRICS, Metric
 from clustune.core.plugins import anchor
-from clustune.core.space import check_space
 from clustune.data.sources import catalogue
 from clustune.errors import InputError, suggest
-from clustune.steps import STEPS, step_named
 
 Codes = list[int | float | str]
 
@@ -42,7 +37,7 @@ class DatasetEntry(Section):
     path: ExistingPath | None = None
     openml: Count | None = None
     revision: str | None = None
-    label: str | None = None
+    label: str | list[str] | None = None
     labels: ExistingPath | None = None
     partial_labels: bool = False
     features: Names = []
@@ -79,6 +74,15 @@ class DatasetEntry(Section):
     def is_text(self) -> bool:
         return bool(self.text) or "corpus" in self.listing
 
+    @field_validator("label")
+    @classmethod
+    def _labelings(cls, label: str | list[str]) -> str | list[str] | None:
+        if isinstance(label, str):
+            return label
+        if len(set(label)) < len(label):
+            raise InputError("a column is listed twice; keep one")
+        return label if len(label) > 1 else next(iter(label), None)
+
     @field_validator("decimal")
     @classmethod
     def _marks(cls, decimal: str | dict[str, str]) -> str | dict[str, str]:
@@ -112,62 +116,16 @@ class DatasetEntry(Section):
             raise InputError("text from OpenML needs its label column named; add label")
         if self.revision and "corpus" not in self.listing:
             raise InputError("revision pins one of the catalogue's corpora; remove it here")
+        if isinstance(self.label, list) and not self.path:
+            raise InputError("several labels are columns of a file; give its path too")
+        if "clustbench" in self.listing:
+            for key in self.model_dump(exclude_defaults=True, exclude={"name", "family"}):
+                raise InputError(f"{self.name} is read as it is published; remove {key}")
         if self.labels and not self.path:
             raise InputError("labels belong to a file; give its path too")
         if (self.layer or self.transpose) and not self.path:
             raise InputError("layer and transpose say how to read a file; give its path too")
         return self
-
-
-def step_reference(name: str, info: ValidationInfo, *others: str) -> str:
-    if ":" in name or "." in name:
-        return anchor(name, study_folder(info))
-    return known(name, [*STEPS, *others], "step")
-
-
-class MethodEntry(Section):
-    name: Name
-    algorithm: str | None = None
-    space: dict[str, JsonValue] = {}
-    fixed: dict[str, JsonValue] = {}
-    # Left out where there are none: baselines match on a method as provenance has it.
-    steps: Names = Field([], exclude_if=is_unset)
-    fresh: str | None = Field(default=None, exclude_if=is_unset)
-
-    @field_validator("steps")
-    @classmethod
-    def _known_steps(cls, steps: list[str], info: ValidationInfo) -> list[str]:
-        steps = [step_reference(step, info) for step in steps]
-        for name, count in Counter(step_named(step).name for step in steps).items():
-            if count > 1:
-                raise InputError(f"{name} appears {count} times; move one to preprocess")
-        return steps
-
-    @model_validator(mode="after")
-    def _complete(self, info: ValidationInfo) -> "MethodEntry":
-        for name in self.space.keys() & self.fixed.keys():
-            raise InputError(f"{name!r} is under both space and fixed; keep one")
-        if self.algorithm is None:
-            base = BUILT_IN[known(self.name, BUILT_IN, "method")]
-            self._build_on(base)
-            self.space = {k: v for k, v in base.space.items() if k not in self.fixed} | self.space
-            self.fixed = {k: v for k, v in base.fixed.items() if k not in self.space} | self.fixed
-        elif ":" in self.algorithm or "." in self.algorithm:
-            self.algorithm = anchor(self.algorithm, study_folder(info))
-        else:
-            self._build_on(
-                BUILT_IN[known(self.algorithm, [n for n in BUILT_IN if n not in GOLD], "algorithm")]
-            )
-        check_space(self.space)
-        return self
-
-    def _build_on(self, base: Method) -> None:
-        self.algorithm = base.algorithm
-        self.steps = self.steps + [step for step in base.steps if step not in self.steps]
-
-    def method(self) -> Method:
-        assert self.algorithm
-        return Method(self.name, self.algorithm, self.space, self.fixed, self.steps)
 
 
 class MetricEntry(Section):

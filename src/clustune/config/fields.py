@@ -53,6 +53,9 @@ def known(name: str, valid: Any, what: str) -> str:
 Name = Annotated[str, AfterValidator(_printable)]
 Names = Annotated[list[str], BeforeValidator(as_list, json_schema_input_type=list[str] | str)]
 ExistingPath = Annotated[str, AfterValidator(existing)]
+Paths = Annotated[
+    list[ExistingPath], BeforeValidator(as_list, json_schema_input_type=list[str] | str)
+]
 Count = Annotated[int, Field(ge=1)]
 Whole = Annotated[int, Field(ge=0)]
 

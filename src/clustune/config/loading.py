@@ -1,5 +1,6 @@
 """Read a study from YAML, and word whatever is wrong with it as one line."""
 
+import glob
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -9,10 +10,12 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import ValidationError
 
-from clustune.config.fields import Section
+from clustune.config.fields import Section, as_list
 from clustune.config.study import Study
 from clustune.errors import InputError, blame, suggest
 from clustune.storage.encoding import decode
+from clustune.storage.folders import read_provenance
+from clustune.storage.places import RESULTS
 
 S = TypeVar("S", bound=Section)
 _MOST_CHARACTERS, _MOST_LEVELS = 1_000_000, 32
@@ -115,7 +118,20 @@ def study_in_config(
     config.update(merged(settings, overrides))
     with blame(paths[-1].name if paths else "config"):
         settings = {key: value for key, value in config.items() if key != "study"}
+        if not inputs_needed:
+            settings = _as_it_ran(settings)
         return validate(settings, folder, Study, inputs_needed)
+
+
+def _as_it_ran(settings: dict[str, Any]) -> dict[str, Any]:
+    """For what needs no inputs, the study's own results stand in for its patterns and baselines."""
+    folder = RESULTS / str(settings.get("name"))
+    if not all((folder / name).exists() for name in ("provenance.json", "trials.parquet")):
+        return settings | {"baseline": []}
+    paths = [e.get("path") for e in as_list(settings.get("datasets")) if isinstance(e, dict)]
+    if any(glob.has_magic(str(path)) for path in paths):
+        settings = settings | {"datasets": read_provenance(folder)["config"]["datasets"]}
+    return settings | {"baseline": str(folder.resolve())} if settings.get("baseline") else settings
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

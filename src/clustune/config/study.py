@@ -15,12 +15,14 @@ from pydantic import (
 )
 
 from clustune.algorithms import BUILT_IN, DEFAULT_METHODS
-from clustune.config.entries import DatasetEntry, MethodEntry, MetricEntry, step_reference
+from clustune.config.datasets import each_dataset, expand
+from clustune.config.entries import DatasetEntry, MetricEntry
 from clustune.config.fields import (
     Count,
     ExistingPath,
     Name,
     Names,
+    Paths,
     Section,
     Whole,
     as_list,
@@ -28,12 +30,15 @@ from clustune.config.fields import (
     known,
     study_folder,
 )
+from clustune.config.methods import MethodEntry, step_reference
 from clustune.core.method import Method
 from clustune.core.metric import METRICS, Metric
 from clustune.core.plugins import anchor
 from clustune.data.sources import catalogue
 from clustune.errors import InputError, suggest
 from clustune.steps import STEPS, Step, step_named
+from clustune.steps.few_features import are_few
+from clustune.storage.folders import read_provenance
 
 _INDICES = ["silhouette", "calinski_harabasz", "davies_bouldin", "dbcv"]
 
@@ -89,6 +94,7 @@ class Network(Section):
     retries: Whole = 2
     wait: Whole = 15  # With two retries, this outlasts a server's absence of a minute.
     openml_server: str | None = None
+    clustbench_server: str | None = None
 
 
 class Figures(Section):
@@ -114,14 +120,25 @@ class Figures(Section):
         return colors
 
 
-def expand(names: list[Any]) -> list[Any]:
-    """Replace each suite's name by those of its datasets."""
-    suites = catalogue.SUITES
-    return [m for n in names for m in (suites[n] if isinstance(n, str) and n in suites else [n])]
+def _each_dataset(entries: Any, info: ValidationInfo) -> Any:
+    return list(each_dataset(entries, study_folder(info)))
 
 
-def _from_names(entries: Any) -> Any:
-    return [{"name": e} if isinstance(e, str) else e for e in expand(as_list(entries))]
+def _methods_from_names(entries: Any, info: ValidationInfo) -> Any:
+    """A name that is no built-in method's may be that of a baseline's."""
+    entries = [{"name": e} if isinstance(e, str) else e for e in as_list(entries)]
+    lent: dict[str, MethodEntry] = {}
+    for provenance in map(read_provenance, info.data.get("baseline", [])):
+        for method in provenance["config"]["methods"]:
+            lent.setdefault(method["name"], MethodEntry.lent(method, provenance["algorithms"]))
+
+    def found(entry: Any) -> Any:
+        if not (lent and isinstance(entry, dict) and entry.keys() == {"name"}):
+            return entry
+        name = known(str(entry["name"]), [*BUILT_IN, *lent], "method")
+        return entry if name in BUILT_IN else lent[name]
+
+    return [*map(found, entries)]
 
 
 def _metrics_from_names(metrics: Any) -> Any:
@@ -131,7 +148,7 @@ def _metrics_from_names(metrics: Any) -> Any:
     ]
 
 
-def _shorthand(read: Callable[[Any], Any], entry: Any, names: Iterable[str]) -> BeforeValidator:
+def _shorthand(read: Callable[..., Any], entry: Any, names: Iterable[str]) -> BeforeValidator:
     """Tells the JSON schema that an entry may be a name, and a list may be its one entry."""
     one = Annotated[str, Field(examples=list(names))] | entry
     return BeforeValidator(read, json_schema_input_type=list[one] | one)  # type: ignore[valid-type]
@@ -140,10 +157,10 @@ def _shorthand(read: Callable[[Any], Any], entry: Any, names: Iterable[str]) -> 
 _Datasets = Annotated[
     list[DatasetEntry],
     Field(min_length=1),
-    _shorthand(_from_names, DatasetEntry, [*catalogue.SUITES, *catalogue.DATASETS]),
+    _shorthand(_each_dataset, DatasetEntry, [*catalogue.SUITES, *catalogue.DATASETS]),
 ]
 _Methods = Annotated[
-    list[MethodEntry], Field(min_length=1), _shorthand(_from_names, MethodEntry, BUILT_IN)
+    list[MethodEntry], Field(min_length=1), _shorthand(_methods_from_names, MethodEntry, BUILT_IN)
 ]
 _Metrics = Annotated[
     list[MetricEntry], Field(min_length=1), _shorthand(_metrics_from_names, MetricEntry, METRICS)
@@ -154,6 +171,7 @@ _Steps = Annotated[list[Any], _shorthand(as_list, dict[str, int], STEPS)]
 class Study(Section):
     name: str
     datasets: _Datasets
+    baseline: Paths = []  # before `methods`, which may name its methods
     methods: _Methods = Field(list(DEFAULT_METHODS), validate_default=True)
     preprocess: _Steps = ["standardize", "unit_norm"]
     metric: _Metrics = [MetricEntry(name="ari")]
@@ -161,7 +179,6 @@ class Study(Section):
     random: RandomSearch = RandomSearch()
     bayes: BayesSearch = BayesSearch()
     portfolio: Portfolio = Portfolio()
-    baseline: ExistingPath | None = None
     engine: Literal["fast", "library"] = "fast"
     bands: Literal["pointwise", "simultaneous", "none"] = "pointwise"
     importance: Importance = Importance()
@@ -197,9 +214,10 @@ class Study(Section):
     def adapts_to(self, dataset: DatasetEntry) -> bool:
         """Whether the defaults give way if this dataset turns out to have few features.
 
-        Embeddings and the catalogue's whole tables are known to have more.
+        Embeddings and most of the catalogue's whole tables are known to have more.
         """
-        whole = not (dataset.path or dataset.openml or dataset.features or dataset.drop)
+        few = "clustbench" in dataset.listing and are_few(dataset.listing["shape"][1])
+        whole = not (dataset.path or dataset.openml or dataset.features or dataset.drop or few)
         return not ("preprocess" in self.model_fields_set or dataset.is_text or whole)
 
     @property
@@ -219,6 +237,11 @@ class Study(Section):
         if not re.fullmatch(r"\w([\w .+-]{0,80}\w)?", name):
             raise InputError(f"{name!r} cannot name a folder; use letters, digits, - and _")
         return name
+
+    @field_validator("methods")
+    @classmethod
+    def _with_twins(cls, entries: list[MethodEntry]) -> list[MethodEntry]:
+        return [one for e in entries for one in ([e, e.twin()] if e.gold else [e])]
 
     @field_validator("datasets", "methods")
     @classmethod
@@ -241,9 +264,9 @@ class Study(Section):
                 raise InputError(f"{name!r} appears {count} times; give each its own name")
         return entries
 
-    @field_serializer("metric", mode="wrap")
-    def _one_metric_alone(self, entries: Any, dump: Any) -> Any:
-        return dump(entries) if len(entries) > 1 else dump(entries)[0]
+    @field_serializer("metric", "baseline", mode="wrap")
+    def _one_alone(self, entries: Any, dump: Any) -> Any:
+        return dump(entries) if len(entries) > 1 else next(iter(dump(entries)), None)
 
     @field_validator("preprocess")
     @classmethod

@@ -1,11 +1,11 @@
 """Rows to cluster, with their classes where those are known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from clustune.core.digests import array_digest
+from clustune.core.digests import array_digest, digest
 from clustune.core.matrix import Matrix, checksum, is_sparse
 from clustune.core.sameness import sketch
 from clustune.core.space import Sizes
@@ -27,6 +27,16 @@ class Dataset:
     y: np.ndarray | None = None
     notes: tuple[str, ...] = ()
     _rows: np.ndarray | None = None  # each row's place in its file's table, if some were dropped
+    _other_labelings: tuple[np.ndarray, ...] = ()  # like `y`; the best match counts
+
+
+def each_labeling(data: Dataset) -> list[Dataset]:
+    labelings = (data.y, *data._other_labelings)
+    return [replace(data, y=y, _other_labelings=()) for y in labelings]
+
+
+def with_labelings(each: list[Dataset]) -> Dataset:
+    return replace(each[0], _other_labelings=tuple(np.asarray(data.y) for data in each[1:]))
 
 
 def class_codes(data: Dataset) -> np.ndarray | None:
@@ -54,6 +64,8 @@ def sample_rows(n: int, most: int, seed: int) -> np.ndarray:
 
 
 def labels_checksum(data: Dataset) -> str | None:
+    if data._other_labelings:
+        return digest([*map(labels_checksum, each_labeling(data))])
     return None if data.y is None else array_digest(class_codes(data))
 
 
@@ -71,7 +83,8 @@ def facts(data: Dataset) -> dict[str, Any]:
 
 
 def summary(data: Dataset) -> str:
-    classes = "no labels" if data.y is None else f"{sizes_of(data).k} classes"
+    counts = " or ".join(dict.fromkeys(str(sizes_of(one).k) for one in each_labeling(data)))
+    classes = "no labels" if data.y is None else f"{counts} classes"
     return "; ".join(
         [f"{data.X.shape[0]:,} rows, {data.X.shape[1]:,} features, {classes}", *data.notes]
     )

@@ -73,7 +73,7 @@ class Picked:
 
 @dataclass(frozen=True)
 class Assessment:
-    """All but `ease` take partitions, which a baseline's table lacks."""
+    """`chance` and the pick's labels take partitions, which a baseline lacks."""
 
     dataset: str
     method: str

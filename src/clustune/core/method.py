@@ -8,12 +8,27 @@ from clustune.errors import InputError
 
 
 @dataclass(frozen=True)
+class Outside:
+    """How a method runs in another process: as a command, in a conda environment, or both."""
+
+    command: str | None
+    folder: str  # in which the command runs
+    conda: str | None  # the environment's file
+
+
+@dataclass(frozen=True)
 class Method:
     name: str
     algorithm: str
     space: dict[str, Any] = field(default_factory=dict)
     fixed: Params = field(default_factory=dict)
     steps: list[str] = field(default_factory=list)
+    outside: Outside | None = None
+    watch: list[str] = field(default_factory=list)  # further files that decide its answers
+
+    @property
+    def conda(self) -> str | None:
+        return self.outside.conda if self.outside else None
 
     @property
     def needs_classes(self) -> bool:

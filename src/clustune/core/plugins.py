@@ -24,8 +24,11 @@ def register(code: Any) -> str:
     return reference
 
 
-def anchor(reference: str, folder: Path) -> str:
-    """Check that a plugin exists without importing it, and pin a local one to its file."""
+def anchor(reference: str, folder: Path, installed: bool = True) -> str:
+    """Check that a plugin exists without importing it, and pin a local one to its file.
+
+    A module need not be `installed` here if the plugin has an environment of its own.
+    """
     if reference in _LIVE:
         return reference
     source, _, name = reference.rpartition(":")
@@ -39,7 +42,10 @@ def anchor(reference: str, folder: Path) -> str:
     if beside_study := module_file(source, folder):
         return f"{beside_study.resolve()}:{name}"
     package = source.partition(".")[0]
-    if not package.isidentifier() or (package not in sys.modules and not util.find_spec(package)):
+    found = package.isidentifier() and (
+        not installed or package in sys.modules or util.find_spec(package)
+    )
+    if not found:
         raise InputError(f"there is no module {package!r}; install it, or write file.py:{name}")
     return reference
 
@@ -124,11 +130,18 @@ def parameters(reference: str) -> dict[str, inspect.Parameter]:
 
 def check_signature(reference: str, names: Iterable[str], what: str = "the algorithm") -> None:
     """Refuse a plugin that could not be called with parameters of these names."""
-    plugin, declared, names = load(reference), parameters(reference), set(names)
+    plugin = load(reference)
     if inspect.isclass(plugin) and not any(
         hasattr(plugin, m) for m in ("fit", "fit_predict", "fit_transform")
     ):
         raise InputError(f"{plugin.__name__} needs a fit, fit_predict or fit_transform method")
+    check_parameters(parameters(reference), names, what)
+
+
+def check_parameters(
+    declared: dict[str, inspect.Parameter], names: Iterable[str], what: str = "the algorithm"
+) -> None:
+    names = set(names)
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in declared.values()):
         for name in sorted(names - declared.keys()):
             raise InputError(f"{what} takes no {name!r}; {suggest(name, declared)}")

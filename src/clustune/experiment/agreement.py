@@ -58,7 +58,7 @@ def check_agreement(
     space, fixed = method.resolve(sizes_of(data))
     settings = [fixed | drawn for drawn in islice(draws(space, seed, name, method.name), TRIALS)]
     if method.steps:
-        pipeline = Pipeline(method.algorithm, method.steps, X, "fast", shared or Shared(), seed)
+        pipeline = Pipeline(algorithm, method.steps, X, "fast", shared or Shared(), seed)
         try:
             X = pipeline.matrix(pipeline.settle(settings[0])[0])
             settings = [pipeline.settle(setting)[1] for setting in settings]

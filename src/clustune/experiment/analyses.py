@@ -46,7 +46,7 @@ class Analyses:
     def other_curves(self, tuned: Metric, other: Metric, axes: Axes) -> pd.DataFrame:
         return other_curves(self._trials, self._spaces, tuned, other, axes)
 
-    def cost_curves(self, metric: Metric, max_t: int, bands: str = "pointwise") -> pd.DataFrame:
+    def cost_curves(self, metric: Metric, max_t: int, bands: str) -> pd.DataFrame:
         """A baseline's trials were timed elsewhere and lack `shared`, so they get no curve."""
         timed = self._trials[(self._trials.search == "random") & self._trials.shared.notna()]
         parts, sign = [], metric.sign

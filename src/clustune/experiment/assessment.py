@@ -52,9 +52,9 @@ def assess(
     metric = experiment.design.metric
     if not (found := assess_scores(trials, experiment.space, metric.sign, max_t)):
         return None
-    default, best = experiment.trials.run({}), _best(trials, metric.sign)
-    found = replace(found, default_score=default["score"] if default["status"] == "ok" else None)
-    kept = experiment.design.keep_partitions
+    if experiment.has_defaults and (default := experiment.trials.run({}))["status"] == "ok":
+        found = replace(found, default_score=default["score"])
+    best, kept = _best(trials, metric.sign), experiment.design.keep_partitions
     if kept and picked:
         ari = partial(similarity, np.array(picked.labels))
         aris = experiment.tried(trials).per_trial(ari, -np.inf)

@@ -8,10 +8,9 @@ from clustune.config.entries import DatasetEntry
 from clustune.config.study import Study
 from clustune.core.comparison import units_needed
 from clustune.core.dataset import Dataset, sizes_of, summary
+from clustune.core.method import Method
 from clustune.core.space import Sizes
-from clustune.data.matrices.classes import with_usable_classes
-from clustune.data.matrices.strict import load
-from clustune.data.options import Options
+from clustune.data.matrices.strict import load_entry
 from clustune.errors import blame
 from clustune.experiment.defaults import preprocess_for_study
 from clustune.experiment.layout import banded_tries, comparison_layout
@@ -19,8 +18,8 @@ from clustune.experiment.rehearsal import check_counts, rehearse
 from clustune.steps.preprocess import preprocess
 
 
-def check_study(study: Study) -> Iterator[str]:
-    """Yields what was found."""
+def check_study(study: Study, methods: list[Method]) -> Iterator[str]:
+    """Yields what was found. `methods` are those that will run."""
     sample = None
     for dataset in study.datasets:
         with blame(dataset.name):
@@ -39,7 +38,7 @@ def check_study(study: Study) -> Iterator[str]:
                 continue
             for method in study.methods_for(dataset):
                 check_counts(method, sizes)
-    for method in (entry.method() for entry in study.methods):
+    for method in methods:
         if method != BUILT_IN.get(method.name):
             if sample is None or (sample.y is None and method.needs_classes):
                 sample = preprocess(_bundled("wine"), [] if method.steps else study.preprocess, 0)
@@ -50,8 +49,7 @@ def check_study(study: Study) -> Iterator[str]:
 def _read(dataset: DatasetEntry) -> Dataset | None:
     if not dataset.path:
         return _bundled(dataset.listing["bundled"]) if "bundled" in dataset.listing else None
-    data = load(Path(dataset.path), Options.of(dataset.model_dump()))
-    return with_usable_classes(data, dataset.label)
+    return load_entry(Path(dataset.path), dataset.model_dump())
 
 
 def _bundled(name: str) -> Dataset:

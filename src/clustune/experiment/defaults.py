@@ -44,7 +44,7 @@ def preprocess_for_study(data: Dataset, steps: list[Any], seed: int, adapts: boo
 
 
 def for_few_features(method: Method) -> Method:
-    return Method(**_euclidean(asdict(method)))
+    return replace(method, fixed=_euclidean(asdict(method))["fixed"])
 
 
 def _euclidean(method: Any) -> Any:

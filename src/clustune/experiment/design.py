@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from clustune.algorithms import algorithm_named
+from clustune.algorithms import code_identity
 from clustune.config.study import Study
 from clustune.core.method import Method
 from clustune.core.metric import Metric
@@ -14,10 +14,7 @@ from clustune.steps import step_named
 
 def code_identities(study: Study) -> dict[str, dict[str, Any]]:
     """Those of the methods' algorithms and steps, under the names that the study gives them."""
-    algorithms = sorted({entry.method().algorithm for entry in study.methods})
-    steps = sorted({step for entry in study.methods for step in entry.steps})
-    found = {name: algorithm_named(name).identity() for name in algorithms}
-    return found | {name: step_named(name).identity() for name in steps}
+    return {key: found for entry in study.methods for key, found in entry.identities().items()}
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class Design:
 
     def identity(self) -> dict[str, Any]:
         """All that decides what a setting makes of a matrix."""
-        found = algorithm_named(self.method.algorithm).identity()
+        found = code_identity(self.method)
         steps = [step_named(step).identity() for step in self.method.steps]
         return (
             found | {"steps": steps, "seed": self.seed, "engine": self.engine} if steps else found
@@ -77,7 +74,7 @@ class Outline(NamedTuple):
             max_t=study.max_t,
             datasets=names,
             comparison=comparison_layout(study),
-            baseline=study.baseline and Path(study.baseline).name,
+            baseline=" and ".join(Path(folder).name for folder in study.baseline) or None,
             gold=list(gold_twins(study)),
             banded=banded_tries(study),
             unusual="".join(sorted({c for name in shown for c in name if not c.isascii()})),

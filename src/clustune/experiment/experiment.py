@@ -1,23 +1,25 @@
 """The searches of one method on one dataset."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
-from clustune.algorithms import algorithm_named
-from clustune.algorithms.plugin import Plugin
-from clustune.core.dataset import Dataset, labels_checksum, sizes_of
+from clustune.algorithms import ALGORITHMS, algorithm_of
+from clustune.config.code import check_outside
+from clustune.core.dataset import Dataset, each_labeling, labels_checksum, sizes_of, with_labelings
 from clustune.core.matrix import dense
 from clustune.core.metric import Metric
 from clustune.core.space import Params
 from clustune.core.trial import Trial, TrialResult
 from clustune.experiment.design import Design
+from clustune.experiment.each_labeling import BestOfEach
 from clustune.experiment.pipeline import Pipeline, prepare_method
 from clustune.experiment.portfolio import distance_of
-from clustune.scoring.scorer import Scorer
+from clustune.scoring.scorer import BestMatch
 from clustune.search.draws import draws, sample
 from clustune.search.relative import Ruler, settle
 from clustune.search.strategies import Bayesian, Listed, Strategy
@@ -42,8 +44,16 @@ class Tried:
 
 
 def _judge(metric: Metric, data: Dataset) -> Judge:
-    scorer, stamp = Scorer(metric, data), score_stamp(metric.identity(), labels_checksum(data))
+    scorer, stamp = BestMatch(metric, data), score_stamp(metric.identity(), labels_checksum(data))
     return Judge(metric.column, scorer, stamp, scorer.floor)
+
+
+def _by_classes(data: Dataset) -> list[Dataset]:
+    """For each number of classes, the dataset with the labelings that have it."""
+    groups = defaultdict(list)
+    for labeling in each_labeling(data):
+        groups[sizes_of(labeling).k].append(labeling)
+    return [*map(with_labelings, groups.values())]
 
 
 class Experiment:
@@ -65,26 +75,33 @@ class Experiment:
         self.shared = shared = shared or Shared()
         self.space, self._fixed = design.method.resolve(sizes_of(data))
         self._stream, self._progress = (design.seed, name, design.method.name), progress
-        algorithm, method, X = algorithm_named(design.method.algorithm), design.method, data.X
+        algorithm, method, X = algorithm_of(design.method), design.method, data.X
+        check_outside(method, algorithm)
         if not (method.steps or algorithm.takes_sparse or method.takes_distances):
             X = dense(X, method.name)  # Refused now, rather than by each trial.
         self._prepared = prepare_method(
-            method.algorithm, method.steps, X, design.engine, shared, design.seed, index
+            algorithm, method.steps, X, design.engine, shared, design.seed, index
         )
-        # A plugin may draw from the global generators, which then get a seed.
-        seeded = algorithm.takes_seed or isinstance(algorithm, Plugin)
-        self.trials = Trials(
-            cluster=self._prepared.cluster,
-            n=data.X.shape[0],
-            fixed=self._fixed,
-            judges=[_judge(metric, data) for metric in (design.metric, *design.others)],
-            journal=(journal or Journal()).without_errors(algorithm.mended),
-            seed_stream=(design.seed, name) if seeded else None,
-            takes_seed=algorithm.takes_seed,
-            limits=limits,
-            keep_partitions=design.keep_partitions,
-            lanes=lanes,
-        )
+        self.has_defaults = algorithm.has_defaults
+        # A user's code may draw from the global generators, which then get a seed.
+        seeded = algorithm.takes_seed or algorithm.name not in ALGORITHMS
+        journal = (journal or Journal()).without_errors(algorithm.mended)
+        each = [
+            Trials(
+                cluster=self._prepared.cluster,
+                n=data.X.shape[0],
+                fixed=method.resolve(sizes_of(told))[1],
+                judges=[_judge(metric, told) for metric in (design.metric, *design.others)],
+                journal=journal,
+                seed_stream=(design.seed, name) if seeded else None,
+                takes_seed=algorithm.takes_seed,
+                limits=limits,
+                keep_partitions=design.keep_partitions,
+                lanes=lanes,
+            )
+            for told in (_by_classes(data) if "k" in method.fixed.values() else [data])
+        ]
+        self.trials = each[0] if len(each) == 1 else BestOfEach(each, design.metric.sign)
 
     def __enter__(self) -> "Experiment":
         return self

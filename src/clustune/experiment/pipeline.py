@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache
 
-from clustune.algorithms import algorithm_named
+from clustune.algorithms.algorithm import Algorithm
 from clustune.algorithms.engine import Engine
 from clustune.core.costs import charge, metered
 from clustune.core.matrix import Matrix
@@ -17,7 +17,7 @@ from clustune.storage.shared import MEMORY_BYTES, Shared
 
 
 def prepare_method(
-    algorithm: str,
+    algorithm: Algorithm,
     steps: Sequence[str],
     X: Matrix,
     engine: str,
@@ -27,7 +27,7 @@ def prepare_method(
 ) -> "Engine | Pipeline":
     if steps:
         return Pipeline(algorithm, steps, X, engine, shared or Shared(), seed)
-    return algorithm_named(algorithm).prepare(X, engine, shared, index)
+    return algorithm.prepare(X, engine, shared, index)
 
 
 class Pipeline:
@@ -35,14 +35,14 @@ class Pipeline:
 
     def __init__(
         self,
-        algorithm: str,
+        algorithm: Algorithm,
         steps: Sequence[str],
         X: Matrix,
         engine: str,
         shared: Shared,
         seed: int,
     ) -> None:
-        self._algorithm, self._steps = algorithm_named(algorithm), [*map(step_named, steps)]
+        self._algorithm, self._steps = algorithm, [*map(step_named, steps)]
         self._identities = [step.identity() for step in self._steps]
         self._X, self._engine, self._shared, self._seed = X, engine, shared, seed
         self._engines: LRUCache = LRUCache(MEMORY_BYTES, lambda held: self._size(held[0].given))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from clustune.algorithms import algorithm_named
+from clustune.algorithms import algorithm_named, algorithm_of
+from clustune.config.code import check_outside
 from clustune.core.dataset import Dataset, sizes_of
 from clustune.core.method import Method
 from clustune.core.partition import as_partition
@@ -41,12 +42,15 @@ def rehearse(method: Method, data: Dataset) -> Iterator[str]:
     rows = max(_ROWS, 2 * _fewest_clusters(method, sizes_of(data)))
     data = preprocess(data, [{"subsample": rows}], 0)
     space, fixed = method.resolve(sizes_of(data))
-    engine = prepare_method(method.algorithm, method.steps, data.X, "library")
+    algorithm = algorithm_of(method)
+    check_outside(method, algorithm)
+    engine = prepare_method(algorithm, method.steps, data.X, "library")
+    seed = {"random_state": 0} if algorithm.takes_seed and method.outside else {}
 
     def failure(params: Params) -> str | None:
         try:
             with warnings.catch_warnings(action="ignore"):
-                as_partition(engine.cluster(**params), sizes_of(data).n)
+                as_partition(engine.cluster(**seed | params), sizes_of(data).n)
         except Exception as error:
             return describe(error)
         return None
@@ -57,8 +61,9 @@ def rehearse(method: Method, data: Dataset) -> Iterator[str]:
     if (working := working or next((s for s in settings if not failure(s)), None)) is None:
         first = settings[0]
         # The culprit is a parameter without which the others fail otherwise, or not at all.
-        rest = {name: failure({k: v for k, v in first.items() if k != name}) for name in first}
-        names = [n for n in first if not rest[n]] or [n for n in first if rest[n] != errors[0]]
+        optional = first if algorithm.has_defaults else {}
+        rest = {name: failure({k: v for k, v in first.items() if k != name}) for name in optional}
+        names = [n for n in rest if not rest[n]] or [n for n in rest if rest[n] != errors[0]]
         blamed = f" (check {', '.join(f'{n} = {first[n]!r}' for n in names)})" * bool(names)
         raise InputError(
             f"method {method.name!r} failed on every setting tried{blamed}: {errors[0]}"

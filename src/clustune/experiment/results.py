@@ -123,6 +123,7 @@ class Results:
         others = [f for f in self.assessments if f.dataset == dataset and f not in verdict.ranked]
         lines += gold_lines(others, verdict.leader, metric.sign)
         rivals = (costs.dataset == dataset) & costs.method.isin([f.method for f in verdict.ranked])
+        rivals &= ~costs.timed_elsewhere  # Another machine's seconds settle nothing.
         return lines + cost_lines(costs[rivals], verdict.leader.method, metric, self.outline.max_t)
 
     def _intervals(self, dataset: str) -> Intervals:
@@ -164,7 +165,7 @@ class Results:
     def checks(self) -> list[str]:
         missing = sorted(set(self.outline.datasets) - set(self.trials.dataset))
         borrowed = dict.fromkeys(found.method for found in self.assessments if found.borrowed)
-        source = f"the baseline {self.outline.baseline}, which ran on the same data"
+        source = f"the baseline {self.outline.baseline}, on the same data, and were timed there"
         return [
             *failure_lines(self.trials),
             *(
@@ -181,7 +182,7 @@ class Results:
     def _too_few_trials(self, curves: pd.DataFrame) -> Iterator[str]:
         last, max_t = self.outline.banded, self.outline.max_t
         random = curves[curves.search == "random"]
-        if ((random.t > last) & (random.high > random.low)).any():
+        if ((random.t > last) & (random.eom > random.low)).any():
             yield (
                 f"The trials are too few for {tries(max_t)}: past {tries(last)}, the figures are "
                 f"rough. Raise random.trials to {2 * max_t} or more, or lower random.max_t."

@@ -1,12 +1,14 @@
 """What known classes say of a method's tries: how selectors fare, and whether they beat chance."""
 
+from typing import Any
+
 import numpy as np
 
 from clustune.analysis import tuning
 from clustune.analysis.curves import from_gains
 from clustune.analysis.intervals import Curve
 from clustune.analysis.selection import Draw, expected_selected, selection_curve
-from clustune.core.dataset import class_codes, sample_rows
+from clustune.core.dataset import class_codes, each_labeling, sample_rows
 from clustune.core.findings import Chance, Selecting
 from clustune.core.space import space_size
 from clustune.core.trial import Trial
@@ -19,16 +21,30 @@ _HALVES = 30
 _SCORED_ROWS = 5000
 
 
+def selecting_from(curves: dict[str, Curve], oracle: Any, sign: int) -> Selecting:
+    """From each selector's scores. `oracle` is the EoM at one try and at the last."""
+    gains = {name: sign * curve[0] for name, curve in curves.items()}
+    by_labels = {int(n.partition(":")[2]): g for n, g in gains.items() if n.startswith("labels:")}
+    indices = [name for name in curves if not name.startswith("labels:")]
+    return Selecting(
+        expected={name: found[0].tolist() for name, found in curves.items()},
+        low={name: found[1].tolist() for name, found in curves.items()},
+        high={name: found[2].tolist() for name, found in curves.items()},
+        best_index=max(indices, key=lambda name: gains[name][-1], default=None),
+        labels_needed=tuning.labels_needed(sign * np.asarray(oracle), by_labels),
+        most_labels=max(by_labels, default=0),
+    )
+
+
 class WithLabels:
     def __init__(self, experiment: Experiment, tried: Tried) -> None:
         self._trials, self._size = tried.trials, space_size(experiment.space)
         self._metric, self._seed = experiment.design.metric, experiment.design.seed
-        classes = class_codes(experiment.data)
-        assert classes is not None
-        known = np.flatnonzero(classes >= 0)
+        classes = np.array([class_codes(one) for one in each_labeling(experiment.data)]).T
+        known = np.flatnonzero(classes.max(axis=1) >= 0)
         self._partly = len(known) < len(classes)
         known = known[sample_rows(len(known), _SCORED_ROWS, self._seed)]
-        self._classes = classes[known]
+        self._classes = classes[known]  # a column for each labeling
         self._labels = np.array([partition[known] for partition in tried.partitions.values()])
         self._place = {key: place for place, key in enumerate(tried.partitions)}
 
@@ -43,23 +59,14 @@ class WithLabels:
             return selection_curve(draws, max_t, self._size, self._metric.top_gain)
 
         curves = {name: curve([(gains, values)]) for name, values in criteria.items()}
-        trusted = max(curves, key=lambda name: curves[name][0][-1], default=None)
-        random, n, by_labels = np.random.default_rng(self._seed), len(self._classes), {}
+        random, n = np.random.default_rng(self._seed), len(self._classes)
         for m in (m for m in counts if 2 * m <= n):
             splits = (np.split(random.permutation(n), [m]) for _ in range(_LABEL_DRAWS))
             draws = [(self._gains(rest), self._gains(seen, failed=np.nan)) for seen, rest in splits]
             curves[f"labels:{m}"] = curve(draws)
-            by_labels[m] = curves[f"labels:{m}"][0]
-        oracle = expected_selected(gains, gains, np.minimum([1, max_t], drawn))
+        oracle = sign * expected_selected(gains, gains, np.minimum([1, max_t], drawn))
         scored = {name: from_gains(found, sign) for name, found in curves.items()}
-        return Selecting(
-            expected={name: found[0].tolist() for name, found in scored.items()},
-            low={name: found[1].tolist() for name, found in scored.items()},
-            high={name: found[2].tolist() for name, found in scored.items()},
-            best_index=trusted,
-            labels_needed=tuning.labels_needed(oracle, by_labels),
-            most_labels=max(by_labels, default=0),
-        )
+        return selecting_from(scored, oracle, sign)
 
     def chance(self, best: Trial) -> Chance:
         random, rows = np.random.default_rng(self._seed), np.arange(len(self._classes))
@@ -68,14 +75,19 @@ class WithLabels:
         winner = self._labels[[self._place[best["partition"]]]]
         # A half drawn without replacement varies about as much as a new sample of full size.
         halves = (random.permutation(rows)[: len(rows) // 2 + 1] for _ in range(_HALVES))
-        error = np.std([score_all(self._metric, self._classes[h], winner[:, h]) for h in halves])
+        error = np.std([self._best_match(self._classes[h], winner[:, h]) for h in halves])
         return Chance(self._gains(rows).max(), shuffled, float(error), self._partly)
+
+    def _best_match(self, classes: np.ndarray, partitions: np.ndarray) -> np.ndarray:
+        metric, labelings = self._metric, (y for y in classes.T if y.max() >= 0)
+        scores = [score_all(metric, y[y >= 0], partitions[:, y >= 0]) for y in labelings]
+        return metric.sign * np.max(metric.sign * np.array(scores), axis=0)
 
     def _gains(
         self, rows: np.ndarray, classes: np.ndarray | None = None, failed: float | None = None
     ) -> np.ndarray:
         """Each trial's gain on these rows alone."""
         metric, classes = self._metric, self._classes[rows] if classes is None else classes
-        scores = score_all(metric, classes, self._labels[:, rows])
+        scores = self._best_match(classes, self._labels[:, rows])
         scores = np.append(scores, (metric.floor or 0.0) if failed is None else failed)
         return metric.sign * scores[[self._place.get(t["partition"], -1) for t in self._trials]]

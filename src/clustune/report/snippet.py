@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from clustune.core.command_line import arguments as arguments_of
 from clustune.core.findings import Assessment
 
 _SKLEARN_STEPS = {"standardize": "scale", "unit_norm": "normalize"}
@@ -24,11 +25,16 @@ def best_try_line(found: Assessment, metric: str) -> str:
 def snippet(
     found: Assessment, methods: dict[str, Any], source: dict[str, Any], relative_paths: bool
 ) -> str:
-    """Python that gives the try's labels again. A method is an algorithm and its steps."""
+    """Python that gives the try's labels again."""
     params = found.pick.params
-    algorithm, steps = methods[found.method]
+    method = methods[found.method]
     plain = all(name.isidentifier() for name in params)
     arguments = ", ".join(f"{k}={v!r}" for k, v in params.items()) if plain else f"**{params!r}"
+    if method is None:
+        return f"# Only a baseline has the code of {found.method!r}.\nparams = dict({arguments})"
+    if method.outside:
+        return "\n".join([*_load_stored(source, relative_paths), *_outside(method, params)])
+    algorithm, steps = method.algorithm, method.steps
     before = f", steps={steps!r}" if steps else ""
     call = f"labels = clustune.prepare({algorithm!r}, X{before}).cluster({arguments})"
     if _can_read_again(source):
@@ -36,6 +42,24 @@ def snippet(
     else:
         loading = _load_stored(source, relative_paths)
     return "\n".join(["import clustune", *loading, call])
+
+
+def _outside(method: Any, params: dict[str, Any]) -> list[str]:
+    lines = [f"# Apply the steps {method.steps!r} to X."] if method.steps else []
+    lines += (
+        [f"# Run this in the environment of {Path(method.conda).name!r}."] if method.conda else []
+    )
+    if not (command := method.outside.command):
+        return [*lines, f"params = {params!r}  # for {Path(method.algorithm).name!r}"]
+    files = {"data": "data.csv", "clusters": "clusters.txt"}
+    words = arguments_of(command, {"seed": params.get("random_state", 0)} | params | files)
+    return [
+        *lines,
+        "import subprocess",
+        "numpy.savetxt('data.csv', X, delimiter=',')  # in the study's folder",
+        f"subprocess.run({words!r}, check=True)",
+        "labels = numpy.loadtxt('clusters.txt')",
+    ]
 
 
 def _can_read_again(source: dict[str, Any]) -> bool:

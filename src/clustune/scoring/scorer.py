@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from clustune.core.dataset import Dataset, class_codes, sample_rows
+from clustune.core.dataset import Dataset, class_codes, each_labeling, sample_rows
 from clustune.core.matrix import dense, dense_rows
 from clustune.core.metric import Metric
 from clustune.core.partition import noise_as_singletons
@@ -55,6 +55,18 @@ class Scorer:
             return self.floor
         score = getattr(self._geometry, name)(labels)
         return 1.0 if score == math.inf else score  # scikit-learn's value for perfect clusters
+
+
+class BestMatch:
+    """A partition's best score over the dataset's labelings."""
+
+    def __init__(self, metric: Metric, data: Dataset) -> None:
+        labelings = each_labeling(data) if metric.needs_labels else [data]
+        self._scorers = [Scorer(metric, labeling) for labeling in labelings]
+        self._best, self.floor = max if metric.maximize else min, self._scorers[0].floor
+
+    def __call__(self, partition: np.ndarray) -> float:
+        return self._best(scorer(partition) for scorer in self._scorers)
 
 
 def score_all(metric: Metric, classes: np.ndarray, partitions: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from clustune.core.children import Crash
 from clustune.core.costs import metered
 from clustune.core.digests import array_digest, canonical, derive_seed, digest
 from clustune.core.missing_modules import missing_module
@@ -227,6 +228,8 @@ class Trials:
 def _status(step: str, error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "memory"
+    if isinstance(error, Crash):
+        return "crash"
     if step == "score":
         return "metric_error"
     return "invalid_labels" if isinstance(error, InvalidLabels) else "error"

@@ -3,10 +3,8 @@
 The process serves call after call and is replaced only when lost, which keeps isolation cheap.
 """
 
-import ctypes
 import os
 import signal
-import sys
 import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
@@ -18,8 +16,9 @@ from typing import Any
 
 import psutil
 
+from clustune.core.children import die_with_parent, ending
+
 _POLL_SECONDS = 0.05
-_PR_SET_PDEATHSIG = 1
 
 
 @dataclass(frozen=True)
@@ -111,8 +110,7 @@ class Worker:
         self.close()
         if -code == signal.SIGKILL:
             return Lost("crash", "its process was killed, most likely for want of memory")
-        cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
-        return Lost("crash", f"its process ended: {cause}")
+        return Lost("crash", f"its process ended: {ending(code)}")
 
 
 def first_done(workers: Collection[Worker]) -> Worker:
@@ -134,10 +132,9 @@ def _resident_mb(process: psutil.Process) -> float:
 def _serve(work: Callable[..., Any], pipe: Connection, parents_end: Connection) -> None:
     parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform == "linux":  # Die with the job, and be the kernel's first choice to kill.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        with suppress(OSError):
-            Path("/proc/self/oom_score_adj").write_text("1000")
+    die_with_parent()
+    with suppress(OSError):  # On Linux, be the kernel's first choice to kill.
+        Path("/proc/self/oom_score_adj").write_text("1000")
     while True:
         try:
             arguments = pipe.recv()

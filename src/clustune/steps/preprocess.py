@@ -44,4 +44,5 @@ def subsample(data: Dataset, size: Any, seed: int) -> Dataset:
     rows = np.sort(grouped[np.argsort(place, kind="stable")[:size]])
     y = None if data.y is None else data.y[rows]
     notes = (*data.notes, Routine(f"sampled {size:,} of {n:,} rows"))
-    return replace(data, X=data.X[rows], y=y, notes=notes, _rows=row_numbers(data)[rows])
+    others = tuple(labeling[rows] for labeling in data._other_labelings)
+    return Dataset(data.X[rows], y, notes, row_numbers(data)[rows], others)

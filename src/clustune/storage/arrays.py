@@ -43,12 +43,15 @@ def unpacked(arrays: Arrays) -> Matrix:
 
 
 def write_dataset(path: AnyPath, data: Dataset) -> None:
-    write_arrays(path, {**packed(data.X), "y": data.y, "rows": data._rows}, facts(data))
+    others = np.array(data._other_labelings) if data._other_labelings else None
+    arrays = {"y": data.y, "rows": data._rows, "other_labelings": others}
+    write_arrays(path, packed(data.X) | arrays, facts(data))
 
 
 def load_dataset(path: AnyPath) -> Dataset:
     arrays, notes = read_arrays(path), tuple(read_about(path)["notes"])
-    return Dataset(unpacked(arrays), arrays.get("y"), notes, arrays.get("rows"))
+    others = tuple(arrays.get("other_labelings", ()))
+    return Dataset(unpacked(arrays), arrays.get("y"), notes, arrays.get("rows"), others)
 
 
 def write_index(path: AnyPath, index: Index) -> None:

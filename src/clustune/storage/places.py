@@ -11,6 +11,7 @@ RESULTS = Path("results")
 STORE = RESULTS / ".store"
 DATASETS = STORE / "datasets"
 SHARED = STORE / "shared"
+ENVIRONMENTS = STORE / "environments"
 JOURNALS = STORE / "journals"
 STUDIES = STORE / "studies"  # for each study that has started, what it keeps in the store
 

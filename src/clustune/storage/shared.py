@@ -23,7 +23,7 @@ class Shared:
     """The most recent pieces stay in memory. With a folder, arrays also outlast the process."""
 
     def __init__(self, folder: Path | None = None, scope: Any = None) -> None:
-        self._folder, self._scope = folder, scope
+        self.folder, self._scope = folder, scope
         self._recent: LRUCache = LRUCache(MEMORY_BYTES, lambda held: min(held[2], MEMORY_BYTES))
 
     def under(self, key: Any) -> "Shared":
@@ -43,7 +43,7 @@ class Shared:
             held = self._recent.get(name := self.name(key))
         if held is None:
             with unbilled():  # Waiting and reading are no part of the work.
-                arrays, costs = self._stored(name, build) if self._folder else measured(name, build)
+                arrays, costs = self._stored(name, build) if self.folder else measured(name, build)
             with _RECENT:
                 held = self._recent[name] = arrays, costs, sum(a.nbytes for a in arrays.values())
         return held[:2]
@@ -55,8 +55,8 @@ class Shared:
         return charge(*held[:2])
 
     def _stored(self, name: str, build: Callable[[], Arrays]) -> tuple[Arrays, Costs]:
-        assert self._folder
-        path = self._folder / f"{name}.npz"
+        assert self.folder
+        path = self.folder / f"{name}.npz"
         with lock(path.with_suffix(".lock"), wait=True):
             with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile):  # absent or damaged
                 return read_arrays(path), read_about(path)["costs"]

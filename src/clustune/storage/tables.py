@@ -11,8 +11,9 @@ from clustune.core.digests import canonical
 from clustune.core.metric import OTHER_SCORE
 from clustune.errors import InputError
 from clustune.storage.files import AnyPath, atomic
+from clustune.storage.folders import TABLES_FORMAT
 
-FORMAT = 1
+FORMAT = TABLES_FORMAT
 _STAMP = b"clustune.format"
 _TEXT = pd.Series([""]).dtype.name  # as this pandas reads it from Parquet: object, or from 3 on str
 _TYPES = {"": _TEXT, "f": "float64", "i": "int64", "i?": "Int64", "b": "bool"}
@@ -25,7 +26,7 @@ _TABLES = {
     "selection": "dataset method selector t:i expected:f low:f high:f",
     "tuning": "dataset method default_score:f eom_1:f eom_max_t:f degenerate:f tries_to_95:i? "
     "tries_for_best:i? labels_needed:i? at_bounds best_selector",
-    "ranks": "t:i method rank:f eom:f units:i",
+    "ranks": "t:i method rank:f eom:f units:i wins:i",
     "comparison": "t:i method other lead:f effect:f p:f p_holm:f friedman_p:f significant:b "
     "p_focal:f",
     "importance": "dataset method parameters share:f spread:f r2:f",

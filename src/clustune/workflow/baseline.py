@@ -1,30 +1,36 @@
 """Another study's results, whose trials stand in for those of the methods that it ran."""
 
-from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from clustune.config.entries import DatasetEntry
 from clustune.config.fields import as_list
+from clustune.config.methods import MethodEntry
 from clustune.config.study import Study
 from clustune.core.digests import canonical
 from clustune.core.method import Method
 from clustune.core.metric import Metric
 from clustune.errors import InputError, listed
-from clustune.experiment.design import code_identities
-from clustune.steps.few_features import are_few
-from clustune.storage.files import read_json
+from clustune.steps.few_features import FEW_FEATURE_STEPS, are_few
+from clustune.storage.folders import read_provenance
 from clustune.storage.places import RESULTS
 
 
-def _described(method: dict[str, Any], identities: dict[Any, Any]) -> dict[str, Any]:
-    """Built-in code goes by its name, and a plugin by its code, wherever that lies."""
-    algorithm, *steps = (
-        identities[name] if ":" in name else name
-        for name in (method["algorithm"], *method.get("steps", []))
-    )
-    return method | {"algorithm": algorithm, "steps": steps}
+def _described(entry: MethodEntry) -> dict[str, Any]:
+    """Built-in code goes by its name, and a user's by its identity, wherever it lies."""
+    identities = entry.identities()
+    algorithm, *steps = (identities[n] if ":" in n else n for n in (entry.code_key, *entry.steps))
+    return {"algorithm": algorithm, "steps": steps, "space": entry.space, "fixed": entry.fixed}
+
+
+def _sample_size(step: Any) -> int:
+    return step.get("subsample", 0) if isinstance(step, dict) else 0
+
+
+def _acting(steps: list[Any], rows: int) -> list[Any]:
+    """Those that change a dataset of so many rows."""
+    return [step for step in steps if _sample_size(step) < rows]
 
 
 def _difference(theirs: dict[str, Any], ours: dict[str, Any]) -> str | None:
@@ -50,83 +56,62 @@ def _difference(theirs: dict[str, Any], ours: dict[str, Any]) -> str | None:
 
 
 class Baseline:
-    def __init__(self, study: Study) -> None:
-        assert study.baseline
-        self.folder = Path(study.baseline)
-        if not all(
-            (self.folder / name).is_file() for name in ("provenance.json", "trials.parquet")
-        ):
-            raise InputError(
-                f"baseline: {self.folder} lacks provenance.json or trials.parquet; "
-                "name a study's folder of results"
-            )
-        provenance = read_json(self.folder / "provenance.json")
+    def __init__(self, study: Study, folder: str) -> None:
+        self.folder, provenance = Path(folder), read_provenance(folder)
         self._config: dict[str, Any] = provenance["config"]
         self.datasets: dict[str, dict[str, Any]] = provenance["datasets"]
         self._entries = as_list(self._config["metric"])
         self._scoring = [provenance["metric"], *provenance.get("other_metrics", [])]
-        self._methods = {
-            m["name"]: _described(m, provenance["algorithms"]) for m in self._config["methods"]
+        self.methods = {
+            method["name"]: _described(MethodEntry.lent(method, provenance["algorithms"]))
+            for method in self._config["methods"]
         }
-        self._study, self._ours = study, code_identities(study)
+        self._study = study
+        self._ours = {entry.name: _described(entry) for entry in study.methods if not entry.fresh}
         others = study.other_metrics
         # For each of this study's columns of scores, the baseline's.
         self.columns = {"score": self._column(study.tuned_metric)}
         self.columns |= {metric.column: self._column(metric) for metric in others}
-        self._lacking = [metric.label for metric in others if not self.columns[metric.column]]
+        self.lacking = [metric.label for metric in others if not self.columns[metric.column]]
         if problem := self._mismatch(study):
-            raise InputError(f"baseline: {problem}")
+            raise InputError(f"baseline {self.folder.name}: {problem}")
 
-    def notice(self) -> str:
-        """What is borrowed, and why the rest is not. To be said before any work."""
-        if self._lacking:
+    def obstacle(self, dataset: DatasetEntry, method: Method) -> str | None:
+        """Why its trials cannot stand for those of this method on this dataset."""
+        if self.lacking:
             return (
-                f"Nothing is borrowed: the baseline has no {listed(self._lacking)} and no "
-                "clusterings to score; leave that metric out to use its trials"
+                f"the baseline has no {listed(self.lacking)} and no clusterings to score; "
+                "leave that metric out to use its trials"
             )
-        lines = []
-        for obstacle, methods, datasets in self._groups():
-            where = (
-                "" if len(datasets) == len(self._study.datasets) else f" on {listed(datasets, 4)}"
-            )
-            what = f"{listed(methods)}{where}"
-            lines.append(
-                f"Not borrowing {what}: {obstacle}"
-                if obstacle
-                else f"Borrowing {what} from the baseline {self.folder.name}"
-            )
-        return "\n".join(sorted(lines))
-
-    def has(self, dataset: DatasetEntry, method: Method) -> bool:
-        return not (self._lacking or self._obstacle(dataset, method))
-
-    def _groups(self) -> list[tuple[str | None, list[str], tuple[str, ...]]]:
-        """Each obstacle, or None, with methods that meet it on the same datasets."""
-        datasets, methods = defaultdict(list), defaultdict(list)
-        for dataset in self._study.datasets:
-            for method in self._study.methods_for(dataset):
-                datasets[self._obstacle(dataset, method), method.name].append(dataset.name)
-        for (obstacle, name), where in datasets.items():
-            methods[obstacle, tuple(where)].append(name)
-        return [(obstacle, names, where) for (obstacle, where), names in methods.items()]
-
-    def _obstacle(self, dataset: DatasetEntry, method: Method) -> str | None:
-        """Why the baseline's trials cannot stand for those of this method on this dataset."""
-        if any(entry.fresh for entry in self._study.methods if entry.name == method.name):
-            return "it has fresh, which asks for new trials"
-        if (theirs := self._methods.get(method.name)) is None:
+        if (theirs := self.methods.get(method.name)) is None:
             return "the baseline has no method of that name"
-        if difference := _difference(theirs, _described(asdict(method), self._ours)):
+        if method.name not in self._ours:
+            return "it has fresh, which asks for new trials"
+        if difference := _difference(theirs, self._ours[method.name]):
             return difference
-        if (facts := self.datasets.get(dataset.name)) is None:
+        if dataset.name not in self.datasets:
             return "the baseline has no dataset of that name"
         if not dataset.labelled:
             return "without labels a verdict needs the clusterings, which a baseline lacks"
-        adapted = self._study.adapts_to(dataset) and are_few(facts["features"])
-        if adapted and "steps" not in facts:
-            return "the baseline applied unit_norm to so few features; set preprocess to do so too"
-        if "steps" in facts and not adapted:
+        return self._other_preprocessing(dataset, method)
+
+    def _other_preprocessing(self, dataset: DatasetEntry, method: Method) -> str | None:
+        """A setting that changes nothing on this dataset does not count."""
+        study, config, facts = self._study, self._config, self.datasets[dataset.name]
+        adapted = study.adapts_to(dataset) and are_few(facts["features"])
+        # A sample that was drawn has fewer rows than the dataset. Its note is the only record.
+        sampled = any(note.startswith("sampled ") for note in facts["notes"])
+        rows = facts["rows"] + sampled
+        theirs = _acting(facts.get("steps", config["preprocess"]), rows)
+        ours = _acting(FEW_FEATURE_STEPS if adapted else study.preprocess, rows)
+        if "steps" in facts and not adapted and (theirs != ours or method.algorithm == "dbscan"):
             return "the baseline left out unit_norm for so few features; remove preprocess"
+        if adapted and "steps" not in facts and (theirs != ours or method.algorithm == "dbscan"):
+            return f"it ran with preprocess: {theirs} on so few features too; set the same"
+        if theirs != ours:
+            return f"it ran with preprocess: {theirs}; use the same"
+        if sampled and config["seed"] != study.seed:
+            return f"it sampled its rows with seed: {config['seed']}; use the same"
         return None
 
     def _column(self, metric: Metric) -> str | None:
@@ -142,7 +127,7 @@ class Baseline:
         return None
 
     def _mismatch(self, study: Study) -> str | None:
-        theirs, ours = self._config, study.model_dump()
+        theirs, ours = self._config, study.model_dump(include={"bayes"})
         if self.folder == (RESULTS / study.name).resolve():
             return "this study would overwrite it; give the study another name"
         tuned = self._entries[0]["name"] or self._entries[0]["function"]
@@ -150,8 +135,6 @@ class Baseline:
             return f"it ran with metric: {tuned}; put the same first, unedited, or remove baseline"
         if self.columns["score"] != "score" and study.bayes.seeds:
             return f"it was tuned on {tuned}; put that first, or set bayes.seeds to 0"
-        if theirs["preprocess"] != ours["preprocess"]:
-            return f"it ran with preprocess: {theirs['preprocess']}; use the same"
         if (trials := theirs["random"]["trials"]) < study.max_t:
             return f"it has {trials} random trials; set random.max_t to at most that"
         if study.bayes.seeds and not theirs["bayes"]["seeds"]:
@@ -159,11 +142,4 @@ class Baseline:
         for key in ("initial", "steps") if study.bayes.seeds else ():
             if theirs["bayes"][key] != ours["bayes"][key]:
                 return f"it ran with bayes.{key}: {theirs['bayes'][key]}; use the same"
-        groups = self._groups()
-        if all(obstacle for obstacle, _, _ in groups):
-            obstacle, methods, _ = groups[0]
-            return (
-                f"it has none of this study's methods and labelled datasets ({listed(methods)}: "
-                f"{obstacle}); list some that it has"
-            )
         return None

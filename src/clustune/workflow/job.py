@@ -71,4 +71,5 @@ def _cause(error: Exception, snakemake: Any) -> str:
         return describe(error)
     names = [method.name for method in snakemake.params.get("methods", [])]
     user = f"method {names[0]!r}" if len(names) == 1 else f"the {snakemake.rule} job"
-    return f"{user} needs the module {absent.name!r}, which is not installed; install it with pip"
+    remedy = "install it with pip, or add it to the method's conda file if it has one"
+    return f"{user} needs the module {absent.name!r}, which is not installed; {remedy}"

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from clustune.core.findings import Assessment
+from clustune.core.findings import Assessment, Selecting
 from clustune.core.method import Method
 from clustune.core.metric import Metric
 from clustune.core.space import Sizes
@@ -20,29 +21,26 @@ class Loan:
 
     dataset: str
     methods: list[Method]
-    table: str
+    folder: str
     facts: dict[str, Any]  # of the baseline's matrix
     embedded: bool
     columns: dict[str, Any]  # For each of this study's columns of scores, the baseline's.
-    random_trials: int
-    seeds: int
+    with_bayes: bool
     metric: Metric
     max_t: int
 
     def trials(self, facts: dict[str, Any]) -> list[Any]:
-        """`facts` are those of this study's matrix."""
+        """All that it has, whatever this study's budgets. `facts` are of this study's matrix."""
         from clustune.core.sameness import difference
-        from clustune.storage.tables import COLUMNS, read_table
+        from clustune.storage.tables import COLUMNS
 
         if cause := difference(facts, self.facts, self.embedded):
             raise InputError(
                 f"{self.dataset} is not the data that the baseline ran on: {cause}; "
                 "leave it out, or give it another name to run every method on it"
             )
-        names = [method.name for method in self.methods]
-        rows = read_table(self.table, [("dataset", "=", self.dataset), ("method", "in", names)])
-        random = (rows.search == "random") & (rows.trial < self.random_trials)
-        rows = rows[random | ((rows.search == "bayes") & (rows.seed < self.seeds))]
+        rows = self._read("trials")
+        rows = rows[(rows.search == "random") | ((rows.search == "bayes") & self.with_bayes)]
         scores = rows[list(self.columns.values())].set_axis(list(self.columns), axis=1)
         if scores.score.isna().any():
             raise InputError(
@@ -57,11 +55,40 @@ class Loan:
     def assessments(self, trials: list[Any], facts: dict[str, Any]) -> Iterator[Assessment]:
         from clustune.experiment.assessment import assess_scores
 
+        selection, tuning = self._read("selection"), self._read("tuning")
         for method in self.methods:
             own = [trial for trial in trials if trial["method"] == method.name]
             space = method.resolve(Sizes(facts["rows"], facts["classes"]))[0]
             if found := assess_scores(own, space, self.metric.sign, self.max_t):
-                yield replace(found, borrowed=True)
+                picks = selection[(selection.method == method.name) & (selection.t <= self.max_t)]
+                defaults = tuning.default_score[tuning.method == method.name].dropna()
+                yield replace(
+                    found,
+                    borrowed=True,
+                    default_score=next(iter(defaults), None),
+                    selecting=self._selecting(picks, found),
+                )
+
+    def cost_curves(self) -> "pd.DataFrame":
+        return self._read("cost_curves").assign(timed_elsewhere=True)
+
+    def _selecting(self, picks: "pd.DataFrame", found: Assessment) -> Selecting | None:
+        from clustune.experiment.with_labels import selecting_from
+
+        if picks.empty or picks.t.max() < self.max_t:
+            return None
+        scores = picks.groupby("selector", sort=False)[["expected", "low", "high"]]
+        curves = {name: tuple(rows.to_numpy().T) for name, rows in scores}
+        return selecting_from(curves, [found.ease.eom_1, found.ease.eom_max_t], self.metric.sign)
+
+    def _read(self, kind: str) -> "pd.DataFrame":
+        """Besides the trials, a table may be absent, or be by another metric than this study's."""
+        from clustune.storage.tables import read_table, table
+
+        path, names = Path(self.folder, f"{kind}.parquet"), [m.name for m in self.methods]
+        if kind != "trials" and not (path.exists() and self.columns["score"] == "score"):
+            return table(kind, [])
+        return read_table(path, [("dataset", "=", self.dataset), ("method", "in", names)])
 
 
 def _records(rows: "pd.DataFrame") -> list[Any]:

@@ -18,7 +18,7 @@ from clustune.storage.places import PACKAGE, SCRIPTS
 Settings = dict[str, Any]
 WILDCARDS = (
     *("source", "encoder", "texts", "dataset", "index", "batch"),
-    *("loan", "check", "picker", "assessment", "analysis"),
+    *("environment", "loan", "check", "picker", "assessment", "analysis"),
 )
 ANALYSIS_CODE = ("core", "kernels", "scoring", "analysis", "picking", "experiment")
 PICKER_CODE = ("core", "kernels", "data", "scoring", "picking", "clustering")

@@ -6,7 +6,9 @@ from typing import IO, Any
 
 from clustune import search
 from clustune.algorithms import algorithm_named
-from clustune.config.entries import DatasetEntry, MethodEntry
+from clustune.algorithms.outside.environment import environment_name
+from clustune.config.entries import DatasetEntry
+from clustune.config.methods import MethodEntry
 from clustune.config.study import Study
 from clustune.core.digests import version
 from clustune.core.method import Method
@@ -18,6 +20,7 @@ from clustune.storage.folders import check_room_for_study
 from clustune.storage.places import DATASETS, RESULTS, STORE
 from clustune.storage.seals import Checksums, discard_damaged
 from clustune.workflow.baseline import Baseline
+from clustune.workflow.baselines import Baselines
 from clustune.workflow.batching import PlannedMethod, batches, is_small
 from clustune.workflow.loan import Loan
 from clustune.workflow.names import ANALYSIS_CODE, PICKER_CODE, Names, code_digest
@@ -41,10 +44,12 @@ class Plan:
         self.study, self.names, self._checksum = study, Names(suffix), Checksums()
         self.data = DataPlan(self.names, study, self._checksum)
         self.scoring = [entry.metric().identity() for entry in study.metric]
-        self.baseline = Baseline(study) if study.baseline else None
+        self.baselines = Baselines(study)
         self._code = code_digest(*ANALYSIS_CODE)
         self._picking = {"seed": study.seed, "code": code_digest(*PICKER_CODE)}
-        self.methods = {entry.name: self._plan_method(entry) for entry in study.methods}
+        self.environments: list[str] = []
+        running = {method.name for method in self.baselines.unborrowed()}
+        self.methods = {e.name: self._plan_method(e) for e in study.methods if e.name in running}
         self.assessment = self.names.add(
             "assessed",
             budgets=[study.random.trials, study.portfolio.tries],
@@ -89,6 +94,7 @@ class Plan:
             "algorithms": code_identities(self.study),
             "metric": self.scoring[0],
             "other_metrics": self.scoring[1:],
+            "borrowed": self.baselines.borrowed(),
             "keyed_by": "revision",
         }
 
@@ -96,13 +102,14 @@ class Plan:
         """What a snippet of code needs to get each dataset's matrix and each method again."""
         study, sources = self.study, {}
         for dataset, job in zip(study.datasets, self.analyses, strict=True):
-            reading = dataset.model_dump(exclude_defaults=True, exclude={"name"})
+            reading = dataset.model_dump(exclude_defaults=True, exclude={"name", "family"})
+            plain = dataset.path and not (dataset.text or isinstance(dataset.label, list))
             sources[dataset.name] = {
-                "reading": reading if dataset.path and not dataset.text else None,
+                "reading": reading if plain else None,
                 "matrix": str(DATASETS / job["dataset"] / "matrix.npz"),
                 "steps": study.preprocess,
             }
-        methods = {method.name: [method.algorithm, method.steps] for method in study.methods}
+        methods = {entry.name: None if entry.is_lent else entry.method() for entry in study.methods}
         return {"methods": methods, "sources": sources}
 
     def _plan_method(self, entry: MethodEntry) -> PlannedMethod:
@@ -120,9 +127,11 @@ class Plan:
 
     def _add(self, entry: DatasetEntry) -> None:
         study, dataset, methods = self.study, self.data.add(entry), self.study.methods_for(entry)
-        borrowed = [m for m in methods if self.baseline and self.baseline.has(entry, m)]
-        own = [method for method in methods if method not in borrowed]
-        loans = [self._name_loan(entry, borrowed)] if borrowed else []
+        lent: dict[Baseline | None, list[Method]] = {}
+        for method in methods:
+            lent.setdefault(self.baselines.lender(entry, method), []).append(method)
+        own = lent.get(None, [])
+        loans = [self._name_loan(entry, lender, some) for lender, some in lent.items() if lender]
         small = is_small(self.names[dataset])
         searched = [self._name_batch(batch, small) for batch in batches(own, small)]
         analysis = self.names.add(
@@ -155,7 +164,13 @@ class Plan:
             f"{methods[0].name} and others" if len(methods) > 1 else methods[0].name,
             methods=planned,
             indexes=[] if small or not planned[0].index else [planned[0].index],
+            environments=[self._name_environment(m.conda) for m in methods if m.conda],
         )
+
+    def _name_environment(self, file: str) -> str:
+        name = self.names.add(Path(file).stem, file=file, cache=environment_name(file))
+        self.environments.append(name)
+        return name
 
     def _name_picker(self, dataset: str) -> str:
         """It embeds any texts with the encoder that the study has for them."""
@@ -164,19 +179,18 @@ class Plan:
             encoder = {key: self.names[texts][key] for key in ("encoders", "folder", "cache")}
         return self.names.add("picked", **self._picking, **encoder)
 
-    def _name_loan(self, entry: DatasetEntry, methods: list[Method]) -> str:
-        assert self.baseline
-        study, table = self.study, Path(self.baseline.folder, "trials.parquet")
+    def _name_loan(self, entry: DatasetEntry, baseline: Baseline, methods: list[Method]) -> str:
+        study, folder = self.study, baseline.folder
         loan = Loan(
             entry.name,
             methods,
-            str(table),
-            self.baseline.datasets[entry.name],
+            str(folder),
+            baseline.datasets[entry.name],
             entry.is_text,
-            self.baseline.columns,
-            study.random.trials,
-            study.bayes_seeds(entry.name),
+            baseline.columns,
+            bool(study.bayes_seeds(entry.name)),
             study.tuned_metric,
             study.max_t,
         )
-        return self.names.add("borrowed", loan=loan, code=[self._code, self._checksum(table)])
+        tables = [self._checksum(path) for path in sorted(folder.glob("*.parquet"))]
+        return self.names.add("borrowed", loan=loan, code=[self._code, tables])

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clustune.core.dataset import Dataset
+from clustune.core.dataset import Dataset, with_labelings
 from clustune.core.matrix import Matrix, dense, is_sparse, places_where
 from clustune.core.size import check_size
 from clustune.data.columns.categories import Categories, too_many
@@ -16,9 +17,10 @@ from clustune.data.columns.labels import split_labels
 from clustune.data.columns.odd_cells import OddCells, missing_notes
 from clustune.data.columns.recognition import Purpose
 from clustune.data.columns.table import Column, Table, to_table
+from clustune.data.matrices.classes import with_usable_classes
 from clustune.data.notation import as_text, joined
-from clustune.data.options import Options, find
-from clustune.data.reading import read_sheet
+from clustune.data.options import Options, find, folded
+from clustune.data.reading import read_file, read_sheet
 from clustune.data.sheet import Sheet
 from clustune.errors import STUDY, Caller, InputError, LeftOut, Note, Setting, listed, worded
 
@@ -29,6 +31,20 @@ def load(path: Path, options: Options, caller: Caller = STUDY) -> Dataset:
     """A file's matrix; or, if it has `text` to embed, its texts."""
     sheet, options = read_sheet(path, options)
     return _to_texts(sheet, options, caller) if options.text else to_dataset(sheet, options, caller)
+
+
+def load_entry(path: Path, entry: dict[str, Any]) -> Dataset:
+    """As a study's entry says. A row that one of several labelings lacks is its noise."""
+    if not isinstance(labels := entry["label"], list):
+        return with_usable_classes(load(path, Options.of(entry)), labels)
+    columns = [] if entry["labels"] else read_file(path, Options.of(entry | {"label": None})).names
+    beside = [label for label in labels if folded(label) in map(folded, columns)]
+
+    def under(label: str) -> Dataset:
+        drop = [*entry["drop"], *(other for other in beside if other != label)]
+        return load_entry(path, entry | {"label": label, "drop": drop, "partial_labels": True})
+
+    return with_labelings([*map(under, labels)])
 
 
 def to_dataset(sheet: Sheet, options: Options, caller: Caller = STUDY) -> Dataset:

@@ -3,9 +3,22 @@
 from pathlib import Path
 from typing import Any
 
+
+def _rows(file: str) -> list[list[str]]:
+    return [*map(str.split, Path(__file__).with_name(file).read_text("utf-8").splitlines()[1:])]
+
+
 # The paper's subset of OpenML-CC18.
-_, *_ROWS = map(str.split, Path(__file__).with_name("cc18.txt").read_text("utf-8").splitlines())
-_OPENML = {name: [*map(int, numbers)] for name, *numbers in _ROWS}
+_OPENML = {name: [*map(int, numbers)] for name, *numbers in _rows("cc18.txt")}
+_CLUSTBENCH = {
+    f"clustbench/{name}": {
+        "clustbench": name,
+        "shape": [*map(int, shape)],
+        "labelings": int(labelings),
+        "sha256": sha256,
+    }
+    for name, *shape, labelings, sha256 in _rows("clustbench.txt")
+}
 
 # Columns that OpenML's version lacks or marks as ignored, but that other copies hold.
 _IGNORED = {
@@ -67,6 +80,7 @@ DATASETS: dict[str, dict[str, Any]] = {
         for name, (number, *shape) in _OPENML.items()
     },
     **_TEXT_SETS,
+    **_CLUSTBENCH,
     **{name: {"corpus": name} for name in CORPORA},
     # scikit-learn ships these, its wdbc being OpenML's before rounding to six decimals.
     "wdbc": {"bundled": "breast_cancer"},
@@ -77,4 +91,9 @@ DATASETS: dict[str, dict[str, Any]] = {
 SUITES = {
     "generic": list(_OPENML),
     "nlp": [f"{corpus}-{encoder}" for corpus in CORPORA for encoder in _PAPERS_ENCODERS],
+    "clustbench": list(_CLUSTBENCH),
+    **{
+        battery: [name for name in _CLUSTBENCH if name.startswith(f"{battery}/")]
+        for battery in dict.fromkeys(name.rpartition("/")[0] for name in _CLUSTBENCH)
+    },
 }

@@ -75,6 +75,17 @@ def openml_table(number: int, network: dict[str, Any]) -> pd.DataFrame:
     return table[[*(name for name in table if name not in unused), found.target]]
 
 
+def content(url: str, network: dict[str, Any]) -> bytes:
+    import requests
+
+    def get() -> bytes:
+        reply = requests.get(url, timeout=network["timeout"])
+        reply.raise_for_status()
+        return reply.content
+
+    return _retrying(url, get, network)
+
+
 def _hub(network: dict[str, Any]) -> Any:
     for limit in ("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"):
         os.environ.setdefault(limit, str(network["timeout"]))

@@ -1,4 +1,4 @@
-"""Get a catalogue or OpenML dataset as a table whose last column is the class."""
+"""Get a catalogue or OpenML dataset as a table that ends with its classes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +12,7 @@ from clustune.data.options import Options, folded
 from clustune.data.reading import read_file
 from clustune.data.sources import downloads
 from clustune.data.sources.catalogue import CORPORA
+from clustune.data.sources.clustbench import clustbench_table
 from clustune.errors import InputError, describe
 
 
@@ -36,6 +37,8 @@ def fetch_table(source: dict[str, Any], network: dict[str, Any]) -> pd.DataFrame
         from sklearn import datasets
 
         return getattr(datasets, f"load_{source['bundled']}")(as_frame=True).frame
+    if "clustbench" in source:
+        return clustbench_table(source, network)
     if "corpus" in source:
         table, expected = _corpus(source, network), CORPORA[source["corpus"]]["shape"]
     else:

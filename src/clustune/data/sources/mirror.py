@@ -17,6 +17,8 @@ class Mirror:
         if number := source.get("openml"):
             endings = ("arff", "arff.gz", "parquet", "csv", "csv.gz")
             return self._first(*(f"{number}_*.{ending}" for ending in endings))
+        if name := source.get("clustbench"):
+            return self._first(f"{name}.data.gz")
         if name := source.get("corpus"):
             hub = f"{Path(CORPORA[name]['repository']).name}/{CORPORA[name]['file']}"
             return self._first(hub, *(f"{name}_test.{e}" for e in ("parquet", "csv", "csv.gz")))

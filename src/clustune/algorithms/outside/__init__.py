@@ -1,0 +1,1 @@
+"""Methods that run in another process: any program, and Python in an environment of its own."""
