@@ -45,6 +45,7 @@ rule tables:
     """The trials, curves and importance, without the selection curves or the report."""
     input:
         rules.aggregate.output,
+        expand(rules.other_metric.output, metric=OTHER_METRICS),
         # So that a missing dataset is tried again, and a clone's tables do not stand in for a run.
         each(rules.analyse.output.trials, plan.analyses),
 

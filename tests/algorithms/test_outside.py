@@ -36,7 +36,8 @@ COMMAND = f"{sys.executable} -S program.py {{data}} {{clusters}} {{how}}"
 PAM = """
 arguments <- commandArgs(trailingOnly = TRUE)
 X <- read.csv(arguments[1], header = FALSE)
-writeLines(as.character(cluster::pam(X, as.integer(arguments[3]), cluster.only = TRUE)), arguments[2])
+clusters <- cluster::pam(X, as.integer(arguments[3]), cluster.only = TRUE)
+writeLines(as.character(clusters), arguments[2])
 """
 OLD_SKLEARN = "channels: [conda-forge]\ndependencies: [python=3.9, scikit-learn=0.24.2, numpy<1.24]"
 OLD = """
@@ -167,5 +168,5 @@ def test_an_old_scikit_learn_runs_beside_ours_in_one_lasting_process(project):
 
     with pytest.raises(InputError, match="takes no 'metric'"):  # It is `affinity` there.
         evaluate(X, Y, [methods[1] | {"fixed": {"metric": "cosine"}}], **QUICK)
-    with pytest.raises(InputError, match="in its environment failed with.*HDBSCAN"):
+    with pytest.raises(InputError, match=r"in its environment failed with.*HDBSCAN"):
         evaluate(X, Y, [methods[1] | {"algorithm": "sklearn.cluster:HDBSCAN"}], **QUICK)

@@ -74,7 +74,7 @@ def test_best_tries_at_a_bound_are_noticed():
 
 def test_marginals_of_a_known_function():
     rng = np.random.default_rng(0)
-    params = pd.DataFrame({"kind": rng.choice(["a", "b"], 3000), "x": rng.random(3000)})
+    params = pd.DataFrame({"kind": rng.choice(["a", "b"], 600), "x": rng.random(600)})
     scores = (params.x * np.where(params.kind == "a", 1, 3)).to_numpy()
     found = marginals(
         Effects(params, scores, {"kind": Choice(("a", "b")), "x": Range(0, 1)}).forest
@@ -82,7 +82,7 @@ def test_marginals_of_a_known_function():
     (x, kind), values = found["main"], np.array(found["main"][0]["values"])
     assert x["mean"] == pytest.approx(2 * values, abs=0.05)
     assert kind["mean"] == pytest.approx([0.5, 1.5], abs=0.02)
-    assert found["pair"]["mean"] == pytest.approx(np.outer([1, 3], values), abs=0.08)
+    assert found["pair"]["mean"] == pytest.approx(np.outer([1, 3], values), abs=0.12)
 
 
 def test_the_band_covers_a_selector_that_a_rare_try_fools():

@@ -12,6 +12,7 @@ BAYES = expand(
     model=study.bayes_model,
     allow_missing=True,
 )
+OTHER_METRICS = [metric.slug for metric in study.other_metrics]
 
 
 rule pick:
@@ -137,7 +138,6 @@ rule aggregate:
         trials=each(rules.analyse.output.trials, plan.analyses),
         curves=each(rules.analyse.output.curves, plan.analyses),
         cost_curves=each(rules.analyse.output.cost_curves, plan.analyses),
-        other_curves=each(rules.analyse.output.other_curves, plan.analyses),
         importance=each(
             "<store>/datasets/{dataset}/{analysis}/{backend}.parquet",
             plan.analyses,
@@ -148,7 +148,6 @@ rule aggregate:
         trials="<study>/trials.parquet",
         curves="<study>/curves.parquet",
         cost_curves="<study>/cost_curves.parquet",
-        other_curves=[f"<study>/{metric.slug}/curves.parquet" for metric in study.other_metrics],
         importance="<study>/importance.parquet",
         agreement="<study>/agreement.parquet",
         provenance="<study>/provenance.json",
@@ -161,5 +160,22 @@ rule aggregate:
         provenance=plan.provenance(),
         datasets={job["dataset"]: plan.names[job["dataset"]] for job in plan.analyses},
         relative_paths=study.relative_paths,
+        other_metrics=OTHER_METRICS,
     script:
         "../scripts/aggregate.py"
+
+
+rule other_metric:
+    """Join the datasets' curves by a metric that was not tuned on."""
+    input:
+        curves=each(rules.analyse.output.other_curves, plan.analyses),
+        provenance="<study>/provenance.json",
+    output:
+        curves="<study>/{metric,\\w+}/curves.parquet",
+    log:
+        f"<logs>/{study.name}.{{metric}}.other_metric.log",
+    localrule: True
+    conda:
+        "../../envs/clustune.yaml"
+    script:
+        "../scripts/other_metric.py"

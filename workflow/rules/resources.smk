@@ -56,7 +56,7 @@ def memory_raised(name):
     def offered(wildcards):
         if not IS_LIVE or is_local_run():
             return IS_LIVE and run_memory()
-        search = workflow.get_rule(getattr(rules, name).name)
+        search = getattr(rules, name).rule
         return search.expand_resources(wildcards, search.expand_input(wildcards)[0], 1).mem_mb
 
     def raised(wildcards):

@@ -2,6 +2,7 @@
 
 RESULTS = {
     **rules.aggregate.output,
+    "other_curves": expand(rules.other_metric.output, metric=OTHER_METRICS),
     "assessed": each(rules.assess.output.assessments, plan.batches, assessment=plan.assessment),
     "borrowed": each(rules.borrow.output.assessments, plan.loans),
     "picked": each(rules.pick.output.picked, plan.picks),

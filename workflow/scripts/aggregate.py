@@ -16,9 +16,4 @@ with running(snakemake):
     write_json(output.provenance, provenance, indent=2)
     for kind in ("trials", "curves", "cost_curves", "importance", "agreement"):
         write_table(output[kind], combine(kind, map(read_table, present(inputs[kind]))), provenance)
-
-    others = {Path(path).parent.name: path for path in output.other_curves}
-    for metric, path in others.items():
-        parts = (read_table(p, [("metric", "=", metric)]) for p in present(inputs.other_curves))
-        write_table(path, combine("curves", parts))
-    remove_other_metrics(Path(output.provenance).parent, kept=others)
+    remove_other_metrics(Path(output.provenance).parent, kept=params.other_metrics)

@@ -37,7 +37,7 @@ def running(snakemake: Any, library_threads: int | None = None) -> Iterator[None
     with Path(snakemake.log[0]).open("w") as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)
-    if snakemake.wildcards:  # It is the job of one dataset, which may be missing.
+    if {"dataset", "texts"} & {*snakemake.wildcards.keys()}:  # Its one dataset may be missing.
         for reason in filter(None, map(missing_reason, map(Path, snakemake.input))):
             _end_as_missing(snakemake, reason)
     try:
