@@ -14,6 +14,7 @@ PARTS = {
     "peers": "peers:peers",
     "graphs": "methods:graphs",
     "bayes": "bayes_steps:bayes_steps",
+    "bayes-models": "bayes_models:bayes_models",
     "scale": "scale:scale",
     "cores": "commands:cores",
     "first": "commands:first_calls",
