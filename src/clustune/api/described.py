@@ -1,5 +1,6 @@
 """What the estimator is given beside the rows that it clusters, such as columns for `profile`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from clustune.data.columns.table import Column, to_table
 from clustune.data.formats.objects import as_sheet
 from clustune.data.options import Options
+from clustune.data.sheet import Sheet
 from clustune.errors import InputError
 
 
@@ -18,6 +20,31 @@ def aligned(other: Any, index: pd.Index) -> Any:
         is_numbered = own.equals(pd.RangeIndex(len(index)))  # and so says nothing of the rows
         return other if is_numbered else other.loc[index]
     return other
+
+
+def with_roles(
+    sheet: Sheet, options: Options, X: Any, outcome: Any, weights: Any
+) -> tuple[Sheet, Options]:
+    """They become columns of the sheet, unless they name one."""
+    names = {}
+    for role, given in {"outcome": outcome, "weights": weights}.items():
+        if given is None or isinstance(given, str):
+            names[role] = given
+            continue
+        given = aligned(given, X.index) if isinstance(X, pd.DataFrame | pd.Series) else given
+        values = given.array if isinstance(given, pd.Series) else np.asarray(given)
+        if values.shape != (len(sheet.cells),):
+            cause = f"X has {len(sheet.cells)} rows, but the {role} has the shape {values.shape}"
+            raise InputError(cause, "give one value for each row")
+        name = own if isinstance(own := getattr(given, "name", None), str) else role
+        # A column of X that it was taken from is the same column, and is not clustered on.
+        if name not in sheet.cells or not pd.Series(values).equals(
+            sheet.cells[name].reset_index(drop=True)
+        ):
+            name = f"{name} (given)" if name in sheet.names else name
+            sheet = replace(sheet, cells=sheet.cells.assign(**{name: values}))
+        names[role] = name
+    return sheet, replace(options, outcome=names["outcome"], weights=names["weights"])
 
 
 def described_columns(other: Any, index: pd.Index) -> list[Column]:

@@ -15,7 +15,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from clustune.api.callers import InMemory
-from clustune.api.described import aligned, described_columns
+from clustune.api.described import aligned, described_columns, with_roles
 from clustune.api.progress import progress_bar
 from clustune.api.targets import with_classes
 from clustune.clustering import assigning, revising
@@ -29,7 +29,8 @@ from clustune.clustering.rows import profile
 from clustune.clustering.storing import load_model, save_model
 from clustune.data.columns.cells import Cells
 from clustune.data.columns.recognition import may_be_text
-from clustune.data.columns.table import Table, to_table
+from clustune.data.columns.roles import table_with_roles
+from clustune.data.columns.table import Table
 from clustune.data.formats.objects import as_sheet, is_anndata
 from clustune.data.options import Options
 from clustune.errors import InputError, spoken_to
@@ -81,6 +82,9 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         False where the rows look like one cloud, not groups. `labels_` is filled all the same.
     alternatives_ : DataFrame
         Other good clusterings that really differ, best first, with their `labels`. See `choose`.
+    outcome_explained_ : float
+        With an `outcome`, the share of its variance that the segments explain on unseen rows. It
+        is 0 where the columns say nothing of it.
     notes_ : list of str
         What was made of the columns.
 
@@ -117,11 +121,21 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         self.verbose = verbose
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None, *, known: Any = None) -> "TunedClustering":
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        known: Any = None,
+        outcome: Any = None,
+        sample_weight: Any = None,
+    ) -> "TunedClustering":
         """`X` is an array, a sparse matrix, a DataFrame, an AnnData or a list of texts.
 
         `known` gives rows' classes to guide the pick, with -1, None or NaN where there is none.
         `y` does so only if most rows have none, so that a pipeline's target is ignored.
+        `outcome` asks for segments that differ in it, and `sample_weight` says how much each row
+        counts. Each is a value for every row, or the name of a column of `X`.
         """
         request = self._request()
         sheet, named = as_sheet(X)
@@ -131,17 +145,18 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         shown = watched if self.verbose is None else bool(self.verbose)
         with spoken_to(InMemory()), progress_bar(shown) as progress:
             options = Options(text=texts, ids="certain", missing_codes=self.missing_codes)
+            sheet, options = with_roles(sheet, options, X, outcome, sample_weight)
             # An array has no index, so a Series beside it goes by position.
             known = aligned(known, X.index) if isinstance(X, pd.DataFrame | pd.Series) else known
-            table = with_classes(to_table(sheet, options), y, known)
+            table = with_classes(table_with_roles(sheet, options), y, known)
             written = with_read_values(sheet, table)
             self._fit: Fit | None = find_clustering(table, written, request, InMemory(), progress)
         self._named, self._index = named, _index_of(X, len(table))
         return self._adopt(self._fit.result)
 
-    def fit_predict(self, X: Any, y: Any = None, *, known: Any = None) -> np.ndarray:
+    def fit_predict(self, X: Any, y: Any = None, **given: Any) -> np.ndarray:
         """Unlike that of scikit-learn's clusterers, it uses a `y` that most rows lack."""
-        return self.fit(X, y, known=known).labels_
+        return self.fit(X, y, **given).labels_
 
     @property
     def confidence_(self) -> np.ndarray:
@@ -168,7 +183,8 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         """For each cluster: its name, size, stability, traits, rule and typical rows.
 
         `table.query(rule)` selects about its rows, with that precision and recall. Stability is
-        NaN where `has_structure_` is false.
+        NaN where `has_structure_` is false. An `outcome` adds its mean or share, with a 95%
+        interval, on rows that did not shape the segments.
         """
         check_is_fitted(self)
         return self._result.describe()
@@ -179,13 +195,13 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         `other` has more columns for the same rows, such as an outcome that was not clustered on.
         """
         check_is_fitted(self)
-        columns = self._result.require_rows("a profile").columns
-        numbers = self._result.current.numbers
-        own = profile(columns, self.labels_, numbers)
+        rows = self._result.require_rows("a profile")
+        clusters = self.labels_, self._result.current.numbers, rows.table.weights
+        own = profile(rows.columns, *clusters)
         if other is None:
             return own
         with spoken_to(InMemory()):
-            others = profile(described_columns(other, self._index), self.labels_, numbers)
+            others = profile(described_columns(other, self._index), *clusters)
         repeated = [name for name in others if name in own and others[name].equals(own[name])]
         return own.join(others.drop(columns=repeated), rsuffix=" (other)")
 
@@ -273,6 +289,9 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         self.best_params_ = model.clustering.params | {"n_clusters": self.n_clusters_}
         if model.search:
             self.has_structure_, self.notes_ = model.search.has_structure, model.search.notes
+        self.__dict__.pop("outcome_explained_", None)
+        if outcome := model.outcome:
+            self.outcome_explained_ = outcome.explained(result.current) * outcome.found
         if result.rows:
             self.labels_ = result.labels(result.current)
         return self

@@ -1,6 +1,7 @@
 """`clustune assign`, which imports no more than it takes to place rows."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from clustune.clustering.given import row_keys
 from clustune.clustering.model import Model, are_positions
 from clustune.clustering.result import Result
 from clustune.clustering.storing import load_model
+from clustune.data.columns.roles import read_weights
 from clustune.data.columns.table import Table
 from clustune.data.options import folded
 from clustune.data.reading import WITH_LAYERS, format_of, read_sheet
@@ -31,6 +33,9 @@ def assign(
     with blame(path.name):
         sheet = read_sheet(path, options_of(_recalled(model, path) | chosen))[0]
         table = read_for(model, sheet, chosen)
+        if folded(weights := model.reading.get("weights", "")) in map(folded, sheet.cells):
+            how = options_of(chosen | {"weights": weights})
+            table = replace(table, weights=read_weights(sheet, how) if weights else None)
         found = assigning.assign(model, result.names(result.current), table, threads)
     headings = {folded(name): name for name in (*sheet.names, *sheet.cells)}
     ids = [headings[folded(name)] for name in model.id_columns if folded(name) in headings]

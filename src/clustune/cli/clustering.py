@@ -19,7 +19,7 @@ from clustune.clustering.storing import load_model
 from clustune.data.reading import format_of
 from clustune.errors import Caller, InputError, blame
 
-_KEPT_OPTIONS = ("header", "layer", "transpose", "totals")  # for later files
+_KEPT_OPTIONS = ("header", "layer", "transpose", "totals", "weights")  # for later files
 
 
 def cluster(

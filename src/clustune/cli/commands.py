@@ -124,6 +124,8 @@ def _parser() -> argparse.ArgumentParser:
     cluster.add_argument(
         "--id", nargs="+", action="extend", metavar="COLUMN", help="these name the rows"
     )
+    cluster.add_argument("--outcome", metavar="COLUMN", help="make segments that differ in this")
+    cluster.add_argument("--weights", metavar="COLUMN", help="count each row so many times")
     cluster.add_argument(
         "--dry-run", action="store_true", help="say how each column would be read, and stop"
     )
@@ -189,7 +191,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _cluster(arguments: argparse.Namespace) -> None:
-    options = _given(arguments, *_READING, *_COLUMNS, "describe", "id")
+    options = _given(arguments, *_READING, *_COLUMNS, "describe", "id", "outcome", "weights")
     if arguments.dry_run:
         from clustune.cli.dry_run import dry_run
 

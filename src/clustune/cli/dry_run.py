@@ -78,6 +78,8 @@ def _roles(
         "dropped": named(options.drop),
         "described": named(options.describe),
         "label": named([options.label] if options.label else []),
+        "outcome": named([options.outcome] if options.outcome else []),
+        "weights": named([options.weights] if options.weights else []),
         "id": table.id_columns,
         "clustered": used,
     }.items():

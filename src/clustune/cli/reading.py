@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from clustune.data.columns.labels import with_few_labels
-from clustune.data.columns.table import Table, to_table
+from clustune.data.columns.roles import table_with_roles
+from clustune.data.columns.table import Table
 from clustune.data.options import Options
 from clustune.data.reading import read_sheet
 from clustune.data.sheet import Sheet
@@ -20,4 +21,4 @@ def options_of(given: dict[str, Any]) -> Options:
 def read_table(path: Path, options: Options) -> tuple[Sheet, Table, Options]:
     """The options come back with what the file has settled, such as its marks for no label."""
     sheet, options = with_few_labels(*read_sheet(path, options))
-    return sheet, to_table(sheet, options), options
+    return sheet, table_with_roles(sheet, options), options

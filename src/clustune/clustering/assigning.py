@@ -50,9 +50,12 @@ def assign(model: Model, names: dict[int, str], table: Table, threads: int) -> A
     found["novel"] = novel
 
     old = np.bincount(grouping.homes, model.clustering.sizes)[grouping.numbers]
-    new = np.bincount(labels + 1, minlength=max(names) + 2)[1:][grouping.numbers]
-    fitted = model.search.rows if model.search else old.sum()
-    shifts = _first(share_shifts(names, old, new))
+    weights = table.row_weights / table.row_weights.mean()
+    new = np.bincount(labels + 1, weights, max(names) + 2)[1:][grouping.numbers]
+    fitted, total = (model.search.rows, model.search.total) if model.search else (old.sum(),) * 2
+    # Weighted shares do not compare with plain ones.
+    comparable = (table.weights is not None) == bool(model.search and model.search.weight)
+    shifts = _first(share_shifts(names, old * fitted / total, new)) if comparable else []
     shifts += _first(column_shifts(model.usual, table, fitted))
     return Assignment(found, shifts, reading_warnings(model, table))
 

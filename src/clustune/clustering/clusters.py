@@ -59,7 +59,7 @@ class Clustering:
     parts: np.ndarray  # of each of that one's exemplars
     rare_parts: np.ndarray  # of each rare group
     homes: np.ndarray  # the number of each part's cluster, as it was found
-    sizes: np.ndarray  # of the parts, in rows
+    sizes: np.ndarray  # of the parts, in rows or in their weights
     gaps: np.ndarray  # A gap of 0 is never cut.
     heights: list[int]  # of its levels
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from clustune.clustering.aiming import aim_at, outcome_notes, outcome_sums, segment_scores
 from clustune.clustering.choosing import choose, with_many_groups
 from clustune.clustering.clusters import Grouping
 from clustune.clustering.model import Model, Search
@@ -58,7 +59,8 @@ def find_clustering(
     random = np.random.default_rng(request.seed)
     order = shuffled(table, random)
     classes = _known_classes(table, order)
-    least_share = request.least_rows(len(table)) / max(len(table), 1)
+    total = table.row_weights.sum()
+    least_share = request.least_rows(total) / (total or 1)
 
     # Encode the table, and choose the rows to search.
     embedding = embedding_on(request.threads, lambda done: progress("embedding texts", done))
@@ -71,16 +73,20 @@ def find_clustering(
     # Search and pick, on one thread each, so that no answer depends on the number of cores.
     progress("searching", 0.05)
     with thread_limits(1):
-        pool = make_pool(X, layout, wanted, request.seed, request.threads, progress)
-        guide = Guide.of(pool, (picker or load_picker())(features(pool)), classes[sample.rows])
+        aim = aim_at(table, sample, order, request)
+        view = aim.view_of(X) if aim else None
+        pool = make_pool(X, layout, wanted, request.seed, request.threads, progress, view)
+        scores = segment_scores(pool) if aim else (picker or load_picker())(features(pool))
+        guide = Guide.of(pool, scores, classes[sample.rows])
         chosen = choose(pool, guide, wanted, least_share)
-        grouped = has_groups(pool, layout, [candidate for candidate, _ in chosen], random)
+        grouped = bool(aim) or has_groups(pool, layout, [one for one, _ in chosen], random)
         if len(sample.rare) and not grouped and not wanted and classes.max() < 0:
             chosen = choose(pool, guide, (1, 1)) + chosen[:-1]  # one cloud beside the rare groups
 
     # Look among more rows for groups that are too many for the sample.
     with thread_limits({"blas": 1, "openmp": request.threads}):
-        many = many_groups(sample.encoded.X, layout, sample.ordinary, wanted, request.threads)
+        everything = sample.encoded.X, layout, sample.ordinary
+        many = None if aim else many_groups(*everything, wanted, request.threads)
         if many and many.usual_share >= least_share:
             pool, chosen = with_many_groups(many, X, pool, guide, chosen)
 
@@ -89,16 +95,19 @@ def find_clustering(
     model, parts = place_rows(table, sample, pool, guide, chosen, classes, request)
 
     # Keep what it takes to explain the clusters, which is done when someone asks.
+    notes = outcome_notes(table, aim, order) + sample.notes
+    notes += search_notes(table, sample, pool, chosen[0][0], classes)
     search = Search(
         rows=len(table),
         kind=pool.kind,
         tries=len(pool.candidates),
         has_structure=grouped or bool(many) or len(sample.rare) > 0,
         guided=bool(classes.max() >= 0),
-        notes=worded(
-            sample.notes + search_notes(table, sample, pool, chosen[0][0], classes), caller
-        ),
+        notes=worded(notes, caller),
+        weight=None if table.weights is None else total.item(),
     )
+    if table.outcome:
+        model = replace(model, outcome=outcome_sums(table, aim, model, parts))
     model = replace(model, search=search, usual=outline(sample.coding, table, sample.ordinary))
     shown = _rows_to_show(sample, order, model.current.labels(parts[0]))
     resamples = _resamples(model, parts, shown, sample, pool, guide)

@@ -14,6 +14,7 @@ from clustune.clustering.result import Result
 from clustune.clustering.rows import Rows
 from clustune.clustering.storing import read_model, read_versioned, refusing_damage
 from clustune.core.digests import digest
+from clustune.data.columns.outcome import Outcome
 from clustune.data.columns.table import read_again
 from clustune.data.options import Options
 from clustune.data.sheet import Block, Notation, Sheet
@@ -43,6 +44,8 @@ def save_rows(result: Result, given: Given, path: Path) -> None:
         "decimal": given.decimal,
         "asked": given.asked,
         "classes": rows.table.classes,
+        "weights": rows.table.weights,
+        "outcome": rows.table.outcome and asdict(rows.table.outcome),
         "parts": rows.parts,
         "shown": rows.shown,
         "resamples": asdict(replace(rows.resamples, rerun=None)),
@@ -83,7 +86,10 @@ def _built(stored: dict[str, Any], model: Model, threads: int) -> tuple[Result, 
     )
     options = Options(decimal=given.decimal, missing_codes=model.coding.missing_codes)
     table = read_again(sheet, model.coding.kinds, (), model.coding.decimal, options)
-    table = replace(table, classes=stored["classes"])
+    outcome = stored.get("outcome") and Outcome(**stored["outcome"])
+    table = replace(
+        table, classes=stored["classes"], weights=stored.get("weights"), outcome=outcome
+    )
     resamples = Resamples(**stored["resamples"])
     parts, shown, maps = stored["parts"], stored["shown"], stored["maps"]
     rows = Rows(model, table, given.written(table), parts, shown, resamples, threads, maps=maps)
@@ -91,6 +97,8 @@ def _built(stored: dict[str, Any], model: Model, threads: int) -> tuple[Result, 
     check_type(resamples, Resamples)
     check_type(stored["notes"], list[str])
     check_type(table.classes, np.ndarray | None)
+    check_type(table.weights, np.ndarray | None)
+    check_type(outcome, Outcome | None)
     check_type(shown, np.ndarray)
     check_type(maps, dict[int, np.ndarray])
     maps_fit = all(places.shape == (len(shown), 2) for places in maps.values())

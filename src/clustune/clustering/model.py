@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from clustune.clustering.clusters import Clustering, Grouping
+from clustune.clustering.outcomes import OutcomeSums
 from clustune.clustering.portraits import Portraits
 from clustune.clustering.request import Request
 from clustune.clustering.shifts import Usual
@@ -29,6 +30,11 @@ class Search:
     has_structure: bool  # whether the rows fall into groups, rather than being one cloud
     guided: bool  # by known classes
     notes: list[str] = field(default_factory=list)
+    weight: float | None = None  # of all rows, if they have weights
+
+    @property
+    def total(self) -> float:
+        return self.weight or self.rows
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class Model:
     names: dict[str, str] = field(default_factory=dict)  # that are settled, by their clusters' keys
     given_names: list[str] = field(default_factory=list)  # those of them that the user chose
     revised: bool = False
+    outcome: OutcomeSums | None = None
 
     @property
     def clustering(self) -> Clustering:

@@ -23,6 +23,7 @@ from clustune.picking.nesting import nest
 from clustune.picking.pool import Candidate, Pool
 
 _MOST_ROUNDS = 30
+_ANY_WEIGHT = 1e-12
 
 # Chosen on half of the families of docs/picking.md.
 _OPINIONS = 48
@@ -55,11 +56,11 @@ def place_rows(
         usual=[],
     )
     placing = Placing(model, sample.encoded, request.threads)
-    opinions, settled = _opinions(guide, *_FOR_LEVELS), []
+    opinions, weights, settled = _opinions(guide, *_FOR_LEVELS), table.row_weights, []
     for candidate, support in chosen:
         assigner = candidate.assigner or replace(by_view[candidate.view], opinions=opinions)
         nested = partial(_nested, candidate, support, list(by_view).index(candidate.view), assigner)
-        settled.append(_settle(placing, candidate, assigner, nested, sample, classes))
+        settled.append(_settle(placing, candidate, assigner, nested, sample, classes, weights))
     clusterings = [clustering for clustering, _ in settled]
     model = replace(model, clusterings=clusterings, current=Grouping(0, clusterings[0].homes))
     return model, np.array([parts for _, parts in settled])
@@ -87,28 +88,30 @@ def _settle(
     nested: Callable[[np.ndarray, float, int], Clustering],
     sample: Sample,
     classes: np.ndarray,
+    weights: np.ndarray,
 ) -> tuple[Clustering, np.ndarray]:
     """A cluster may be large enough in the sample and not among all rows, so this takes rounds."""
     request, rare = placing.model.request, len(sample.rare)
-    least, wanted = request.least_rows(len(classes)), request.wanted_beside(rare)
+    least, wanted = request.least_rows(weights.sum()), request.wanted_beside(rare)
     labels = assigner.opinions[0] if candidate.assigner else candidate.labels
     for _ in range(_MOST_ROUNDS):
         with thread_limits(1):
-            one = nested(labels, least / len(classes), rare)
+            one = nested(labels, least / weights.sum(), rare)
         parts = placing.parts(one)
         if not candidate.assigner:
             _respect_classes(parts, one, sample.rows, classes)
-        sizes = np.bincount(parts[parts >= 0], minlength=len(one.homes))
+        sizes = np.bincount(parts[parts >= 0], weights[parts >= 0], len(one.homes))
+        sizes = sizes.astype(weights.dtype)
         labels = one.homes[one.parts]
         totals = np.bincount(one.homes, sizes)[: labels.max() + 1]
         if totals.min() >= least or len(totals) == 1:
-            gaps = _without_small_sides(one.gaps, sizes, one.homes, max(least, 1))
+            gaps = _without_small_sides(one.gaps, sizes, one.homes, max(least, _ANY_WEIGHT))
             return replace(one, homes=by_size(one.homes, sizes), sizes=sizes, gaps=gaps), parts
-        weights = (totals / np.bincount(labels))[labels]
+        stands_for = (totals / np.bincount(labels))[labels]
         labels = enlarged(
-            labels, assigner.points, weights, least - 1e-6, wanted[0] if wanted else 1
+            labels, assigner.points, stands_for, least - 1e-6, wanted[0] if wanted else 1
         )
-    cause = f"these rows do not divide into so many clusters of at least {least:,}"
+    cause = f"these rows do not divide into so many clusters of at least {least:,.0f}"
     raise InputError(cause, "ask for smaller ones", "fewer")
 
 
@@ -154,7 +157,7 @@ def _respect_classes(
 
 
 def _without_small_sides(
-    gaps: np.ndarray, sizes: np.ndarray, homes: np.ndarray, least: int
+    gaps: np.ndarray, sizes: np.ndarray, homes: np.ndarray, least: float
 ) -> np.ndarray:
     """From the widest, each gap within a cluster is closed if it would cut off too few rows."""
     gaps, before = gaps.copy(), np.append(0, sizes.cumsum())

@@ -23,10 +23,12 @@ class Request:
     threads: int = 1
     min_size: float = 0  # rows, or a share of them if below 1
 
-    def least_rows(self, rows: int) -> int:
-        least = math.ceil(round(self.min_size * (rows if self.min_size < 1 else 1), 6))
+    def least_rows(self, rows: float) -> float:
+        """`rows` is their total weight, which need not be whole."""
+        least = self.min_size * (rows if self.min_size < 1 else 1)
+        least = math.ceil(round(least, 6)) if isinstance(rows, Integral) else least
         if least * (fewest := self.wanted[0] if self.wanted else 1) > rows and least:
-            cause = f"{rows:,} rows cannot make {fewest} cluster(s) of at least {least:,}"
+            cause = f"{rows:,.0f} rows cannot make {fewest} cluster(s) of at least {least:,.0f}"
             raise InputError(cause, "ask for smaller ones", *["fewer"] * (fewest > 1))
         return least
 

@@ -75,7 +75,7 @@ class Result:
 
     def sizes(self, grouping: Grouping) -> np.ndarray:
         parts = self.model.clusterings[grouping.which].sizes
-        return np.bincount(grouping.homes, parts).astype(int)[grouping.numbers]
+        return np.bincount(grouping.homes, parts).astype(parts.dtype)[grouping.numbers]
 
     def portraits(self, grouping: Grouping) -> dict[int, Portrait]:
         def paint(rows: Rows, number: int, inside: np.ndarray) -> Portrait:
@@ -111,12 +111,14 @@ class Result:
         return self.rows.sole_column(self.labels(grouping)) if self.rows else None
 
     def describe(self) -> pd.DataFrame:
-        rows, grouping = self.model.require_search("a description").rows, self.current
+        total, grouping = self.model.require_search("a description").total, self.current
         portraits, rules = self.portraits(grouping).values(), self.rules(grouping).values()
         table = pd.DataFrame(index=pd.Index(grouping.numbers, name="cluster"))
         table["name"] = self.names(grouping).values()
         table["size"] = self.sizes(grouping)
-        table["share"] = table["size"] / rows
+        table["share"] = table["size"] / total
+        if self.model.outcome:
+            table = table.join(self.model.outcome.table(grouping))
         table["stability"] = self.stabilities(grouping).values()
         table["traits"] = [portrait.brief for portrait in portraits]
         table["rule"] = [rule.text for rule in rules]

@@ -13,6 +13,7 @@ from clustune.clustering.portraits import Portrait, traits_of
 from clustune.clustering.rules import Rule, Ruler
 from clustune.core.dataset import sample_rows
 from clustune.core.matrix import dense
+from clustune.core.weights import drawn_by_weight
 from clustune.data.columns.choices import Choices
 from clustune.data.columns.kind import Members
 from clustune.data.columns.prose import Prose
@@ -98,7 +99,7 @@ class Rows:
         gaps = np.linalg.norm(points - np.median(points, axis=0), axis=1) if len(points) else []
         return Portrait(
             traits_of(self._contrasts, inside[self._described]),
-            members[np.argsort(gaps, kind="stable")[:_TYPICAL_ROWS]].tolist(),
+            pd.unique(members[np.argsort(gaps, kind="stable")])[:_TYPICAL_ROWS].tolist(),
             None if self.table.classes is None else _commonest(self.table.classes[inside]),
         )
 
@@ -125,8 +126,11 @@ class Rows:
     @cached_property
     def _described(self) -> np.ndarray:
         width = sum(len(column.kind.names) for column in self.columns) + _VALUES_IN_A_TEXT
-        rows = sample_rows(len(self.table), min(_DESCRIBED_VALUES // width, _DESCRIBED_ROWS), 0)
-        return np.union1d(rows, self.shown)
+        most = min(_DESCRIBED_VALUES // width, _DESCRIBED_ROWS)
+        if (weights := self.table.weights) is None:
+            return np.union1d(sample_rows(len(self.table), most, 0), self.shown)
+        count = min(weights.sum(), most) if weights.dtype.kind == "i" else most
+        return drawn_by_weight(np.arange(len(weights)), weights, count)
 
     @cached_property
     def _contrasts(self) -> list[Contrast]:
@@ -141,7 +145,7 @@ class Rows:
 
     @cached_property
     def _ruler(self) -> Ruler:
-        return Ruler(self._written_column, self.shown)
+        return Ruler(self._written_column, self.shown, self.table.row_weights)
 
     def _written_column(self, name: str) -> pd.Series:
         if name in self.written.cells or not (block := self.written.block):
@@ -149,20 +153,25 @@ class Rows:
         return pd.Series(dense(block.X[:, [block.names.index(name)]], name)[:, 0], name=name)
 
 
-def profile(columns: list[Column], labels: np.ndarray, numbers: list[int]) -> pd.DataFrame:
+def profile(
+    columns: list[Column], labels: np.ndarray, numbers: list[int], weights: np.ndarray | None = None
+) -> pd.DataFrame:
     """By cluster: the mean of each number, and the commonest and the shares of each category."""
-    members = members_of(labels, numbers)
+    members = members_of(labels, numbers, weights)
     found: dict[str, object] = {}
     for column in columns:
         found |= column.kind.profile(column.values, members)
     return pd.DataFrame(found, pd.Index(numbers, name="cluster"))
 
 
-def members_of(labels: np.ndarray, numbers: list[int]) -> Members:
+def members_of(
+    labels: np.ndarray, numbers: list[int], weights: np.ndarray | None = None
+) -> Members:
     rows = np.flatnonzero(labels >= 0)
     places = np.searchsorted(numbers, labels[rows])
-    weights = 1 / np.bincount(places)[places]
-    return sparse.csr_array((weights, (places, rows)), (len(numbers), len(labels)))
+    own = np.ones(len(rows)) if weights is None else weights[rows]
+    shares = own / np.maximum(np.bincount(places, own), 1e-300)[places]
+    return sparse.csr_array((shares, (places, rows)), (len(numbers), len(labels)))
 
 
 def _commonest(classes: np.ndarray) -> str | None:

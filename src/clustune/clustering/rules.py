@@ -32,8 +32,10 @@ class Rule:
 class Ruler:
     """It learns from the rows in `sample`, and scores on all."""
 
-    def __init__(self, column: Callable[[str], pd.Series], sample: np.ndarray) -> None:
-        self._column = column
+    def __init__(
+        self, column: Callable[[str], pd.Series], sample: np.ndarray, weights: np.ndarray
+    ) -> None:
+        self._column, self._weights = column, weights
         self._sample = sample
         self._known: dict[str, _Offer] = {}
 
@@ -79,8 +81,10 @@ class Ruler:
         texts = [" and ".join(map(str, clause)) for clause in clauses]
         if len(texts) > 1:
             texts = [f"({t})" if len(c) > 1 else t for t, c in zip(texts, clauses, strict=True)]
-        hits = (selected & inside).sum()
-        return Rule(" or ".join(texts), hits / max(selected.sum(), 1), hits / max(inside.sum(), 1))
+        hits, chosen, members = (
+            self._weights[r].sum() for r in (selected & inside, selected, inside)
+        )
+        return Rule(" or ".join(texts), hits / (chosen or 1), hits / (members or 1))
 
 
 class _Offer:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clustune.clustering.request import Request
+from clustune.core.weights import drawn_by_weight
 from clustune.data.columns.table import Table
 from clustune.data.matrices.coding import Coding, Encoded, learn_coding
 from clustune.data.sheet import row_list
@@ -15,6 +16,7 @@ from clustune.picking.rare_groups import NO_GROUPS, RareGroups
 from clustune.picking.repeats import without_copies
 
 _MOST_LABELLED = 1000  # that are added to the sample
+_FEW_ROWS = 300  # Fewer may be patterns with their counts, and are drawn more often.
 _MANY_COPIES = 0.25  # of the rows; they have then misled the coding too
 _LEAST_COUNTED_SHARE = 0.01  # A rarer group takes no place among a wanted number of clusters.
 
@@ -32,8 +34,10 @@ class Sample:
 def draw_sample(table: Table, order: np.ndarray, classes: np.ndarray, request: Request) -> Sample:
     """`order` has all rows, shuffled."""
     sample = _encoded(table, order, classes, request)
-    measured = order[~sample.encoded.empty[order]]
-    distinct = without_copies(sample.encoded.X, sample.encoded.layout, measured)
+    filled = order[~sample.encoded.empty[order]]
+    measured = distinct = filled[table.row_weights[filled] > 0]
+    if not (is_weighted := len(np.unique(table.row_weights[measured])) > 1):
+        distinct = without_copies(sample.encoded.X, sample.encoded.layout, measured)
     if 0 < len(distinct) < (1 - _MANY_COPIES) * len(order):
         sample = _encoded(table, distinct, classes, request)
     X, notes = sample.encoded.X, sample.notes
@@ -43,11 +47,11 @@ def draw_sample(table: Table, order: np.ndarray, classes: np.ndarray, request: R
     rare = rare_groups(X, sample.encoded.layout, distinct, wild[distinct], request.threads)
     group = rare(X)
     wild &= group < 0
-    kept = _groups_to_keep(group, len(rare), classes, request)
+    kept = _groups_to_keep(table, group, len(rare), classes, request)
     aside = wild | np.isin(group, kept) | sample.encoded.empty
     ordinary = distinct[~aside[distinct]]
 
-    if empty := len(order) - len(measured):
+    if empty := len(order) - len(filled):
         notes.append(f"{empty:,} row(s) have no value at all, and get the cluster -1")
     if copies := len(measured) - len(distinct):
         said = f"searched without {copies:,} row(s) that repeat others"
@@ -57,8 +61,15 @@ def draw_sample(table: Table, order: np.ndarray, classes: np.ndarray, request: R
         notes.append(f"searched without {wild.sum():,} row(s) far from all others: {cited}")
     if len(kept):
         notes.append(f"found {len(kept)} rare group(s) among all rows, far from the others")
-    rows = _with_labelled(ordinary, order[~aside[order]], classes)
+    drawn = _by_weight(ordinary, table.row_weights, request.seed) if is_weighted else ordinary
+    rows = _with_labelled(drawn, order[~aside[order]], classes)
     return replace(sample, ordinary=ordinary, rows=rows, rare=rare.take(kept))
+
+
+def _by_weight(rows: np.ndarray, weights: np.ndarray, seed: int) -> np.ndarray:
+    """About as many as there are: a row that came many times would pass for a cluster."""
+    count = min(max(len(rows), min(round(weights[rows].sum()), _FEW_ROWS)), MOST_ROWS)
+    return np.random.default_rng(seed).permutation(drawn_by_weight(rows, weights, count))
 
 
 def _encoded(table: Table, order: np.ndarray, classes: np.ndarray, request: Request) -> Sample:
@@ -76,12 +87,15 @@ def _with_labelled(order: np.ndarray, others: np.ndarray, classes: np.ndarray) -
 
 
 def _groups_to_keep(
-    group: np.ndarray, count: int, classes: np.ndarray, request: Request
+    table: Table, group: np.ndarray, count: int, classes: np.ndarray, request: Request
 ) -> np.ndarray:
     """The others are searched like any rows: those with labels, and those with no room."""
-    sizes = np.bincount(group[group >= 0], minlength=count)
+    if table.outcome:  # Its segments come from the outcome alone.
+        return np.empty(0, int)
+    weights = table.row_weights
+    sizes = np.bincount(group[group >= 0], weights[group >= 0], count)
     kept = np.setdiff1d(np.flatnonzero(sizes), group[classes >= 0])
-    kept = kept[sizes[kept] >= request.least_rows(len(group))]
+    kept = kept[sizes[kept] >= request.least_rows(weights.sum())]
     if request.wanted:
-        kept = kept[sizes[kept] >= _LEAST_COUNTED_SHARE * len(group)][: request.wanted[1] - 1]
+        kept = kept[sizes[kept] >= _LEAST_COUNTED_SHARE * weights.sum()][: request.wanted[1] - 1]
     return kept

@@ -10,6 +10,7 @@ from typing import Any
 from clustune.clustering.clusters import Clustering, Grouping
 from clustune.clustering.formats import FORMAT, upgraded
 from clustune.clustering.model import Model, Search
+from clustune.clustering.outcomes import OutcomeSums
 from clustune.clustering.portraits import Portraits
 from clustune.clustering.request import Request
 from clustune.clustering.shifts import Usual
@@ -97,6 +98,7 @@ def _built(stored: dict[str, Any]) -> Model:
     stored["search"] = stored["search"] and Search(**stored["search"])
     stored["usual"] = [Usual(**one) for one in stored["usual"]]
     stored["portraits"] = Portraits.of(stored["portraits"])
+    stored["outcome"] = stored.get("outcome") and OutcomeSums(**stored["outcome"])
     return Model(**stored)
 
 

@@ -32,6 +32,9 @@ class Options:
     missing_codes: Any = ()  # values, or values by a pattern of headings
     dates: str | None = None
     id: Sequence[str] = ()  # No key: these name the rows.
+    weights: str | None = None  # No key, as for the next two: each names a column with that role.
+    outcome: str | None = None
+    per: str | None = None
     # No key: which ids are left out. Prose, or a category that repeats, is only a suspected one.
     ids: Literal["suspected", "certain", "none"] = "suspected"
 

@@ -102,6 +102,26 @@ def convolve(
     return np.array(found, float).T
 
 
+def leaves(
+    X: np.ndarray,
+    features: np.ndarray,
+    thresholds: np.ndarray,
+    children: np.ndarray,
+    values: np.ndarray,
+) -> np.ndarray:
+    """The sum, over some trees, of the values of the leaves that each row falls into."""
+    X, rows = X.astype(np.float32), np.arange(len(X))
+    found = np.zeros((len(X), values.shape[2]))
+    for feature, threshold, child, value in zip(
+        features, thresholds, children, values, strict=True
+    ):
+        before, nodes = np.full(len(X), -1), np.zeros(len(X), int)
+        while (nodes != before).any():
+            before, nodes = nodes, child[nodes, (X[rows, feature[nodes]] > threshold[nodes]) * 1]
+        found += value[nodes]
+    return found
+
+
 OPERATIONS: dict[str, Callable[..., np.ndarray]] = {
     "columns": columns,
     "scale": scale,
@@ -117,4 +137,5 @@ OPERATIONS: dict[str, Callable[..., np.ndarray]] = {
     "spectrum": spectrum,
     "quantiles": quantiles,
     "convolve": convolve,
+    "leaves": leaves,
 }

@@ -69,10 +69,17 @@ def make_pool(
     seed: int = 0,
     threads: int = 1,
     progress: Progress = silent,
+    for_outcome: View | None = None,
 ) -> Pool:
-    """`X` has rows in random order, not all alike. `wanted` is a range of counts to cover."""
+    """`X` has rows in random order, not all alike. `wanted` is a range of counts to cover.
+
+    A view `for_outcome` takes the place of all others.
+    """
     layout = layout or Layout.of_numbers(X.shape[1])
-    kind, given, views = represent(X, layout, np.random.default_rng(seed))
+    if for_outcome:
+        kind, given, views = "outcome", for_outcome, {"contributions": for_outcome}
+    else:
+        kind, given, views = represent(X, layout, np.random.default_rng(seed))
     spread_out = unrounded(X, layout, np.random.default_rng(seed))
     attributes = attributes_of(kind, given, views, layout)
     counts, finished = cluster_counts(X.shape[0], wanted), count(1)

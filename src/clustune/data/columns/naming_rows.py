@@ -12,7 +12,7 @@ from clustune.data.notation import cells_of
 from clustune.data.options import Options, find
 from clustune.data.sheet import Sheet
 from clustune.data.tidying.ids import hardly_repeats, id_columns, is_counter, is_id
-from clustune.errors import Rank, Remark
+from clustune.errors import Rank, Remark, Setting
 
 _OF_A_PERSON = re.compile(
     r"(customer|cust|client|user|member|patient|subject|person|account|player|student|visitor"
@@ -68,8 +68,8 @@ def item_of_a_log(cells: pd.DataFrame, ids: list[str]) -> str | None:
 def log_note(item: pd.Series) -> Remark:
     count = f"{cells_of(item).nunique():,} values in {len(item):,} rows"
     said = f"the file looks like a log, as {{}} has {count}: each row is clustered by itself"
-    remedy = "to cluster the things that this column names, first make one row for each"
-    return Remark(said, [str(item.name)], (remedy,), Rank.CHANGES)
+    per = Setting("per", str(item.name), "to cluster what that column names")
+    return Remark(said, [str(item.name)], (per,), Rank.CHANGES)
 
 
 def _are_names(column: pd.Series) -> bool:

@@ -20,6 +20,7 @@ from clustune.data.tidying.ids import hardly_repeats
 from clustune.errors import InputError, LeftOut, Note, Rank, Remark, Setting
 
 _TO_CHOOSE = (Setting("features", ["COLUMN", "..."], "to choose the columns"),)
+_TO_WEIGH = (Setting("weights", "COLUMN", "to count the rows by one"), *_TO_CHOOSE)
 
 
 def select(sheet: Sheet, options: Options) -> tuple[Sheet, list[str]]:
@@ -48,7 +49,7 @@ def select(sheet: Sheet, options: Options) -> tuple[Sheet, list[str]]:
         notes += _id_notes(sheet, [name for name in ids if name not in settled])
         unasked = [name for name in others if guessing and name not in exempt]
         weights = sampling_weights(Source(sheet), unasked)
-        notes.append(LeftOut("left out {} as sampling weights", weights, _TO_CHOOSE))
+        notes.append(LeftOut("left out {} as sampling weights", weights, _TO_WEIGH))
         others = [name for name in others if name not in weights]
     elif options.text:
         notes.append(LeftOut("left out {}, beside the text", others, _TO_CHOOSE))

@@ -28,6 +28,7 @@ from clustune.data.columns.odd_cells import (
     odd_cells,
     refuse_other_kind,
 )
+from clustune.data.columns.outcome import Outcome
 from clustune.data.columns.prose import Prose
 from clustune.data.columns.recognition import (
     Purpose,
@@ -67,6 +68,12 @@ class Table:
     missing_codes: GivenCodes = field(default_factory=dict)  # those that its user gave
     odd: Sequence[OddCells] = ()  # cells that hold something, and were taken for missing
     misfits: Sequence[OddCells] = ()  # cells that were too many for that, and made categories
+    weights: np.ndarray | None = None
+    outcome: Outcome | None = None
+
+    @property
+    def row_weights(self) -> np.ndarray:
+        return np.ones(len(self), int) if self.weights is None else self.weights
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -74,7 +81,9 @@ class Table:
     def take(self, rows: np.ndarray) -> "Table":
         columns = [replace(column, values=column.values[rows]) for column in self.columns]
         classes = None if self.classes is None else self.classes[rows]
-        some = replace(self, columns=columns, classes=classes)
+        weights = None if self.weights is None else self.weights[rows]
+        outcome = self.outcome and replace(self.outcome, values=self.outcome.values[rows])
+        some = replace(self, columns=columns, classes=classes, weights=weights, outcome=outcome)
         return replace(some, rows=self.rows[rows], places=self.places[rows])
 
     def values_of(self, kind: Kind) -> Values:

@@ -1,12 +1,14 @@
-"""Find a survey's weights, which say how a row was sampled and nothing of the row."""
+"""A survey's weights, which say how a row was sampled and nothing of the row."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from clustune.data.columns.cells import Cells, Source
 from clustune.data.columns.headings import words_of
 from clustune.data.columns.numbers import read_numbers
+from clustune.errors import InputError
 
 _WEIGHT = "(weights?|weighting|wts?|wgts?|wght|gewicht|poids|peso)"
 _OF_A_SAMPLE = (
@@ -23,6 +25,17 @@ _NEAR_ONE = 0.02  # Weights are scaled to a mean of 1,
 _NEAR_ONE_IN_A_SURVEY = 0.2  # and those of some of the respondents miss it.
 _MOST_ANSWERS = 15  # to a closed question
 _EXAMINED_COLUMNS = 50
+
+
+def checked_weights(numbers: np.ndarray, name: str, rows: Sequence[object]) -> np.ndarray:
+    """Whole weights come back as whole numbers. `rows` are those that messages cite."""
+    if len(bad := np.flatnonzero(~(np.isfinite(numbers) & (numbers >= 0)))):
+        fault = "missing or no number" if np.isnan(numbers[bad[0]]) else f"{numbers[bad[0]]:g}"
+        cause = f"{name}, row {rows[bad[0]]}: the weight is {fault} ({len(bad):,} such in all)"
+        raise InputError(cause, "give each row a number of 0 or more")
+    if not numbers.any():
+        raise InputError(f"{name}: all weights are zero", "give some rows more")
+    return numbers.astype(int) if not (numbers % 1).any() and numbers.sum() < 2**53 else numbers
 
 
 def sampling_weights(source: Source, names: list[str]) -> list[str]:
