@@ -34,12 +34,22 @@ def state_of(folder: Path) -> str | None:
 
 
 def write_results(
-    folder: Path, state: str | None, result: Result, given: Given, news: list[str], anew: bool
+    folder: Path,
+    state: str | None,
+    result: Result,
+    given: Given,
+    news: list[str],
+    anew: bool,
+    more: dict[str, pd.DataFrame] | None = None,
 ) -> str:
-    """All files or none. `anew` says that any in the folder are of another run. Gives a summary."""
+    """All files or none. `anew` says that any in the folder are of another run. Gives a summary.
+
+    `more` has further tables, by the names of their files.
+    """
     rows = result.require_rows("a report")
     rows.make_all_runs()  # At once, since they share work.
-    texts = {name: as_csv(table) for name, table in _tables(result, given).items()}
+    tables = _tables(result, given) | (more or {})
+    texts = {name: as_csv(table) for name, table in tables.items()}
     texts["report.html"] = render(result, given, folder, news)
     writers: dict[str, Writer] = {name: partial(write_text, text=texts[name]) for name in texts}
     model = result.for_keeping()
