@@ -41,3 +41,17 @@ TOPICS = [
 def messages(rows=150):
     random, topic = np.random.default_rng(0), np.arange(rows) % 3
     return [f"my {' '.join(random.choice(TOPICS[t].split(), 6))} please" for t in topic], topic
+
+
+def orders(items=120):
+    """A year's log, and each customer's kind: some buy often and little, some seldom and much."""
+    random = np.random.default_rng(0)
+    kind = pd.Series(np.arange(items) % 2, [f"C{number:03}" for number in range(items)])
+    lines = kind.repeat(random.poisson(np.where(kind, 4, 30)) + 2)
+    days = pd.to_timedelta(random.integers(0, 365, len(lines)), unit="D")
+    log = {
+        "customer": lines.index,
+        "date": (pd.Timestamp("2025-01-01") + days).strftime("%Y-%m-%d"),
+        "amount": random.lognormal(np.where(lines, 5, 2), 0.3).round(2),
+    }
+    return pd.DataFrame(log).sample(frac=1, random_state=0), kind

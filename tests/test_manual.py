@@ -47,7 +47,10 @@ def test_its_examples_run(page, run):
     reader = Reader(run)
     reader.follow(page)
     if page.name == "clustering.md":
-        assert "Full-bodied" in reader.said[-1] and "came again" in reader.said[-1]
+        *_, again, outcome, log, weighted = reader.said
+        assert "Full-bodied" in again and "came again" in again
+        assert "alcohol" in outcome and "nothing was found" not in outcome.lower()
+        assert log.startswith("2 clusters in 9") and "weight" in weighted
     if page.name == "python.md":
         assert list(reader.names["placed"].columns) == ["cluster", "name", "confidence", "novel"]
 

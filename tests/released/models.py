@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from customers import customers, messages
+from customers import customers, messages, orders
 from scipy import sparse
 
 BY_WORDS = ("--encoder", "words")  # so that the tests need no hub
@@ -143,6 +143,16 @@ def survey():
     return divided(rows, options=("--id", "wave", "seat", "--missing-codes", "q2=0"), since=3)
 
 
+def outcome():
+    table = measurements().assign(spent=10 * GROUP + blobs(3)[:, 2], count=1 + np.arange(ROWS) % 4)
+    return divided(table, options=("--outcome", "spent", "--weights", "count"), since=3)
+
+
+def log():
+    lines = orders(24)[0]
+    return Form(lines, lines[lines.customer < "C009"], options=("--per", "customer"), since=3)
+
+
 FORMS = [
     table,
     series,
@@ -157,6 +167,8 @@ FORMS = [
     noise,
     notations,
     survey,
+    outcome,
+    log,
 ]
 
 

@@ -21,7 +21,9 @@ class InMemory(Caller):
     """One who hands over data: it has no reading options, but can change its columns."""
 
     def advise(self, setting: Setting) -> str | None:
-        if setting.key in ("encoder", "missing_codes"):
+        if setting.key == "weights":
+            return f"pass sample_weight={setting.value!r}"
+        if setting.key in ("encoder", "missing_codes", "per"):
             return f"pass {setting.key}={setting.value!r}"
         if setting.key == "dates":
             return f"parse it by pandas.to_datetime with dayfirst={setting.value == 'day-first'}"

@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -29,10 +30,12 @@ from clustune.clustering.rows import profile
 from clustune.clustering.storing import load_model, save_model
 from clustune.data.columns.cells import Cells
 from clustune.data.columns.recognition import may_be_text
-from clustune.data.columns.roles import table_with_roles
+from clustune.data.columns.roles import read_weights
 from clustune.data.columns.table import Table
 from clustune.data.formats.objects import as_sheet, is_anndata
+from clustune.data.logs.reading import read_rows
 from clustune.data.options import Options
+from clustune.data.sheet import Sheet
 from clustune.errors import InputError, spoken_to
 from clustune.storage.places import ROWS
 
@@ -58,6 +61,9 @@ class TunedClustering(ClusterMixin, BaseEstimator):
     missing_codes : list or dict, optional
         Values that mean "no answer": `[98]` in all columns, or `{"Q*": [-1]}` in those that match.
         An empty list there says that those columns have no codes.
+    per : str, optional
+        `X` is a log, and this column names its items. Those are clustered, and `labels_`,
+        `predict` and `assign` then have a row for each, in the order of their names.
     n_jobs : int
         Threads; -1 is all cores. The result does not depend on it.
     verbose : bool, optional
@@ -82,6 +88,8 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         False where the rows look like one cloud, not groups. `labels_` is filled all the same.
     alternatives_ : DataFrame
         Other good clusterings that really differ, best first, with their `labels`. See `choose`.
+    items_ : DataFrame
+        With `per`, the table of items that was clustered.
     outcome_explained_ : float
         With an `outcome`, the share of its variance that the segments explain on unseen rows. It
         is 0 where the columns say nothing of it.
@@ -108,6 +116,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         noise: bool = False,
         encoder: str | None = None,
         missing_codes: Any = None,
+        per: str | None = None,
         n_jobs: int | None = -1,
         verbose: bool | None = None,
         random_state: Any = 0,
@@ -117,6 +126,7 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         self.noise = noise
         self.encoder = encoder
         self.missing_codes = missing_codes
+        self.per = per
         self.n_jobs = n_jobs
         self.verbose = verbose
         self.random_state = random_state
@@ -145,14 +155,19 @@ class TunedClustering(ClusterMixin, BaseEstimator):
         shown = watched if self.verbose is None else bool(self.verbose)
         with spoken_to(InMemory()), progress_bar(shown) as progress:
             options = Options(text=texts, ids="certain", missing_codes=self.missing_codes)
-            sheet, options = with_roles(sheet, options, X, outcome, sample_weight)
+            options = replace(options, per=self.per)
+            read = read_rows(*with_roles(sheet, options, X, outcome, sample_weight))
+            index = _item_names(read.sheet) if read.summary else _index_of(X, len(read.table))
             # An array has no index, so a Series beside it goes by position.
-            known = aligned(known, X.index) if isinstance(X, pd.DataFrame | pd.Series) else known
-            table = with_classes(table_with_roles(sheet, options), y, known)
-            written = with_read_values(sheet, table)
+            known = aligned(known, index) if isinstance(X, pd.DataFrame | pd.Series) else known
+            table = with_classes(read.table, None if read.summary else y, known)
+            written = with_read_values(read.sheet, table)
             self._fit: Fit | None = find_clustering(table, written, request, InMemory(), progress)
-        self._named, self._index = named, _index_of(X, len(table))
-        return self._adopt(self._fit.result)
+        self._named, self._index, result = named, index, self._fit.result
+        self.__dict__.pop("items_", None)
+        if read.summary:
+            self.items_ = read.sheet.cells.iloc[:, 1:].set_axis(index)
+        return self._adopt(replace(result, model=replace(result.model, summary=read.summary)))
 
     def fit_predict(self, X: Any, y: Any = None, **given: Any) -> np.ndarray:
         """Unlike that of scikit-learn's clusterers, it uses a `y` that most rows lack."""
@@ -207,26 +222,26 @@ class TunedClustering(ClusterMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         """The clusters of new rows. Named columns may come in any order, and with others."""
-        table, model = self._new_rows(X), self._result.model
+        (table, _), model = self._new_rows(X), self._result.model
         with spoken_to(InMemory()):
             labels = assigning.predict(model, table, effective_n_jobs(self.n_jobs))
         for said in assigning.reading_warnings(model, table):
             warnings.warn(said, stacklevel=2)
         return labels
 
-    def assign(self, X: Any) -> pd.DataFrame:
+    def assign(self, X: Any, sample_weight: Any = None) -> pd.DataFrame:
         """For each new row: its cluster, that one's name, its confidence, and whether it is novel.
 
         A novel row is like nothing that was fitted. `attrs["shifts"]` says how the clusters'
-        shares and the columns have changed.
+        shares and the columns have changed. Weighted shares take a `sample_weight` here too.
         """
-        table, result = self._new_rows(X), self._result
+        (table, index), result = self._new_rows(X, sample_weight), self._result
         with spoken_to(InMemory()):
             names, threads = result.names(result.current), effective_n_jobs(self.n_jobs)
             found = assigning.assign(result.model, names, table, threads)
         for said in found.warnings:
             warnings.warn(said, stacklevel=2)
-        placed = found.table.set_axis(_index_of(X, len(table)))
+        placed = found.table.set_axis(index)
         placed.attrs["shifts"] = found.shifts
         return placed
 
@@ -304,19 +319,29 @@ class TunedClustering(ClusterMixin, BaseEstimator):
             raise _Unavailable(str(error)) from None
         return self._result
 
-    def _new_rows(self, X: Any) -> Table:
+    def _new_rows(self, X: Any, weights: Any = None) -> tuple[Table, pd.Index]:
         check_is_fitted(self)
         (sheet, named), model = as_sheet(X), self._result.model
-        if not (named and self._named) or self.n_features_in_ == len(sheet.names) == 1:
-            sheet = model.by_position(sheet)
         with spoken_to(InMemory()):
-            return model.coding.read(sheet, Options())
+            if model.summary:
+                sheet, doubts = model.summary.apply(sheet, Options())
+                for said in doubts:
+                    warnings.warn(said, stacklevel=3)
+            elif not (named and self._named) or self.n_features_in_ == len(sheet.names) == 1:
+                sheet = model.by_position(sheet)
+            table = model.coding.read(sheet, Options())
+            if weights is not None:
+                weighed = with_roles(sheet, Options(), X, None, weights)
+                table = replace(table, weights=read_weights(*weighed))
+        return table, _item_names(sheet) if model.summary else _index_of(X, len(table))
 
     def _request(self) -> Request:
         if not isinstance(self.noise, bool | np.bool_):
             raise InputError(f"noise must be True or False, not {self.noise!r}")
         if not isinstance(self.encoder, str | None):
             raise InputError("encoder must be the name or the folder of a model")
+        if not isinstance(self.per, str | None):
+            raise InputError("per must be the name of a column")
         if not isinstance(self.n_jobs, Integral | None) or self.n_jobs == 0:
             raise InputError(f"n_jobs must be a number of threads or -1, not {self.n_jobs!r}")
         try:
@@ -362,11 +387,16 @@ def load(path: str | Path) -> TunedClustering:
         noise=request.noise,
         encoder=request.encoder,
         missing_codes=result.model.coding.missing_codes or None,
+        per=result.model.summary.per if result.model.summary else None,
         random_state=request.seed,
     )
     model._fit, model._named = None, not are_positions(result.model.inputs)
     model._index = pd.RangeIndex(len(result.rows.table) if result.rows else 0)
     return model._adopt(result)
+
+
+def _item_names(items: Sheet) -> pd.Index:
+    return pd.Index(items.cells.iloc[:, 0])
 
 
 def _index_of(X: Any, rows: int) -> pd.Index:

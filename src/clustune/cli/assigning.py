@@ -32,17 +32,25 @@ def assign(
     model = result.model
     with blame(path.name):
         sheet = read_sheet(path, options_of(_recalled(model, path) | chosen))[0]
+        sheet, warnings = items_for(model, sheet, chosen)
+        chosen = {} if model.summary else chosen  # They were the log's.
         table = read_for(model, sheet, chosen)
         if folded(weights := model.reading.get("weights", "")) in map(folded, sheet.cells):
             how = options_of(chosen | {"weights": weights})
             table = replace(table, weights=read_weights(sheet, how) if weights else None)
         found = assigning.assign(model, result.names(result.current), table, threads)
+    found = replace(found, warnings=[*warnings, *found.warnings])
     headings = {folded(name): name for name in (*sheet.names, *sheet.cells)}
     ids = [headings[folded(name)] for name in model.id_columns if folded(name) in headings]
     keys = row_keys(sheet, ids)
     sys.stdout.buffer.write(as_csv(keys.join(found.table)).encode())
     notes = [f"Note: {note}" for note in joining_notes(keys)]
     print(*_verdicts(found, model), *notes, sep="\n", file=sys.stderr)
+
+
+def items_for(model: Model, sheet: Sheet, chosen: dict[str, Any]) -> tuple[Sheet, list[str]]:
+    """A log's items, with warnings; or the sheet as it is."""
+    return model.summary.apply(sheet, options_of(chosen)) if model.summary else (sheet, [])
 
 
 def read_for(model: Model, sheet: Sheet, chosen: dict[str, Any]) -> Table:
@@ -70,5 +78,6 @@ def _recalled(model: Model, path: Path) -> dict[str, Any]:
     names_arrays = form == ".npz" or (form in WITH_ARRAYS and "features" in options)
     if not names_arrays:
         # The names show the reader where the header is, and which antibodies to keep.
-        options["features"] = [] if are_positions(model.inputs) else model.coding.needed
+        needed = (model.summary or model.coding).needed
+        options["features"] = [] if are_positions(model.inputs) else needed
     return options

@@ -125,6 +125,7 @@ def _parser() -> argparse.ArgumentParser:
         "--id", nargs="+", action="extend", metavar="COLUMN", help="these name the rows"
     )
     cluster.add_argument("--outcome", metavar="COLUMN", help="make segments that differ in this")
+    cluster.add_argument("--per", metavar="COLUMN", help="the file is a log of these items")
     cluster.add_argument("--weights", metavar="COLUMN", help="count each row so many times")
     cluster.add_argument(
         "--dry-run", action="store_true", help="say how each column would be read, and stop"
@@ -152,6 +153,7 @@ def _parser() -> argparse.ArgumentParser:
             option, nargs="+", action="extend", default=[], metavar=example, help=meaning
         )
     revise.add_argument("--labels", type=Path, metavar="FILE", help="a filled-in to_label.csv")
+    revise.add_argument("--state", metavar="CODE", help="refuse if the page with it is out of date")
     revise.add_argument("--cores", default="all")
     revise.set_defaults(action=_revise)
 
@@ -191,7 +193,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _cluster(arguments: argparse.Namespace) -> None:
-    options = _given(arguments, *_READING, *_COLUMNS, "describe", "id", "outcome", "weights")
+    options = _given(arguments, *_READING, *_COLUMNS, "describe", "id", "outcome", "weights", "per")
     if arguments.dry_run:
         from clustune.cli.dry_run import dry_run
 

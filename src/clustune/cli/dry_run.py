@@ -10,15 +10,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clustune.cli.reading import options_of, read_table
+from clustune.cli.reading import options_of
 from clustune.clustering.given import Given
 from clustune.core.matrix import is_sparse
 from clustune.data.columns.categories import Categories
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.prose import Prose
 from clustune.data.columns.table import Column, Table
+from clustune.data.logs.reading import read_rows
 from clustune.data.matrices.coding import learn_coding
 from clustune.data.options import Options, folded
+from clustune.data.reading import read_sheet
 from clustune.errors import Caller, InputError, LeftOut, Note, Rank, blame, listed, worded
 from clustune.report.escape import printable
 
@@ -30,7 +32,8 @@ _DIGITS = 4
 
 def dry_run(path: Path, chosen: dict[str, Any], caller: Caller) -> None:
     with blame(path.name):
-        sheet, table, options = read_table(path, options_of(chosen))
+        read = read_rows(*read_sheet(path, options_of(chosen)))
+        sheet, table, options = read.sheet, read.table, read.options
         given = Given.of(path.name, sheet, table, options)
     notes = [*table.notes, *given.notes]
     names = [*sheet.cells, *(sheet.names if sheet.block else [])]
@@ -39,7 +42,7 @@ def dry_run(path: Path, chosen: dict[str, Any], caller: Caller) -> None:
         name: fact for c in table.columns + given.described for name, fact in _facts(c).items()
     }
     lines = [(name, roles[name], *facts.get(name, ("", "", ""))) for name in names]
-    print(f"{path.name} has {len(table):,} rows.\n")
+    print(f"{path.name} has {len(table):,} {'items' if read.summary else 'rows'}.\n")
     print(_aligned([_HEADINGS, *_shortened(lines)]))
     # The table already says what the routine ones do.
     notes = [note for note in notes if isinstance(note, str) or note.rank < Rank.ROUTINE]

@@ -101,6 +101,7 @@ def outcome_notes(table: Table, aim: Aim | None, order: np.ndarray) -> list[Note
 
 
 def _known(table: Table, outcome: Outcome, order: np.ndarray) -> np.ndarray:
+    order = pd.unique(order)
     return order[(outcome.known & (table.row_weights > 0))[order]][:MOST_ROWS]
 
 

@@ -12,6 +12,7 @@ from clustune.clustering.request import Request
 from clustune.clustering.shifts import Usual
 from clustune.core.thread_limits import thread_limits
 from clustune.data.columns.table import Table
+from clustune.data.logs.summary import Summary
 from clustune.data.matrices.coding import Coding, Encoded
 from clustune.data.sheet import Sheet
 from clustune.data.sources.meanings import embedding_on
@@ -55,6 +56,7 @@ class Model:
     given_names: list[str] = field(default_factory=list)  # those of them that the user chose
     revised: bool = False
     outcome: OutcomeSums | None = None
+    summary: Summary | None = None  # how a log becomes the rows
 
     @property
     def clustering(self) -> Clustering:

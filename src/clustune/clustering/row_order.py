@@ -1,5 +1,7 @@
 """A random order of the rows that follows from what they hold, and not from where they stand."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -9,7 +11,16 @@ from clustune.data.columns.kind import Quantity
 from clustune.data.columns.table import Column, Table
 
 _VALUES_AT_ONCE = 4_000_000
+_FEW_PATTERNS, _MOST_REPEATS = 50, 20_000
 _GAP = -1.618  # stands for a missing value, beyond any scaled one
+
+
+def are_repeats(table: Table) -> bool:
+    """Whether its rows are a few patterns with their counts, which are then spelt out."""
+    counts = table.weights
+    if counts is None or counts.dtype.kind != "i":
+        return False
+    return bool(np.count_nonzero(counts) <= _FEW_PATTERNS and counts.sum() <= _MOST_REPEATS)
 
 
 def shuffled(table: Table, random: np.random.Generator) -> np.ndarray:
@@ -17,6 +28,9 @@ def shuffled(table: Table, random: np.random.Generator) -> np.ndarray:
 
     They are first sorted along a fixed random direction, on which only equal rows tie.
     """
+    if are_repeats(table):
+        rows = np.repeat(np.arange(len(table)), table.row_weights)
+        return rows[shuffled(replace(table.take(rows), weights=None), random)]
     directions, position = np.random.default_rng(0), np.zeros(len(table))
     for column in table.columns:
         X = _as_numbers(column)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clustune.clustering.request import Request
+from clustune.clustering.row_order import are_repeats
 from clustune.core.weights import drawn_by_weight
 from clustune.data.columns.table import Table
 from clustune.data.matrices.coding import Coding, Encoded, learn_coding
@@ -16,7 +17,7 @@ from clustune.picking.rare_groups import NO_GROUPS, RareGroups
 from clustune.picking.repeats import without_copies
 
 _MOST_LABELLED = 1000  # that are added to the sample
-_FEW_ROWS = 300  # Fewer may be patterns with their counts, and are drawn more often.
+_FEW_ROWS = 100  # to search
 _MANY_COPIES = 0.25  # of the rows; they have then misled the coding too
 _LEAST_COUNTED_SHARE = 0.01  # A rarer group takes no place among a wanted number of clusters.
 
@@ -32,11 +33,12 @@ class Sample:
 
 
 def draw_sample(table: Table, order: np.ndarray, classes: np.ndarray, request: Request) -> Sample:
-    """`order` has all rows, shuffled."""
+    """`order` is as `shuffled` gives it."""
     sample = _encoded(table, order, classes, request)
     filled = order[~sample.encoded.empty[order]]
     measured = distinct = filled[table.row_weights[filled] > 0]
-    if not (is_weighted := len(np.unique(table.row_weights[measured])) > 1):
+    is_weighted = not are_repeats(table) and len(np.unique(table.row_weights[measured])) > 1
+    if not is_weighted:
         distinct = without_copies(sample.encoded.X, sample.encoded.layout, measured)
     if 0 < len(distinct) < (1 - _MANY_COPIES) * len(order):
         sample = _encoded(table, distinct, classes, request)
@@ -67,8 +69,11 @@ def draw_sample(table: Table, order: np.ndarray, classes: np.ndarray, request: R
 
 
 def _by_weight(rows: np.ndarray, weights: np.ndarray, seed: int) -> np.ndarray:
-    """About as many as there are: a row that came many times would pass for a cluster."""
-    count = min(max(len(rows), min(round(weights[rows].sum()), _FEW_ROWS)), MOST_ROWS)
+    """So few that most come once at most: a row that came many times would pass for a cluster."""
+    total = weights[rows].sum()
+    count = round(
+        np.clip(total / np.quantile(weights[rows], 0.9), min(total, _FEW_ROWS), MOST_ROWS)
+    )
     return np.random.default_rng(seed).permutation(drawn_by_weight(rows, weights, count))
 
 

@@ -15,6 +15,7 @@ from clustune.clustering.portraits import Portraits
 from clustune.clustering.request import Request
 from clustune.clustering.shifts import Usual
 from clustune.data.columns.recognition import KINDS
+from clustune.data.logs.summary import Summary
 from clustune.data.matrices.coding import Coding
 from clustune.data.matrices.gaps import Filler
 from clustune.errors import InputError
@@ -36,6 +37,7 @@ def save_model(model: Model, path: Path) -> None:
     columns = stored["coding"]["quantities"] + stored["coding"]["others"]
     for column, kind in zip(columns, model.coding.kinds, strict=True):
         column["kind"] = type(kind).__name__
+    stored["summary"] = model.summary and model.summary.stored()
     write_bundle(path, {"format": FORMAT, **stored})
 
 
@@ -99,6 +101,7 @@ def _built(stored: dict[str, Any]) -> Model:
     stored["usual"] = [Usual(**one) for one in stored["usual"]]
     stored["portraits"] = Portraits.of(stored["portraits"])
     stored["outcome"] = stored.get("outcome") and OutcomeSums(**stored["outcome"])
+    stored["summary"] = stored.get("summary") and Summary.from_stored(stored["summary"])
     return Model(**stored)
 
 

@@ -23,7 +23,7 @@ _TREES, _LEAVES, _RATE, _SHARE = 60, 8, 0.12, 0.6  # Each tree sees that share o
 _NODES = 2 * _LEAVES - 1
 _MOST_COLUMNS = 200
 _MOST_AXES = 16
-_PREDICTION = 0.7  # its weight beside the columns' contributions
+_PREDICTION = 1.0  # its weight beside the columns' contributions
 _STANDARD_ERRORS = 2.5  # that the model must gain on unseen rows, or it has found nothing
 
 

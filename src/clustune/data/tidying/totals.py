@@ -32,6 +32,8 @@ _MOST_CAPTIONS = 2000
 def settle_totals(sheet: Sheet, options: Options) -> Sheet:
     if options.totals == "keep" or sheet.block or sheet.declared:
         return sheet
+    if options.per and not _has_caption(sheet.cells):  # Another line of totals names no item.
+        return sheet
     if not (rows := list(sheet.cells.index[sorted(_summary_rows(sheet.cells))])):
         return sheet
     shown = row_list(rows)
@@ -41,6 +43,14 @@ def settle_totals(sheet: Sheet, options: Options) -> Sheet:
         raise InputError(f"{what} or another summary, not an item", *ways)
     items = sheet.keep(~sheet.cells.index.isin(rows))
     return items.noting(f"left out the totals in row(s) {shown}")
+
+
+def _has_caption(frame: pd.DataFrame) -> bool:
+    texts = (
+        as_text(column.drop_duplicates())
+        for _, column in frame.select_dtypes(exclude="number").items()
+    )
+    return any(one.str.strip().str.lower().str.fullmatch(_CAPTION).any() for one in texts)
 
 
 def _summary_rows(frame: pd.DataFrame) -> set[int]:
