@@ -189,8 +189,8 @@ def test_the_published_figures_are_drawn_again_without_data(project):
     for name in ("figure1", "figure2", "figure3", "comparison", "selection"):
         drawn, expected = (points(place / f"{name}.pdf") for place in (folder, published))
         if name == "comparison":
-            frames, leads, bars = 15, 3 * 5 * 2, 4  # Three panels of five methods.
-            assert len(expected) == frames + leads + bars
+            frames, ticks, leads, bars = 15, 3 * 5, 3 * 5 * 2, 4  # Three panels of five methods.
+            assert len(expected) == frames + ticks + leads + bars
         else:
             assert len(expected) > 50
         np.testing.assert_allclose(drawn, expected, atol=0.5, err_msg=f"{name}; run `make figures`")
