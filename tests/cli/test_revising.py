@@ -2,6 +2,9 @@
 
 import io
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import anndata
@@ -9,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from customers import customers
+from scipy.stats import binomtest
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score as ari
 from test_start import imported_by
@@ -21,13 +25,21 @@ TABLE, SEGMENT = customers(200)
 TABLE = TABLE.assign(bought=(SEGMENT == 1) * 1, secret="confidential")
 
 
-@pytest.fixture
-def said(run):
+@pytest.fixture(scope="module")
+def clustered(tmp_path_factory):
     """The file is gone afterwards, since a revision must not need it."""
-    TABLE.to_csv("bank.csv", index=False)
-    said = run("cluster", "bank.csv", "--describe", "bought", "--drop", "secret")
-    Path("bank.csv").rename("moved.csv")
-    return said
+    folder, clustune = tmp_path_factory.mktemp("bank"), Path(sys.executable).with_name("clustune")
+    TABLE.to_csv(folder / "bank.csv", index=False)
+    command = [clustune, "cluster", "bank.csv", "--describe", "bought", "--drop", "secret"]
+    said = subprocess.check_output(command, cwd=folder, encoding="utf-8")
+    (folder / "bank.csv").rename(folder / "moved.csv")
+    return folder, said
+
+
+@pytest.fixture
+def said(run, clustered):
+    shutil.copytree(clustered[0], ".", dirs_exist_ok=True)
+    return clustered[1]
 
 
 def read(name):
@@ -40,12 +52,18 @@ def contents():
 
 def test_described_columns_are_compared_and_dropped_ones_are_nowhere(said, run):
     clusters, profile = read("clusters"), read("profile")
-    assert list(profile.bought) == pytest.approx(TABLE.bought.groupby(clusters.cluster).mean())
-    assert f"bought {profile.bought[0]:.1%} (all rows {TABLE.bought.mean():.1%})" in said
+    bought = TABLE.bought.groupby(clusters.cluster)
+    assert list(profile.bought) == [float(f"{mean:.4g}") for mean in bought.mean()]
+    low, high = binomtest(bought.sum()[1], bought.size()[1]).proportion_ci(method="wilson")
+    assert list(profile.loc[1, ["bought (low)", "bought (high)"]]) == pytest.approx(
+        [low, high], 1e-3
+    )
+    told = f"{bought.mean()[1]:.1%} ({low:.1%} to {high:.1%}; all rows {TABLE.bought.mean():.1%})"
+    assert f"bought {told}" in said
     for one in profile.itertuples():
         selected = pd.read_csv("moved.csv").query(one.rule).index
         assert (clusters.cluster[selected] == one.cluster).mean() == pytest.approx(
-            one.rule_precision
+            one.rule_precision, 1e-3
         )
     assert not any(b"confidential" in content for content in contents().values())
     TABLE.drop(columns="bought").to_csv("new.csv", index=False)
@@ -152,7 +170,7 @@ def test_like_keeps_numbers_and_names_and_says_what_changed(run):
     said = run("cluster", "june.csv", "--like", "results/may")
     june = pd.read_csv("results/june/clusters.csv")
     assert list(june.cluster) == list(group) and set(june.name[group == 3]) == {"Few"}
-    assert "Cluster 4 (" in said and ") is new" in said and "Cluster 1 (" in said
+    assert re.search(r"Cluster 4 \(.*\) is new\.\nCluster 1 \(.*\) is gone", said)
     for options in (["--use", 1], ["--use", 0], ["--level", 0]):
         run("revise", "results/june", *options)
     counts = list(pd.read_csv("results/june/levels.csv").nunique()[1:])
@@ -160,6 +178,14 @@ def test_like_keeps_numbers_and_names_and_says_what_changed(run):
     assert pd.read_csv("results/june/clusters.csv").equals(june)
     run("revise", "results/june", "--merge", "0,2")
     assert set(pd.read_csv("results/june/clusters.csv").cluster) == {0, 3, 4}
+
+
+def test_like_says_where_the_sides_of_a_split_went(said, run):
+    run("revise", HOME, "--split", 0, "--rename", "0=Left")
+    run("revise", HOME, "--rename", "4=Right")
+    said = run("cluster", "moved.csv", "--drop", "secret", "bought", "--like", HOME)
+    whole = pd.read_csv("results/moved/clusters.csv").cluster[read("clusters").cluster == 4].mode()
+    assert f"Cluster 4 (Right) has joined cluster {whole[0]} (" in said and "gone" not in said
 
 
 def test_one_column_that_explains_all_is_named_first(run):
@@ -185,7 +211,7 @@ def test_any_column_may_be_described_and_the_model_quotes_none(run):
     table.to_parquet("bank.parquet")
     run("cluster", "bank.parquet", "--label", "kind", "--describe", "level_0", "vector", "kind")
     before = read("profile")
-    assert list(before["vector.0"]) == pytest.approx(before.a + 0.5)
+    assert list(before["vector.0"]) == pytest.approx(before.a + 0.5, abs=0.01)
     assert list(read("levels").iloc[:, 1]) == list(table.level_0)
     assert b"differ only" not in (HOME / "model.npz").read_bytes()
     assert "differ only" in run("revise", HOME, "--use", 0) and read("profile").equals(before)

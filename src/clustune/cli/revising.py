@@ -31,6 +31,11 @@ def revise(arguments: argparse.Namespace, threads: int, caller: Caller) -> None:
     folder = _folder(arguments.results)
     state = state_of(folder)
     result, given = load_folder(folder, threads)
+    if arguments.state not in (None, revising.fingerprint(result)):
+        raise InputError(
+            f"{folder} has changed since this command was made, so it would change other clusters",
+            "reload report.html, which shows what is there now",
+        )
     news: list[str] = []
     if arguments.labels:
         result, given, news = _with_labels(folder, result, given, arguments.labels, caller)

@@ -22,8 +22,8 @@ def distinct_names(
     for number in sorted(portraits, key=lambda number: number not in settled):
         offered = [settled[number]] if number in settled else []
         offered = offered or list(_offers(portraits[number], by_class))
-        stem = offered[0] if offered else None
-        offered.append(f"{stem} ({number})" if stem else plain_name(number))
+        stem = offered[0] if offered else plain_name(number)
+        offered.append(f"{stem} ({number})" if offered else stem)
         names[number] = next((name for name in offered if name not in taken), f"{stem} [{number}]")
         taken.add(names[number])
     return dict(sorted(names.items()))

@@ -10,10 +10,21 @@ import numpy as np
 from clustune.clustering.clusters import Grouping
 from clustune.clustering.naming import checked_name, plain_name
 from clustune.clustering.result import Result
+from clustune.core.digests import digest
 from clustune.errors import InputError
 from clustune.scoring.agreement import crosstab
 
 _SAME_CLUSTER = 0.5  # Jaccard's index. Above a half, a cluster can match only one other.
+_GONE = 0.25  # of its earlier share of the rows
+_NOTABLE = 0.1  # of a cluster's rows
+
+
+def fingerprint(result: Result) -> str:
+    """It changes with anything that the numbers and the names in a command depend on."""
+    model = result.model
+    found = [[one.parts.tolist(), one.sizes.tolist()] for one in model.clusterings]
+    current = [model.current.which, model.current.homes.tolist(), sorted(model.names.items())]
+    return digest([found, current])[:8]
 
 
 def with_alternative(result: Result, which: Any) -> Result:
@@ -76,12 +87,37 @@ def like(result: Result, earlier: Result, placed: np.ndarray) -> tuple[Result, l
     kept = {n: old_names[n] for n in again.values() if old_names[n] != plain_name(n)}
     settled = {grouping.key(number): name for number, name in kept.items()}
     result = _with(result, grouping, settled, earlier.model.given_names)
-
-    names = result.names(grouping)
     said = [f"{len(again)} of the {len(old_names)} earlier clusters came again."]
-    said += [f"Cluster {n} ({name}) is new." for n, name in names.items() if n not in old_names]
-    said += [f"Cluster {n} ({name}) is gone." for n, name in old_names.items() if n not in names]
-    return result, said
+    return result, said + _fates(result, earlier, placed)
+
+
+def _fates(result: Result, earlier: Result, placed: np.ndarray) -> list[str]:
+    """Of the clusters that did not come again: whose rows they now have, or who has theirs."""
+    names, old_names = result.names(result.current), earlier.names(earlier.current)
+    labels, weights = result.labels(result.current), result.require_rows("--like").table.row_weights
+    sizes, said = earlier.sizes(earlier.current), []
+
+    def among(others: np.ndarray, inside: np.ndarray, named: dict[int, str]) -> list[str]:
+        held = np.bincount(others[inside] + 1, weights[inside], max(named) + 2)
+        return [f"{n} ({name})" for n, name in named.items() if held[n + 1] > _NOTABLE * held.sum()]
+
+    for number in (number for number in names if number not in old_names):
+        inside = labels == number
+        is_new = 2 * weights[inside & (placed < 0)].sum() >= weights[inside].sum()
+        sources = [] if is_new else among(placed, inside, old_names)
+        origin = f", with rows of the earlier {' and '.join(sources)}" * bool(sources)
+        said.append(f"Cluster {number} ({names[number]}) is new{origin}.")
+    for (number, name), share in zip(old_names.items(), sizes / sizes.sum(), strict=True):
+        if number in names:
+            continue
+        if weights[inside := placed == number].sum() <= _GONE * share * weights.sum():
+            fate = "is gone"
+        elif len(homes := among(labels, inside, names)) == 1:
+            fate = f"has joined cluster {homes[0]}"
+        else:
+            fate = f"is now spread over {' and '.join(homes) or 'many clusters'}"
+        said.append(f"Cluster {number} ({name}) {fate}.")
+    return said
 
 
 def in_place_of(result: Result, earlier: Result) -> Result:
@@ -96,7 +132,7 @@ def in_place_of(result: Result, earlier: Result) -> Result:
     result = _renumbered(result, again, max(names), close_up=not earlier.current.has_holes)
     notes = old.require_search("notes").notes + result.model.require_search("notes").notes
     model = result.model.with_notes(list(dict.fromkeys(notes)))
-    model = replace(model, reading=old.reading, id_columns=old.id_columns)
+    model = replace(model, reading=old.reading, id_columns=old.id_columns, summary=old.summary)
     return _with(replace(result, model=model), model.current, given, given.values())
 
 

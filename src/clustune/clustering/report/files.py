@@ -8,14 +8,14 @@ from pathlib import Path
 import pandas as pd
 
 from clustune.clustering.assigning import named
-from clustune.clustering.given import Given, heading_beside
+from clustune.clustering.given import Given
 from clustune.clustering.keeping import save_rows
 from clustune.clustering.model import Model
 from clustune.clustering.report.labelling import to_label
 from clustune.clustering.report.page import render
+from clustune.clustering.report.profile import profile_table
 from clustune.clustering.report.summary import summary
 from clustune.clustering.result import Result
-from clustune.clustering.rows import profile
 from clustune.clustering.storing import read_model, save_model
 from clustune.core.digests import file_digest
 from clustune.errors import InputError
@@ -80,13 +80,9 @@ def _tables(result: Result, given: Given) -> dict[str, pd.DataFrame]:
         confidence=result.confidence(current),
     )
     others = map(result.model.as_found, range(1, len(result.model.clusterings)))
-    columns = given.described + result.require_rows("a profile").columns
-    compared = profile(columns, labels, current.numbers)
-    described = result.describe().drop(columns="typical_rows")
-    compared = compared.rename(columns=partial(heading_beside, role="data"))
     return {
         "clusters.csv": clusters,
-        "profile.csv": described.join(compared, rsuffix=" (data)").reset_index(),
+        "profile.csv": profile_table(result, given),
         "levels.csv": keys.assign(
             **{f"level_{n}": result.labels(level) for n, level in enumerate(result.levels)}
         ),

@@ -4,7 +4,16 @@ import textwrap
 from pathlib import Path
 
 from clustune.clustering.given import Given
-from clustune.clustering.report.wording import alarms, command, figures, firmness, headline
+from clustune.clustering.model import Search
+from clustune.clustering.report.wording import (
+    alarms,
+    command,
+    firmness,
+    headline,
+    how_counted,
+    nothing_found,
+    sentences,
+)
 from clustune.clustering.result import Result
 from clustune.report.escape import printable
 
@@ -16,19 +25,27 @@ _INDENT = " " * 6
 
 def summary(result: Result, given: Given, folder: Path, news: list[str]) -> str:
     model, current = result.model, result.current
-    search, described = model.require_search("a summary"), figures(result, given, current)
+    search, described = model.require_search("a summary"), sentences(result, given, current)
     origin = "as revised" if model.revised else f"picked from {search.tries:,} tries"
-    lines = [f"{headline(result, current)}, {origin}.", *alarms(result, current), ""]
+    lines = [*nothing_found(result), f"{headline(result, current)}, {origin}."]
+    if outcome := model.outcome:
+        share = outcome.explained(current)
+        lines.append(f"They explain {share:.0%} of the variance of {outcome.name!r}.")
+    lines += [*alarms(result, current), ""]
     clusters = result.describe()
     for number, one in clusters[:_LISTED].iterrows():
-        start = f"{number:>3}   {one['name']}: {one['size']:,} rows, {firmness(one.stability)}"
+        start = (
+            f"{number:>3}   {one['name']}: {_size(one['size'], search)}, {firmness(one.stability)}"
+        )
         lines.append(start)
         for text in filter(None, [one.traits, "; ".join(described[number])]):
             lines += textwrap.wrap(text, _WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT)
     if (rest := len(clusters) - _LISTED) > 0:
         lines.append(f"{_INDENT}and {rest} more")
-    if outside := search.rows - clusters["size"].sum():
-        lines.append(f" -1   in no cluster: {outside:,} rows")
+    if (outside := search.total - clusters["size"].sum()) > 1e-9 * search.total:
+        lines.append(f" -1   in no cluster: {_size(outside, search)}")
+    if said := how_counted(result, given):
+        lines += ["", *textwrap.wrap(" ".join(said), _WIDTH)]
     lines += ["", *news] if news else []
     lines += ["", *_other_clusterings(result)]
     lines += _first_notes(search.notes)
@@ -39,6 +56,13 @@ def summary(result: Result, given: Given, folder: Path, news: list[str]) -> str:
         f"For new rows: {command('assign', folder)} NEW_FILE",
     ]
     return "\n".join(map(printable, lines))
+
+
+def _size(size: float, search: Search) -> str:
+    if not search.weight:
+        return f"{size:,} rows"
+    amount = f"{size:,.0f}" if size >= 100 else f"{size:.3g}"
+    return f"weight {amount} ({size / search.total:.0%})"
 
 
 def _first_notes(notes: list[str]) -> list[str]:

@@ -1,7 +1,7 @@
-// The list of clusters, the changes tried on them, and how they relate to the current ones.
+// The list of clusters, the controls that change them, and how they relate to the current ones.
 
 const BRIEF_TRAITS = 2;
-const MOST_CROSSED = 40; // columns of the cross-table
+const MOST_CROSSED = 20000; // cells; a larger cross-table lists only those that hold rows
 
 function traitList(traits) {
   const item = ([sentence, effect]) => {
@@ -19,27 +19,24 @@ function ruleOf({ rule }) {
   return element("p", {}, "The rule ", element("code", {}, text), said);
 }
 
-function changesTo({ number, name }) {
+function changesTo(one) {
+  const refusal = element("span", { id: "refusal", className: "shaky", role: "status" });
   const rename = ({ target }) => {
-    const typed = target.value.trim();
-    if (typed && typed !== name) tried().names.set(number, typed);
-    else tried().names.delete(number);
-    byId(`name-${number}`).textContent = nameOf(number);
+    refusal.textContent = tryName(one.number, target.value) ? "" : "Another cluster has this name.";
+    byId(`name-${one.number}`).textContent = nameOf(one.number);
     drawBesideClusters();
   };
-  const merge = ({ target }) => {
-    const homes = [number, Number(target.value)].map(mergedInto);
-    const joined = state.view.clusters.filter((one) => homes.includes(mergedInto(one.number)));
-    for (const one of joined) tried().into.set(one.number, Math.min(...homes));
-    show({});
-  };
-  const others = state.view.clusters.filter((one) => mergedInto(one.number) !== mergedInto(number));
-  const options = others.map((one) => new Option(`${one.number} ${nameOf(one.number)}`, one.number));
+  const others = state.view.clusters.filter((other) => other !== one);
+  const options = others.map((other) => new Option(`${other.number} ${other.name}`, other.number));
+  const merge = () => show({ cluster: tryMerge(one.number, Number(byId("merge").value)) });
+  const confirm = element("button", { id: "confirm", disabled: true, onclick: merge }, "Merge");
+  const menu = element("select", { id: "merge", onchange: () => (confirm.disabled = !menu.value) }, new Option("no other", ""), ...options);
   return element(
     "div",
     {},
-    element("label", {}, "Name ", element("input", { id: "rename", value: nameOf(number), maxLength: 200, oninput: rename })),
-    element("label", {}, "Merge with ", element("select", { id: "merge", onchange: merge }, new Option("no other", ""), ...options)),
+    element("label", {}, "Name ", element("input", { id: "rename", value: one.name, maxLength: LONGEST_NAME, oninput: rename })),
+    refusal,
+    element("div", {}, element("label", {}, "Merge with ", menu), confirm),
   );
 }
 
@@ -48,21 +45,22 @@ function clusterItem(one) {
   const toggle = () => show({ cluster: isChosen ? null : one.number });
   const properties = { className: "cluster", id: `choose-${one.number}`, ariaPressed: isChosen, onclick: toggle };
   const firmness = one.stability === null ? "" : ` · ${one.firmness} ${one.stability.toFixed(2)}`;
-  const merged = mergedInto(one.number) === one.number ? "" : ` · merged into ${mergedInto(one.number)}`;
+  const sentences = one.isMerged ? sentencesOf(one) : one.sentences;
   return element(
     "li",
     { id: `cluster-${one.number}`, className: isChosen ? "chosen" : "" },
-    element("button", properties, chip(one.number), element("span", { id: `name-${one.number}` }, nameOf(one.number))),
+    element("button", properties, chip(one.number), element("span", { id: `name-${one.number}` }, one.name)),
     element(
       "p",
       { className: "facts" },
-      `${count(one.size)} rows · ${percent(one.size / data.total)}`,
+      `${sizeOf(one.size)} · ${percent(one.size / data.total)}`,
       element("span", { className: one.firmness }, firmness),
       one.known ? ` · commonest label: ${one.known}` : null,
-      merged,
     ),
-    one.figures.length ? element("p", { className: "figure" }, one.figures.join(" · ")) : null,
-    traitList(isChosen ? one.traits : one.traits.slice(0, BRIEF_TRAITS)),
+    ...sentences.map((sentence) => element("p", { className: "figure" }, sentence)),
+    one.isMerged
+      ? element("p", { className: "note" }, "Merged here. Its traits, rule and stability come when you run the command.")
+      : traitList(isChosen ? one.traits : one.traits.slice(0, BRIEF_TRAITS)),
     ...(isChosen ? [ruleOf(one), changesTo(one)] : []),
   );
 }
@@ -72,47 +70,34 @@ const hiddenBy = (item, box) => Math.min(item.top - box.top, Math.max(item.botto
 
 function drawClusters() {
   const { clusters } = state.view;
-  const outside = data.total - clusters.reduce((sum, one) => sum + one.size, 0);
-  byId("clusters-heading").textContent = `${state.view.title}: ${clusters.length} cluster${clusters.length === 1 ? "" : "s"}`;
+  const outside = data.total - sum(clusters.map((one) => one.size));
+  byId("clusters-heading").textContent = `${state.view.title}: ${counted(clusters.length, "cluster")}`;
   byId("clusters").replaceChildren(...clusters.map(clusterItem));
   const [list, chosen] = [byId("clusters"), byId(`cluster-${state.cluster}`)];
   if (chosen) list.scrollTop += hiddenBy(chosen.getBoundingClientRect(), list.getBoundingClientRect());
-  if (outside) byId("clusters").append(element("li", {}, `${count(outside)} rows are in no cluster, and grey on the map.`));
+  if (outside > 1e-9 * data.total) list.append(element("li", {}, `In no cluster, and grey on the map: ${sizeOf(outside)}.`));
 }
 
 function drawCrossTable() {
-  const [current, { view }] = [data.views[0], state];
-  byId("crossing").hidden = view === current;
-  if (view === current) return;
-  const theirs = current.clusters.slice(0, MOST_CROSSED);
-  const shared = new Map(view.shared.map(([mine, other, rows]) => [`${mine} ${other}`, rows]));
+  const [current, { found, view }] = [data.views[0], state];
+  byId("crossing").hidden = found === current;
+  if (found === current) return;
+  const shared = new Map(view.clusters.map((one) => [one.number, new Map()]));
+  for (const [mine, other, size] of view.shared) {
+    const line = shared.get(view.numberOf(mine));
+    line?.set(other, (line.get(other) ?? 0) + size);
+  }
   const relation = view.relation === "cuts across" ? "cuts across them" : `is ${view.relation}`;
-  const some = theirs.length < current.clusters.length ? ` The first ${MOST_CROSSED} are shown.` : "";
+  const likeness = `, and this ${relation}. Their adjusted Rand index is ${view.likeness}, where 1 is the same`;
   byId("cross-heading").textContent = `${view.title} against ${current.title.toLowerCase()}`;
-  byId("cross-note").textContent =
-    `Across are the current clusters, and this ${relation}. Their adjusted Rand index is ${view.likeness}, where 1 is the same.${some}`;
-  const cells = (one) => theirs.map((other) => count(shared.get(`${one.number} ${other.number}`) ?? ""));
-  const headings = ["Rows", ...theirs.map((one) => element("span", { title: one.name }, String(one.number)))];
-  fillTable(byId("cross"), headings, view.clusters.map((one) => [element("span", {}, chip(one.number), nameOf(one.number)), ...cells(one)]));
-}
-
-const forShell = (text) => `'${text.replaceAll("'", "'\\''")}'`;
-
-function drawCommand() {
-  const { names, into } = tried();
-  const members = (home) => [...into.keys()].filter((number) => into.get(number) === home).sort((a, b) => a - b);
-  const merges = [...new Set(into.values())].map((home) => `--merge ${members(home)}`);
-  const oneEach = new Map([...names].map(([number, name]) => [mergedInto(number), name]));
-  const renames = [...oneEach].map(([number, name]) => `--rename ${forShell(`${number}=${name}`)}`);
-  const options = [state.view.option, ...merges, ...renames].filter(Boolean);
-  byId("command").textContent = [data.revise, ...options].join(" ");
-  byId("copy").disabled = !options.length;
-  byId("undo").disabled = !merges.length && !renames.length;
-  byId("copied").textContent = "";
-}
-
-function copyCommand() {
-  getSelection().selectAllChildren(byId("command"));
-  const say = (words) => () => (byId("copied").textContent = words);
-  navigator.clipboard.writeText(byId("command").textContent).then(say("Copied."), say("It is selected: copy it with the keyboard."));
+  byId("cross-note").textContent = `Across are the current clusters${view.hasMerges ? "" : likeness}.`;
+  const written = (size) => (size === undefined ? "" : significant(size, 3, 1000));
+  const isListed = view.clusters.length * current.clusters.length > MOST_CROSSED;
+  const cells = (line) =>
+    isListed
+      ? [[...line].map(([other, size]) => `${written(size)} in ${other < 0 ? "none" : other}`).join("; ")]
+      : current.clusters.map((other) => written(line.get(other.number)));
+  const headings = isListed ? ["Current clusters"] : current.clusters.map((one) => element("span", { title: one.name }, String(one.number)));
+  const line = (one) => [element("span", {}, chip(one.number), one.name), ...cells(shared.get(one.number))];
+  fillTable(byId("cross"), [data.weights ? "Weight" : "Rows", ...headings], view.clusters.map(line));
 }

@@ -3,7 +3,7 @@
 const mappedRows = everyRow.slice(0, data.mapped);
 const MARGIN = 0.07; // around the dots, where a label always finds room
 const LABEL_PIXELS = 22;
-const MOST_LABELS = 60;
+const MOST_LABELS = 200; // Any other cluster has its label once it is singled out.
 const FADED = 0.16;
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -25,7 +25,7 @@ function dots(rows, marker, isLit = () => true) {
 }
 
 function markerFor(column) {
-  const homes = mappedRows.map((row) => mergedInto(state.view.labels[row]));
+  const homes = mappedRows.map((row) => state.view.labels[row]);
   const symbol = homes.map((number) => shapeOf(number)[0]);
   if (!column || column.kind === "text") return { symbol, color: homes.map(colourOf) };
   if (column.kind === "category") {
@@ -119,10 +119,17 @@ function tellMap() {
 function listenToMap() {
   const map = byId("map");
   map.onkeydown = onMapKey;
+  let pointer = null;
+  map.addEventListener("pointerdown", ({ pointerType }) => (pointer = pointerType), true);
   map.on("plotly_click", ({ points: [point] }) => {
+    if (pointer === null) return; // Plotly reports a tap twice, as a touch and as a click.
+    const isTap = pointer === "touch";
+    pointer = null;
     const number = state.view.labels[point.customdata];
-    // Once its cluster is singled out, a click on a dot opens the row.
-    if (number === state.cluster || number < 0) openRow(point.customdata);
+    const isLit = number === state.cluster || number < 0;
+    // A second click opens the row. A second tap does not, as that would scroll the map away.
+    if (isLit && isTap) show({ cluster: null });
+    else if (isLit) openRow(point.customdata);
     else show({ cluster: number });
   });
   map.on("plotly_relayout", (change) => {

@@ -1,14 +1,16 @@
 // The controls, and the drawing of whatever they choose.
 
 function drawBesideClusters() {
-  for (const draw of [drawMatches, drawFound, drawMap, tellMap, drawColumn, drawCrossTable, drawRows, drawCommand]) draw();
+  for (const draw of [drawMatches, drawFound, drawMap, tellMap, drawSheet, drawColumn, drawCrossTable, drawRows, drawCommand]) draw();
 }
 
 function draw() {
   const focused = document.activeElement.id;
-  byId("headline").textContent = state.view.headline;
+  byId("headline").textContent = `${counted(state.view.clusters.length, "cluster")} in ${counted(data.rows, "row")}`;
+  byId("explained").textContent = explained();
   byId("made").textContent = state.view.made;
   byId("alarms").replaceChildren(...state.view.alarms.map((text) => element("p", { className: "alarm" }, text)));
+  byId("view").replaceChildren(...data.views.map(viewOption));
   byId("view").value = state.view.id;
   byId("column").value = data.columns.indexOf(state.column);
   drawClusters();
@@ -18,45 +20,49 @@ function draw() {
 
 function show(changes) {
   Object.assign(state, changes);
+  state.view = withChanges(state.found);
   writeAddress();
   draw();
 }
 
 function viewOption(view, place) {
-  const relation = place ? `, ${view.relation}` : "";
-  return new Option(`${view.title}: ${view.clusters.length} clusters${relation}`, view.id);
+  const size = view.clusters.length - stepsOf(view).filter((step) => step.merge).length;
+  const remark = stepsOf(view).length ? ", changed here" : place ? `, ${view.relation}` : "";
+  return new Option(`${view.title}: ${counted(size, "cluster")}${remark}`, view.id);
 }
 
 function columnOption(column, place) {
-  return new Option(column.name + (column.described ? " (not clustered on)" : ""), place);
+  return new Option(column.name + { outcome: " (the outcome)", described: " (not clustered on)", clustered: "" }[column.role], place);
 }
 
 function search({ target }) {
   state.search = target.value;
-  const rows = matchingRows();
+  const rows = rowsWithId();
   show({ row: rows.length === 1 ? rows[0] : null });
 }
 
-byId("view").append(...data.views.map(viewOption));
 byId("column").append(new Option("None: colour by cluster", -1), ...data.columns.map(columnOption));
-byId("view").onchange = ({ target }) => show({ view: data.views[target.selectedIndex], cluster: null, zoom: null });
+byId("view").onchange = ({ target }) => show({ found: data.views[target.selectedIndex], cluster: null, zoom: null });
 byId("column").onchange = ({ target }) => show({ column: data.columns[target.value] ?? null });
 byId("search").oninput = search;
-byId("search").onkeydown = ({ key }) => key === "Enter" && state.search && matchingRows().length ? openRow(matchingRows()[0]) : undefined;
+byId("search").onkeydown = ({ key }) => key === "Enter" && rowsWithId().length ? openRow(rowsWithId()[0]) : undefined;
 byId("close-row").onclick = () => {
   show({ row: null });
   byId("search").focus();
 };
-byId("to-holds").onclick = (event) => {
-  event.preventDefault(); // The address keeps the view.
-  byId("holds").focus();
-};
+for (const link of document.querySelectorAll("a[href^='#']"))
+  link.onclick = (event) => {
+    event.preventDefault(); // The address keeps the view.
+    byId(link.hash.slice(1)).focus();
+  };
 byId("download").onclick = downloadRows;
 byId("copy").onclick = copyCommand;
 byId("undo").onclick = () => {
-  for (const changes of Object.values(tried())) changes.clear();
-  draw();
+  undo();
+  show({ cluster: null });
 };
+byId("print").onclick = () => print();
+addEventListener("beforeprint", fitSheet);
 addEventListener("popstate", () => {
   readAddress();
   draw();

@@ -13,25 +13,36 @@ const COLOURS = [
 const SHAPES = [["circle", "●"], ["square", "■"], ["triangle-up", "▲"], ["diamond", "◆"], ["cross", "✚"], ["x", "✖"]];
 const GREY = "#bbbbbb";
 
-const state = { view: data.views[0], column: null, cluster: null, row: null, search: "", zoom: null };
+// `found` is one of the data's views, and `view` is the same with the changes tried on the page.
+const state = { found: null, view: null, column: null, cluster: null, row: null, search: "", zoom: null };
+const isSample = everyRow.length < data.rows;
 
-// The names and merges tried on the page, for each view.
-const trials = new Map(data.views.map((view) => [view, { names: new Map(), into: new Map() }]));
-const tried = () => trials.get(state.view);
-const clusterOf = (number, view = state.view) => view.clusters.find((one) => one.number === number);
-const mergedInto = (number) => tried().into.get(number) ?? number;
+const clusterOf = (number) => state.view.byNumber.get(number);
 const colourOf = (number) => (number < 0 ? GREY : COLOURS[number % COLOURS.length]);
 const shapeOf = (number) => SHAPES[Math.floor(Math.max(number, 0) / COLOURS.length) % SHAPES.length];
-const isSingledOut = (number) => state.cluster === null || mergedInto(number) === mergedInto(state.cluster);
+const isSingledOut = (number) => state.cluster === null || number === state.cluster;
+const nameOf = (number) => (number < 0 ? "no cluster" : clusterOf(number).name);
+const weightOf = (row) => data.weights?.[row] ?? 1;
 
-function nameOf(number) {
-  return number < 0 ? "no cluster" : (tried().names.get(number) ?? clusterOf(number).name);
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const count = (number) => number.toLocaleString("en-US");
+const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+const sizeOf = (size) => (data.weights ? `weight ${significant(size, 3, 1000)}` : counted(size, "row"));
+const percent = (share) => (Number.isNaN(share) ? "none" : share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
+const rowName = (row, keys = data.keys) => data.ids.map((id) => `${id}: ${keys[id][row]}`).join(", ");
+const cellOf = (column, row) => column.cells?.[row] ?? column.texts?.[row] ?? String(column.values[row] ?? "");
+
+// To so many digits, or whole if it has more, so that years stay years.
+function significant(value, digits = 3, groupedFrom = 10000) {
+  if (Number.isNaN(value)) return "none";
+  const short = Math.abs(value) < 10 ** (digits - 1) ? Number(value.toPrecision(digits)) : Math.round(value);
+  return Math.abs(short) < groupedFrom ? String(short) : count(short);
 }
 
-const count = (number) => number.toLocaleString("en-US");
-const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
-const rowName = (row) => data.ids.map((id) => `${id}: ${data.keys[id][row]}`).join(", ");
-const cellOf = (column, row) => (column.texts ? column.texts[row] : String(column.values[row] ?? ""));
+function exactPercent(share) {
+  if (Number.isNaN(share)) return "none";
+  return `${share > 1e-12 && share < 0.001 ? significant(100 * share, 2) : Math.abs(100 * share).toFixed(1)}%`;
+}
 
 // Plotly reads tags in its texts.
 const forPlotly = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
@@ -43,9 +54,9 @@ function element(tag, properties = {}, ...children) {
 }
 
 function chip(number) {
-  const shape = state.view.clusters.length > COLOURS.length ? ` ${shapeOf(mergedInto(number))[1]}` : "";
+  const shape = state.view.clusters.length > COLOURS.length ? ` ${shapeOf(number)[1]}` : "";
   const made = element("span", { className: "chip" }, number + shape);
-  made.style.borderColor = colourOf(mergedInto(number));
+  made.style.borderColor = colourOf(number);
   return made;
 }
 
@@ -59,7 +70,7 @@ function fillTable(table, headings, rows) {
 
 function writeAddress() {
   const parts = {
-    view: state.view === data.views[0] ? null : state.view.id,
+    view: state.found === data.views[0] ? null : state.found.id,
     column: state.column?.name ?? null,
     cluster: state.cluster,
     row: state.row === null ? null : data.keys.row[state.row],
@@ -72,7 +83,8 @@ function readAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   const number = (key) => (address.has(key) ? Number(address.get(key)) : null);
   const row = data.keys.row.indexOf(number("row"));
-  state.view = data.views.find((view) => view.id === address.get("view")) ?? data.views[0];
+  state.found = data.views.find((view) => view.id === address.get("view")) ?? data.views[0];
+  state.view = withChanges(state.found);
   state.column = data.columns.find((column) => column.name === address.get("column")) ?? null;
   state.cluster = clusterOf(number("cluster"))?.number ?? null;
   state.row = row < 0 ? null : row;
