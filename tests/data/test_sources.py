@@ -288,7 +288,7 @@ def test_raw_news_text_becomes_figures(project, shared):
     entry = {"name": "news", "path": "news.csv", "label": "topic", "text": ["title", "body"]}
     output = project.write(
         datasets=[entry | {"encoder": "all-MiniLM-L6-v2"}], methods=["hac-gold"]
-    ).run()
+    ).run("results/test/figure2.png")
     assert "160 rows, 384 features, 4 classes" in output
     assert project.table("trials").score.max() > 0.15
     assert (project.results / "figure2.png").exists()

@@ -85,13 +85,15 @@ def test_a_step_runs_once_across_trials_methods_and_restarts_and_is_paid_once(pr
     }
     project.write(random={"trials": 6}).tables_only()
     assert sorted(project.take_calls()) == ["2 True", "5 True"]
-    output = project.write(random={"trials": 20, "max_t": 10}).run()
+    output = project.write(random={"trials": 20, "max_t": 10}).run(
+        "results/test/summary.txt", "results/test/cost.pdf"
+    )
     assert project.take_calls() == []
 
     assert project.table("agreement").query("trials == identical").method.tolist() == ["leiden"]
     assert pd.read_parquet(project.results / "trials.parquet").seconds.max() < 1
     costs = pd.read_parquet(project.results / "cost_curves.parquet")
-    assert list(costs) == ["dataset", "method", "seconds", "eom", "low", "high"]
+    assert list(costs) == ["dataset", "method", "seconds", "eom", "low", "high", "timed_elsewhere"]
     for _, curve in costs.groupby("method"):  # Ten tries pay for two steps, not for ten.
         assert curve.seconds[curve.eom > 0].min() > 1
         assert 1.9 < curve.seconds.max() < 8

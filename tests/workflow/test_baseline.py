@@ -50,7 +50,7 @@ def test_a_new_method_joins_published_trials_of_the_same_data_only(tmp_path):
     second = with_wines(tmp_path / "second")
     output = second.write(
         **STUDY, methods=["dbscan", "hac", split()], baseline=str(first.results)
-    ).run()
+    ).run("results/test/summary.txt", "results/test/ranks.parquet")
     assert "Trials of 'dbscan', 'hac' come from the baseline" in output
     best = first.table("trials").query("method == 'hac' and search == 'random'").score.max()
     assert f"Use hac: expect ARI {best:.3f} from the best of 8 tries" in output

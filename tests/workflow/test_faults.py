@@ -157,7 +157,9 @@ def test_a_bad_trial_costs_one_trial_and_a_hopeless_method_gets_no_curve(project
         {"name": name, "algorithm": "unruly.py:unruly", "space": {"how": {"choice": hows}}}
         for name, hows in {"mixed": [*expected], "hopeless": ["raise"]}.items()
     ]
-    output = project.write(methods=methods, limits={"seconds": 4, "memory_mb": 400}).run()
+    output = project.write(methods=methods, limits={"seconds": 4, "memory_mb": 400}).run(
+        "results/test/summary.txt"
+    )
     trials = project.table("trials").query("method == 'mixed'")
     trials.index = trials.params.str.split('"').str[3]
     assert trials.status.to_dict() == expected
