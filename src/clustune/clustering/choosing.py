@@ -10,6 +10,7 @@ from clustune.core.matrix import Matrix
 from clustune.errors import InputError
 from clustune.picking.choice import Beliefs, consensus, shortlist, within
 from clustune.picking.guidance import Guide
+from clustune.picking.joining import presentable
 from clustune.picking.many_groups import ManyGroups
 from clustune.picking.pool import Candidate, Pool
 from clustune.picking.views import View, apply
@@ -24,9 +25,16 @@ _TINY = 0.1  # of the mean size. Such a cluster does not count towards a wanted 
 
 
 def choose(
-    pool: Pool, guide: Guide, wanted: tuple[int, int] | None, least_share: float = 0
+    pool: Pool,
+    guide: Guide,
+    wanted: tuple[int, int] | None,
+    least_share: float = 0,
+    join_weak: bool = True,
 ) -> Chosen:
-    """No cluster is to hold less than `least_share` of the rows."""
+    """No cluster is to hold less than `least_share` of the rows.
+
+    Weak clusters are never joined where their number is `wanted`, or some classes are known.
+    """
     whole = [(Candidate(next(iter(pool.views)), "none", {}, 0 * pool.labels[0]), 0.0)]
     if wanted == (1, 1):
         return whole
@@ -48,6 +56,10 @@ def choose(
     if not (offered := [one for one, fits in zip(offered, allowed, strict=True) if fits]):
         return whole
     picks = shortlist(offered, beliefs, _SHORTLIST)
+    if join_weak and not wanted and guide.classes.max() < 0:
+        pick = presentable(picks[0][0], pool, beliefs)
+        if pick is not picks[0][0] and _shares(pick).min() >= least_share:
+            return shortlist(offered, beliefs, _SHORTLIST, pick)
     refined = guide.refine(pool, beliefs, picks[0][0], wanted[1] if wanted else MOST_CLUSTERS)
     if refined and within([refined], wanted)[0]:
         return shortlist(offered, beliefs, _SHORTLIST, large_enough(refined))

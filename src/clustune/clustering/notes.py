@@ -3,13 +3,17 @@
 import numpy as np
 import pandas as pd
 
+from clustune.clustering.model import Model
 from clustune.clustering.sampling import Sample
 from clustune.core.matrix import is_sparse
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.table import Table
 from clustune.errors import Note, Rank, Remark
+from clustune.picking.joining import worth
 from clustune.picking.pool import Candidate, Pool
 from clustune.picking.views import skewed
+
+_CLOSE = 0.03  # in worth; chosen on half of the tables of benchmarks/seeds.py
 
 
 def search_notes(
@@ -32,3 +36,17 @@ def search_notes(
         said = f"searched {len(sample.rows):,} random rows, and placed the others by their nearest"
         notes.append(Remark(said, rank=Rank.ROUTINE))
     return notes
+
+
+def close_call(model: Model) -> list[Note]:
+    """Whether an alternative with another number of clusters is worth nearly as much."""
+    if model.request.wanted or model.clusterings[0].method in ("labels", "many-groups", "none"):
+        return []  # Support did not decide the number.
+    counts = [len(model.as_found(which).numbers) for which in range(len(model.clusterings))]
+    worths = [worth(one.support, counts[which]) for which, one in enumerate(model.clusterings)]
+    rivals = [which for which, count in enumerate(counts) if count != counts[0]]
+    if not rivals or worths[best := max(rivals, key=worths.__getitem__)] < worths[0] - _CLOSE:
+        return []
+    said = f"the pick of {counts[0]} clusters was a close call: "
+    said += f"alternative {best}, with {counts[best]} clusters, is about as good"
+    return [Remark(said, rank=Rank.CHANGES)]

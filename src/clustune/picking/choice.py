@@ -1,6 +1,7 @@
 """Choose the clusterings that agree most with those that the picker believes in."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -36,13 +37,17 @@ class Beliefs:
         odds = np.exp(scores[best] - scores.max())
         return cls([candidates[place] for place in best], odds / odds.sum())
 
-    @property
+    @cached_property
     def labels(self) -> np.ndarray:
         return np.array([candidate.labels for candidate in self.candidates], np.int16)
 
     def together(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """The chance that each row shares a cluster with each of `rows`."""
         return co_association(self.labels, self.chances, rows)
+
+    @cached_property
+    def all_together(self) -> np.ndarray:
+        return self.together()
 
     def drawn(self, count: int) -> list[Candidate]:
         """At even steps through their chances, so that each comes as often as it is likely."""
@@ -68,7 +73,7 @@ def settled(pool: Pool, beliefs: Beliefs, method: str, labels: np.ndarray) -> Ca
 
 def consensus(pool: Pool, beliefs: Beliefs) -> list[Candidate]:
     """Average linkage on the chance that two rows lie apart."""
-    apart = np.maximum(1 - beliefs.together(), 0)
+    apart = np.maximum(1 - beliefs.all_together, 0)
     counts = {candidate.count for candidate in beliefs.candidates}
     counts |= set(range(2, min(max(counts), _EVERY_COUNT_BELOW)))
     usual = np.exp(beliefs.chances @ np.log([one.count for one in beliefs.candidates]))

@@ -25,7 +25,7 @@ LEVELS = 6
 _PARTS = 64  # in all, shared among the clusters by their sizes
 _FEWEST_PARTS = 4  # of a cluster that has the rows for them
 _FEWEST_ROWS = 3  # of a part
-_MOST_UNEVEN = 20  # A part holds one row in so many of its cluster, so no split is a sliver.
+_MOST_UNEVEN = 20  # A part holds one row in so many of its cluster, unless it was a cluster.
 _NEARNESS = 0.1  # the weight of distance, beside the share of opinions that part two rows
 _SPREAD = 0.002  # the ARI that a level is worth for lying one step from the nearest other
 _STEP = np.log(2)  # in log clusters
@@ -40,10 +40,16 @@ class Nesting:
     heights: list[int]  # of all levels, coarse to fine
 
 
-def nest(labels: np.ndarray, assigner: Assigner, least_share: float) -> Nesting:
-    """`labels` are those of the exemplars. No part is to hold under `least_share` of them."""
+def nest(
+    labels: np.ndarray, assigner: Assigner, least_share: float, former: np.ndarray | None = None
+) -> Nesting:
+    """`labels` are those of the exemplars. No part is to hold under `least_share` of them.
+
+    `former` has small clusters that a finer level is to show, and -1 for the other exemplars.
+    """
     least = max(int(np.ceil(least_share * len(labels))), _FEWEST_ROWS)
-    parts = _parts(labels, assigner, least)
+    kept = np.full(len(labels), -1) if former is None else _kept(former, labels, assigner, least)
+    parts = _parts(labels, kept, assigner, least)
     homes = np.zeros(parts.max() + 1, int)
     homes[parts] = labels
     if len(homes) == 1:
@@ -53,13 +59,27 @@ def nest(labels: np.ndarray, assigner: Assigner, least_share: float) -> Nesting:
     order = leaves_list(tree)
     gaps = squareform(cophenet(tree))[order[:-1], order[1:]].argsort(kind="stable").argsort() + 1
     parts, height = order.argsort()[parts], len(homes) - len(np.unique(homes))
-    return Nesting(parts, gaps, height, _best_heights(parts, gaps, height, assigner.opinions))
+    sides = np.pad(gaps, 1, constant_values=len(homes))
+    alone_below = np.minimum(sides[:-1], sides[1:])[parts[kept >= 0]].min(initial=len(homes))
+    heights = _best_heights(parts, gaps, height, alone_below, assigner.opinions)
+    return Nesting(parts, gaps, height, heights)
 
 
-def _parts(labels: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
-    parts = np.zeros(len(labels), int)
+def _kept(former: np.ndarray, labels: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
+    """Of each former cluster, the rows in its main home, if they and the rest can be parts."""
+    former, kept = former[first_twins(assigner.points)], np.full(len(labels), -1)
+    for one in np.unique(former[former >= 0]):
+        at_home = labels == np.bincount(labels[former == one]).argmax()
+        rows = at_home & (former == one)
+        if least <= rows.sum() <= (at_home & (kept < 0)).sum() - least:
+            kept[rows] = one
+    return kept
+
+
+def _parts(labels: np.ndarray, kept: np.ndarray, assigner: Assigner, least: int) -> np.ndarray:
+    parts = kept.copy()
     for label in np.unique(labels):
-        rows = np.flatnonzero(labels == label)
+        rows = np.flatnonzero((labels == label) & (kept < 0))
         first = parts.max() + 1
         parts[rows] = first
         if len(rows) < 2 * least:
@@ -86,9 +106,9 @@ def _apart(parts: np.ndarray, assigner: Assigner) -> np.ndarray:
 
 
 def _best_heights(
-    parts: np.ndarray, gaps: np.ndarray, height: int, opinions: np.ndarray
+    parts: np.ndarray, gaps: np.ndarray, height: int, below: int, opinions: np.ndarray
 ) -> list[int]:
-    """Each next level is the one that most raises the expected ARI of the best."""
+    """Each next level most raises the expected ARI of the best. The finest is `below` a height."""
     own = len(gaps) + 1 - height
     tried = np.geomspace(2, len(gaps) + 1, _TRIED_COUNTS).round().astype(int)
     counts = np.append(own, np.setdiff1d(tried, own))
@@ -99,5 +119,7 @@ def _best_heights(
         away = np.abs(np.log(counts[:, None] / counts[chosen])).min(axis=1)
         gains = np.maximum(fits, fits[chosen].max(axis=0)).mean(axis=1)
         gains += _SPREAD * (1 - np.abs(np.log(np.maximum(away, 1e-9) / _STEP)))
+        if len(chosen) == LEVELS - 1 and heights[chosen].min() >= below:
+            gains[heights >= below] = -np.inf
         chosen.append(int(np.where(away > 0, gains, -np.inf).argmax()))
     return sorted(heights[chosen].tolist(), reverse=True)
