@@ -20,7 +20,6 @@ from clustune.data.columns.traits import Trait
 from clustune.data.notation import TEXT
 
 MOST_FIGURES = 6  # of one column
-_MOST_TELLING = 9
 _YES = ("yes", "y", "true", "1")
 
 
@@ -65,17 +64,17 @@ class Tally:
             return self._shares(column)
         return self._means(column, None) if _has_mean(column) else []
 
-    def telling(self) -> list[Figure]:
+    def telling(self, most: int) -> list[Figure]:
         """Each cluster's strongest trait, then each one's second, and so on."""
         ranked = [pair for one in self._portraits for pair in enumerate(one.traits)]
         traits = [trait for _, trait in sorted(ranked, key=lambda p: (p[0], -abs(p[1].effect)))]
         # Of many clusters, only some can have their say.
         traits = list({(trait.column, trait.name): trait for trait in traits}.values())
-        traits, found = traits[: 3 * _MOST_TELLING], []
+        traits, found = traits[: 3 * most], []
         for column in self._rows.columns:
             found += self._behind(column, traits)
         best = {figure.heading: figure for _, figure in sorted(found, key=lambda pair: pair[0])}
-        kept = list(best)[:_MOST_TELLING]
+        kept = list(best)[:most]
         return list({one.heading: one for _, one in found if one.heading in kept}.values())
 
     def _behind(self, column: Column, traits: list[Trait]) -> list[tuple[int, Figure]]:
@@ -86,7 +85,7 @@ class Tally:
             return []
         if isinstance(kind, Prose):
             texts = pd.Series(column.values, dtype=TEXT).str.lower()
-            words = list(own.items())[:_MOST_TELLING]
+            words = list(own.items())[: 2 * MOST_FIGURES]
             return [(rank, self._saying(texts, trait.name)) for rank, trait in words]
         if isinstance(kind, Categories):
             shares = {figure.heading: figure for figure in self._shares(column)}

@@ -28,6 +28,7 @@ _SCRIPTS = ("state", "changes", "figures", "map", "columns", "rows", "clusters",
 _MOST_RULED = 40  # clusters, in a view other than the current one
 _MOST_TOLD = 100  # In a view with more clusters, each has only
 _FEW_TRAITS = 2  # so many traits.
+_TABLE_COLUMNS, _FEWEST_TELLING = 9, 6  # of the shaded table
 _RELATIONS = {"finer": "finer", "coarser": "coarser", "different": "cuts across"}
 
 
@@ -121,8 +122,9 @@ def _figures(result: Result, given: Given, grouping: Grouping) -> list[dict[str,
     roles = {
         "outcome": outcome_figures(result, grouping),
         "described": [one for own in described for one in own[:each]][:MOST_FIGURES],
-        "clustered": tally.telling(),
     }
+    room = _TABLE_COLUMNS - sum(map(len, roles.values()))
+    roles["clustered"] = tally.telling(max(room, _FEWEST_TELLING))
     return [
         {"heading": one.heading, "role": role, "unit": _unit(one), "sums": one.sums.tolist()}
         for role, figures in roles.items()

@@ -4,6 +4,7 @@
 const Z = 1.959963985;
 const MOST_CLASSES = 6; // of the outcome, in a table or a list
 const PAPER = { landscape: [970, 700], portrait: [710, 970] }; // in pixels: what A4 and Letter both hold
+const LONG_TABLE = 12; // clusters; more are printed in tighter lines
 const SMALLEST_PRINT = 0.45; // Many clusters take more sheets rather than smaller letters.
 
 const figuresOf = (role) => state.view.figures.filter((figure) => figure.role === role);
@@ -85,6 +86,7 @@ function drawSheet() {
       ...figures.map((figure) => shadedCell(figure, cluster)),
     );
   };
+  byId("shaded").classList.toggle("long", clusters.length > LONG_TABLE);
   byId("shaded").replaceChildren(
     element("thead", {}, element("tr", {}, ...headings.map((heading) => element("th", { scope: "col" }, ...breakable(heading))))),
     element("tbody", {}, ...[...clusters, null].map(line)),
