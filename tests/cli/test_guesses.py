@@ -59,7 +59,8 @@ def test_overruled_guesses_hold_for_revising_and_for_later_rows(run, survey):
     said = run("cluster", "survey.csv", *OPTIONS, "--clusters", 3)
     notes = [line for line in said.splitlines() if line.startswith("Note: ")]
     assert "took 'Unknown'" in notes[0] and "left out 'notes'" in notes[1]
-    assert re.search(r"store: Flagship \d+ 7% \(all rows 2%\).*other 80%", " ".join(said.split()))
+    told = r"store: Flagship \d+ 7% \(\S+ to \S+; all rows 2%\).*other 80%"
+    assert re.search(told, " ".join(said.split()))
     clusters = pd.read_csv("results/survey/clusters.csv")
     assert clusters[["wave", "seat"]].equals(survey[["wave", "seat"]])
     assert adjusted_rand_score(GROUP, clusters.cluster) > 0.9
@@ -68,9 +69,9 @@ def test_overruled_guesses_hold_for_revising_and_for_later_rows(run, survey):
     profile = pd.read_csv("results/survey/profile.csv")
     by_cluster = survey.assign(seen=pd.to_datetime(survey.seen, format="%d/%m/%y"))
     by_cluster = by_cluster.replace({"Q1": {0: np.nan}}).groupby(clusters.cluster)
-    assert list(profile.Q1) == pytest.approx(list(by_cluster.Q1.mean()))
+    assert list(profile.Q1) == pytest.approx(list(by_cluster.Q1.mean()), rel=1e-3)  # rounded
     assert list(profile.seen) == list(by_cluster.seen.mean().dt.strftime("%Y-%m-%d"))
-    assert list(profile.filter(like="store: ").sum(axis=1)) == pytest.approx([1, 1, 1])
+    assert list(profile.filter(like="store: ").sum(axis=1)) == pytest.approx([1, 1, 1], rel=1e-3)
 
     survey.assign(spend=survey.spend.mask(survey.index == 1, "ask")).to_csv("new.csv", index=False)
     placed = pd.read_csv(io.StringIO(run("assign", "results/survey", "new.csv")))

@@ -11,6 +11,7 @@ from clustune.core.partition import as_partition, cut
 from clustune.errors import InputError
 
 NO_CLUSTER = -1
+_SLIVER = 0.04  # of a cluster. Cutting off less is no answer to a split.
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,9 @@ class Clustering:
                 f"cluster {number} is too small or too uniform to split again",
                 "cluster its rows by themselves",
             )
+        before = self.sizes[parts].cumsum()[:-1] / self.sizes[parts].sum()
+        if np.any(even := np.where(np.minimum(before, 1 - before) >= _SLIVER, widths, 0)):
+            widths = even.tolist()
         homes = current.homes.copy()
         homes[min(np.split(parts, [np.argmax(widths) + 1]), key=lambda s: self.sizes[s].sum())] = (
             new

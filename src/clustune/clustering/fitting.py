@@ -8,7 +8,7 @@ from clustune.clustering.aiming import aim_at, outcome_notes, outcome_sums, segm
 from clustune.clustering.choosing import choose, with_many_groups
 from clustune.clustering.clusters import Grouping
 from clustune.clustering.model import Model, Search
-from clustune.clustering.notes import search_notes
+from clustune.clustering.notes import close_call, search_notes
 from clustune.clustering.placing import place_rows
 from clustune.clustering.request import Request, check_classes, check_variety
 from clustune.clustering.result import Result
@@ -78,7 +78,7 @@ def find_clustering(
         pool = make_pool(X, layout, wanted, request.seed, request.threads, progress, view)
         scores = segment_scores(pool) if aim else (picker or load_picker())(features(pool))
         guide = Guide.of(pool, scores, classes[sample.rows])
-        chosen = choose(pool, guide, wanted, least_share)
+        chosen = choose(pool, guide, wanted, least_share, join_weak=not aim)
         grouped = bool(aim) or has_groups(pool, layout, [one for one, _ in chosen], random)
         if len(sample.rare) and not grouped and not wanted and classes.max() < 0:
             chosen = choose(pool, guide, (1, 1)) + chosen[:-1]  # one cloud beside the rare groups
@@ -96,6 +96,7 @@ def find_clustering(
 
     # Keep what it takes to explain the clusters, which is done when someone asks.
     notes = outcome_notes(table, aim, order) + sample.notes
+    notes += close_call(model) if grouped and not aim else []
     notes += search_notes(table, sample, pool, chosen[0][0], classes)
     search = Search(
         rows=len(table),

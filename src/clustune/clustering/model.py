@@ -20,6 +20,8 @@ from clustune.errors import InputError
 from clustune.picking.assigner import Assigner, Near
 from clustune.picking.rare_groups import RareGroups
 
+CLOSE_CALL = "was a close call"  # in the one note that a new search of the same rows outdates
+
 
 @dataclass(frozen=True)
 class Search:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from clustune.clustering.model import Model
+from clustune.clustering.model import CLOSE_CALL, Model
 from clustune.clustering.sampling import Sample
 from clustune.core.matrix import is_sparse
 from clustune.data.columns.kind import Quantity
@@ -47,6 +47,6 @@ def close_call(model: Model) -> list[Note]:
     rivals = [which for which, count in enumerate(counts) if count != counts[0]]
     if not rivals or worths[best := max(rivals, key=worths.__getitem__)] < worths[0] - _CLOSE:
         return []
-    said = f"the pick of {counts[0]} clusters was a close call: "
+    said = f"the pick of {counts[0]} clusters {CLOSE_CALL}: "
     said += f"alternative {best}, with {counts[best]} clusters, is about as good"
     return [Remark(said, rank=Rank.CHANGES)]

@@ -19,6 +19,7 @@ from clustune.errors import InputError
 from clustune.picking.assigner import Assigner
 from clustune.picking.choice import Beliefs
 from clustune.picking.guidance import Guide
+from clustune.picking.joining import former_clusters
 from clustune.picking.nesting import nest
 from clustune.picking.pool import Candidate, Pool
 
@@ -125,7 +126,7 @@ def _nested(
     rare: int,
 ) -> Clustering:
     """The rare groups come last, and lie apart at every level."""
-    nesting = nest(labels, assigner, least_share)
+    nesting = nest(labels, assigner, least_share, former_clusters(candidate))
     usual = len(nesting.gaps) + 1
     gaps = np.append(nesting.gaps, np.full(rare, usual))
     return Clustering(

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from clustune.clustering.clusters import Grouping
+from clustune.clustering.model import CLOSE_CALL
 from clustune.clustering.naming import checked_name, plain_name
 from clustune.clustering.result import Result
 from clustune.core.digests import digest
@@ -130,7 +131,8 @@ def in_place_of(result: Result, earlier: Result) -> Result:
         if names[was] in old.given_names
     }
     result = _renumbered(result, again, max(names), close_up=not earlier.current.has_holes)
-    notes = old.require_search("notes").notes + result.model.require_search("notes").notes
+    notes = [note for note in old.require_search("notes").notes if CLOSE_CALL not in note]
+    notes += result.model.require_search("notes").notes
     model = result.model.with_notes(list(dict.fromkeys(notes)))
     model = replace(model, reading=old.reading, id_columns=old.id_columns, summary=old.summary)
     return _with(replace(result, model=model), model.current, given, given.values())
