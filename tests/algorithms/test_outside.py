@@ -115,6 +115,13 @@ def test_named_and_watched_files_and_the_environment_are_in_the_key(project):
     assert key(moved) == keys[-1]
 
 
+def test_a_module_that_the_command_runs_is_watched_with_its_imports(project, run):
+    Path("wrapper.py").write_text("import program")
+    line = COMMAND.replace("program.py", "-m wrapper")
+    said = run("check", project.write(methods=[command("ok", command=line)]).study)
+    assert "an edit to 'wrapper.py', 'program.py' repeats its trials" in said
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
@@ -128,6 +135,8 @@ def test_named_and_watched_files_and_the_environment_are_in_the_key(project):
         ({"algorithm": "hac"}, "either algorithm or command"),
         ({"watch": ["progam.py"]}, "does not exist; did you mean 'program.py'"),
         ({"conda": "program.py"}, "is no environment"),
+        ({"gold": True}, "name the parameter"),
+        ({"watch": "*.py"}, "takes no pattern"),
         ({"gold": "hw"}, "not in the method's space; did you mean 'how'"),
         ({"command": None, "algorithm": "hac", "watch": "program.py"}, "for your own code"),
         ({"space": {"how": {"choice": ["fail"]}}}, "failed on every setting.*no <luck>"),
@@ -166,6 +175,9 @@ def test_an_old_scikit_learn_runs_beside_ours_in_one_lasting_process(project):
     assert list(trials.error["old"].fillna("")) == [""] * 4 + ["Failure: ValueError: six"]
     np.testing.assert_array_equal(trials.partition["old-ward"], trials.partition["ward"])
 
+    outside = command("ok", command="Rscript {data} {clusters} {how}", conda="old.yaml")
+    with pytest.raises(InputError, match="its conda environment has no 'Rscript'"):
+        evaluate(X, Y, [outside], **QUICK)
     with pytest.raises(InputError, match="takes no 'metric'"):  # It is `affinity` there.
         evaluate(X, Y, [methods[1] | {"fixed": {"metric": "cosine"}}], **QUICK)
     with pytest.raises(InputError, match=r"in its environment failed with.*HDBSCAN"):

@@ -76,7 +76,9 @@ def test_the_best_of_several_labelings_counts_each_without_its_noise(project):
         methods=[{"name": "ward", "space": {"n_clusters": {"int": [2, 5]}}, **ward}],
         preprocess=[],
     )
-    assert "90 rows, 2 features, 4 or 2 classes" in project.run("results/test/summary.txt")
+    assert "90 rows, 2 features, 2 labelings of 4, 2 classes" in project.run(
+        "results/test/summary.txt"
+    )
     trials = project.table("trials")
     for trial in trials.itertuples():
         found = AgglomerativeClustering(trial.n_clusters).fit_predict(X)

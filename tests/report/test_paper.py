@@ -45,7 +45,7 @@ PROVENANCE = {
     "config": STUDY.model_dump() | {"preprocess": ["standardize", {"subsample": 3200}]},
     "algorithms": {"leiden": {"versions": {"igraph": "1.0.0"}}},
     "datasets": {name: {} for name in DATASETS},
-    "borrowed": ["hac", "gmm"],
+    "borrowed": list(product(["earlier"], ["hac", "gmm"], DATASETS)),
     "versions": {"python": "3.11.7", "scikit-optimize": "0.10.2", "numba": "0.68.1"},
 }
 
@@ -125,7 +125,7 @@ def test_methods_differ_without_their_colours():
 
 
 def protocol(comparisons, bands="pointwise", **changes):
-    return Protocol(PROVENANCE | changes, comparisons, UNITS, ARI, LABELS, bands, "old_run").tex()
+    return Protocol(PROVENANCE | changes, comparisons, UNITS, ARI, LABELS, bands).tex()
 
 
 def test_the_protocol_states_what_ran_and_cites_only_that(comparisons):

@@ -66,7 +66,8 @@ def test_a_new_method_joins_published_trials_of_the_same_data_only(tmp_path):
 
     wines = second.folder / "wines.csv"
     wines.write_text(wines.read_text().replace("14.23", "14.24", 1))
-    assert "its features have another checksum" in second.run(ok=False)
+    for verb in ("check", "run"):
+        assert "its features have another checksum" in second.call(verb, second.study, ok=False)
 
 
 @pytest.mark.parametrize(
@@ -139,6 +140,9 @@ def test_methods_travel_by_name_from_several_baselines_with_all_their_trials(tmp
             rows += " and t <= 8" * (name != "cost_curves")
             rows += " and search == 'random'" * (name == "curves")
             there, here = (list(p.table(name).query(rows)[column]) for p in (lender, ours))
+            if name == "cost_curves" and method == "dbscan":  # It ends at 8 tries, not at 50.
+                assert len(here) < len(there)
+                there = there[: len(here)]
             assert there and here == pytest.approx(there)
     assert ours.table("cost_curves").timed_elsewhere.all()
 

@@ -10,5 +10,6 @@ with running(snakemake):
     facts = read_about(snakemake.input.matrix)
     trials = loan.trials(facts)
     write_json(snakemake.output.trials, trials)
-    write_json(snakemake.output.assessments, [*map(asdict, loan.assessments(trials, facts))])
-    write_table(snakemake.output.cost_curves, loan.cost_curves())
+    assessments = list(loan.assessments(trials, facts))
+    write_json(snakemake.output.assessments, [*map(asdict, assessments)])
+    write_table(snakemake.output.cost_curves, loan.cost_curves(assessments))

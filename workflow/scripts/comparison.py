@@ -39,8 +39,6 @@ with running(snakemake):
     # The table's own copy, as `clustune redraw` needs nothing but tables.
     stamps = pq.read_schema(snakemake.input.tuned).metadata or {}
     provenance = json.loads(stamps.get(b"clustune.provenance", "null"))
-    protocol = Protocol(
-        provenance, comparisons, plan["units"], metric, labels, params.bands, outline.baseline
-    ).tex()
+    protocol = Protocol(provenance, comparisons, plan["units"], metric, labels, params.bands).tex()
     write_text(output.protocol, protocol)
     write_text(output.bib, bibliography(protocol))

@@ -16,8 +16,8 @@ with running(snakemake):
         rows = curves[curves.dataset.isin(panel["datasets"])]
         used = set(rows.dataset)
         if "suite_band" in layout:
-            rows, used = suite_curves(rows, layout["suite_band"])
-            panel["title"] += f" (mean of {len(used)})"
+            rows, used = suite_curves(rows, layout["suite_band"], layout["families"])
+            panel["title"] += f" (mean of {len({layout['families'].get(n, n) for n in used})})"
         panels.append(rows)
         left_out += [name for name in panel["datasets"] if name not in used]
     notes = [f"Left out for missing results: {listed(left_out, 6)}."] if left_out else []

@@ -144,8 +144,13 @@ def gaps(curves: pd.DataFrame, datasets: Iterable[str]) -> Gaps:
     return {name: absent for name, absent in lacking.items() if absent}
 
 
-def suite_curves(curves: pd.DataFrame, level: float) -> tuple[pd.DataFrame, set[str]]:
-    """Means over the datasets on which every method has a curve, and those datasets."""
+def suite_curves(
+    curves: pd.DataFrame, level: float, families: dict[str, str] | None = None
+) -> tuple[pd.DataFrame, set[str]]:
+    """Means over the datasets on which every method has a curve, and those datasets.
+
+    The datasets of one of the `families` count once.
+    """
     methods_run = curves.groupby("dataset").method.nunique()
     shared = methods_run.index[methods_run == curves.method.nunique()]
     means = []
@@ -153,6 +158,7 @@ def suite_curves(curves: pd.DataFrame, level: float) -> tuple[pd.DataFrame, set[
         values = rows.pivot(index="dataset", columns="t", values="eom")
         if len(values) < len(shared):  # A mean of fewer would not compare with the others.
             continue
+        values = values.groupby(lambda name: (families or {}).get(name, name)).mean()
         low, high = suite_band(values.to_numpy(), level)
         columns = {"t": values.columns, "eom": values.mean().to_numpy(), "low": low, "high": high}
         means.append(pd.DataFrame({"method": method, "search": search, **columns}))

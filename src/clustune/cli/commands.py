@@ -269,7 +269,8 @@ def _check(arguments: argparse.Namespace) -> None:
     check_room_for_study(study.name)
     baselines = Baselines(study)
     check_code(study, baselines.unborrowed())
-    for line in chain(baselines.notice(), check_study(study, baselines.unborrowed())):
+    findings = check_study(study, baselines.unborrowed(), baselines.check_data)
+    for line in chain(baselines.notice(), findings):
         print(line)
     print(f"{arguments.study} is ready to run")
 

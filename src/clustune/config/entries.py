@@ -14,10 +14,10 @@ from clustune.config.fields import (
     existing,
     is_unset,
     known,
+    plugin,
     study_folder,
 )
 from clustune.core.metric import METRICS, Metric
-from clustune.core.plugins import anchor
 from clustune.data.sources import catalogue
 from clustune.errors import InputError, suggest
 
@@ -144,7 +144,7 @@ class MetricEntry(Section):
         elif self.direction == "minimize" and self.floor is None:
             raise InputError("a metric to minimize needs a floor: the score of a failed trial")
         else:
-            self.function = anchor(self.function, study_folder(info))
+            self.function = plugin(self.function, info)
         return self
 
     def metric(self) -> Metric:

@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from clustune.core.plugins import anchor
 from clustune.errors import InputError, suggest
 
 
@@ -28,6 +29,11 @@ def existing(path: str, info: ValidationInfo) -> str:
         hint = suggest(found.name, siblings) if siblings else "paths start at the study file"
         raise InputError(f"{found} does not exist; {hint}")
     return str(found)
+
+
+def plugin(reference: str, info: ValidationInfo, installed: bool = True) -> str:
+    needed = (info.context or {}).get("inputs_needed", True)
+    return anchor(reference, study_folder(info), installed) if needed else reference
 
 
 def _printable(name: str) -> str:

@@ -17,11 +17,11 @@ from clustune.config.fields import (
     Section,
     is_unset,
     known,
+    plugin,
     study_folder,
 )
 from clustune.core.command_line import check_command
 from clustune.core.method import Method, Outside
-from clustune.core.plugins import anchor
 from clustune.core.space import check_space
 from clustune.errors import InputError, suggest
 from clustune.steps import STEPS, split_params, step_named
@@ -31,7 +31,7 @@ _YAML = (".yaml", ".yml")
 
 def step_reference(name: str, info: ValidationInfo, *others: str) -> str:
     if ":" in name or "." in name:
-        return anchor(name, study_folder(info))
+        return plugin(name, info)
     return known(name, [*STEPS, *others], "step")
 
 
@@ -80,12 +80,23 @@ class MethodEntry(Section):
         changes = {"name": f"{self.name}-gold", "space": space, "gold": None}
         return self.model_copy(update=changes | {"fixed": self.fixed | {str(self.gold): "k"}})
 
+    @field_validator("conda", "gold", "watch", mode="before")
+    @classmethod
+    def _usual_mistakes(cls, given: Any, info: ValidationInfo) -> Any:
+        if info.field_name == "conda" and not str(given).endswith(_YAML):
+            raise InputError(f"{given!r} is no environment file; give a .yaml file, not a name")
+        if info.field_name == "gold" and isinstance(given, bool):
+            raise InputError("name the parameter that takes the number of clusters, as in gold: k")
+        if info.field_name == "watch" and "*" in str(given):
+            raise InputError("it takes no pattern; list the files, or their folder")
+        return given
+
     @field_validator("conda")
     @classmethod
     def _environment_file(cls, conda: str) -> str:
         if (path := Path(conda)).exists():  # To draw figures again, it need not.
             with suppress(OSError, yaml.YAMLError, TypeError, KeyError):
-                if yaml.safe_load(path.read_bytes())["dependencies"] and path.suffix in _YAML:
+                if yaml.safe_load(path.read_bytes())["dependencies"]:
                     return conda
             raise InputError(f"{path.name} is no environment; give a .yaml file with dependencies")
         return conda
@@ -113,7 +124,7 @@ class MethodEntry(Section):
             self.space = {k: v for k, v in base.space.items() if k not in self.fixed} | self.space
             self.fixed = {k: v for k, v in base.fixed.items() if k not in self.space} | self.fixed
         elif ":" in self.algorithm or "." in self.algorithm:
-            self.algorithm = anchor(self.algorithm, study_folder(info), installed=not self.conda)
+            self.algorithm = plugin(self.algorithm, info, installed=not self.conda)
         else:
             self._build_on(
                 BUILT_IN[known(self.algorithm, [n for n in BUILT_IN if n not in GOLD], "algorithm")]

@@ -28,12 +28,12 @@ from clustune.config.fields import (
     as_list,
     is_unset,
     known,
+    plugin,
     study_folder,
 )
 from clustune.config.methods import MethodEntry, step_reference
 from clustune.core.method import Method
 from clustune.core.metric import METRICS, Metric
-from clustune.core.plugins import anchor
 from clustune.data.sources import catalogue
 from clustune.errors import InputError, suggest
 from clustune.steps import STEPS, Step, step_named
@@ -74,8 +74,7 @@ class Selection(Section):
     @classmethod
     def _known_indices(cls, names: list[str], info: ValidationInfo) -> list[str]:
         return [
-            anchor(n, study_folder(info)) if ":" in n else known(n, [*_INDICES, "learnt"], "index")
-            for n in names
+            plugin(n, info) if ":" in n else known(n, [*_INDICES, "learnt"], "index") for n in names
         ]
 
 
@@ -109,6 +108,13 @@ class Figures(Section):
     width: Annotated[float, Field(ge=2, le=20)] | None = None  # inches
     font_size: Annotated[float, Field(ge=4, le=24)] | None = None  # points
 
+    @field_validator("width", mode="before")
+    @classmethod
+    def _in_inches(cls, width: Any) -> Any:
+        if isinstance(width, int | float) and not 2 <= width <= 20:
+            raise InputError(f"give it in inches, from 2 to 20, not {width}")
+        return width
+
     @field_validator("colors")
     @classmethod
     def _hexadecimal(cls, colors: dict[str, str]) -> dict[str, str]:
@@ -133,7 +139,11 @@ def _methods_from_names(entries: Any, info: ValidationInfo) -> Any:
             lent.setdefault(method["name"], MethodEntry.lent(method, provenance["algorithms"]))
 
     def found(entry: Any) -> Any:
-        if not (lent and isinstance(entry, dict) and entry.keys() == {"name"}):
+        if not (lent and isinstance(entry, dict)) or entry.keys() & {"algorithm", "command"}:
+            return entry
+        if entry.keys() != {"name"}:
+            if (name := str(entry.get("name"))) in lent and name not in BUILT_IN:
+                raise InputError(f"{name!r} is borrowed as it ran; write only its name")
             return entry
         name = known(str(entry["name"]), [*BUILT_IN, *lent], "method")
         return entry if name in BUILT_IN else lent[name]

@@ -4,9 +4,11 @@ import json
 import re
 import shlex
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from clustune.core.plugins import module_file
 from clustune.errors import InputError, suggest
 
 _PLACEHOLDER = re.compile(r"\{\{(\w[\w.-]*)\}\}|\{([^\W\d][\w.-]*)\}")  # or one that is escaped
@@ -60,10 +62,14 @@ def arguments(command: str, values: Mapping[str, Any]) -> list[str]:
 
 
 def named_files(command: str, folder: Path) -> dict[str, Path]:
-    """By the word that names it, or the part after an option's `=`."""
-    words = (word for word in split_command(command) if not _names(word))
-    names = (name for word in words for name in (word, word.partition("=")[2]))
-    return {name: folder / name for name in names if len(name) < 255 and (folder / name).is_file()}
+    """By the word that names it, the part after an option's `=`, or the module after `-m`."""
+    words = [word for word in split_command(command) if not _names(word)]
+    names = (name for word in words for name in (word, word.partition("=")[2]) if len(name) < 255)
+    found = {name: folder / name for name in names if (folder / name).is_file()}
+    for module in (word for option, word in pairwise(words) if option == "-m"):
+        if path := module_file(f"{module}.__main__", folder) or module_file(module, folder):
+            found[module] = path
+    return found
 
 
 def _names(word: str) -> list[str]:

@@ -78,13 +78,15 @@ def facts(data: Dataset) -> dict[str, Any]:
         "labels_checksum": labels_checksum(data),
         "notes": list(data.notes),
         "sketch": sketch(data.X),
+        **({"labelings": len(each_labeling(data))} if data._other_labelings else {}),
         **({"nonzero": data.X.nnz} if is_sparse(data.X) else {}),
     }
 
 
 def summary(data: Dataset) -> str:
-    counts = " or ".join(dict.fromkeys(str(sizes_of(one).k) for one in each_labeling(data)))
-    classes = "no labels" if data.y is None else f"{counts} classes"
+    counts = [str(sizes_of(one).k) for one in each_labeling(data)]
+    classes = "no labels" if data.y is None else f"{', '.join(counts)} classes"
+    classes = f"{len(counts)} labelings of {classes}" if len(counts) > 1 else classes
     return "; ".join(
         [f"{data.X.shape[0]:,} rows, {data.X.shape[1]:,} features, {classes}", *data.notes]
     )

@@ -79,7 +79,7 @@ class Assessment:
     method: str
     ease: Ease
     pick: Pick
-    borrowed: bool = False
+    borrowed: str | None = None  # from this baseline
     default_score: float | None = None
     portfolio: Listed | None = None
     selecting: Selecting | None = None

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
@@ -35,6 +36,15 @@ def plugin_identity(reference: str) -> dict[str, Any]:
         "source": code,
         "versions": {owner: _version_in_keys(owner) for owner in sorted(owners)},
     }
+
+
+def with_own_modules(path: Path) -> list[Path]:
+    """The file, and if it is Python that we can read, the modules beside it that it reaches."""
+    with suppress(InputError, ValueError):
+        return (
+            [path, *sorted(_own_imports(path).keys() - {path})] if path.suffix == ".py" else [path]
+        )
+    return [path]
 
 
 def _version_in_keys(distribution: str) -> str | None:

@@ -1,13 +1,13 @@
 """What `clustune check` finds by reading a study's files and trying its methods on them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from clustune.algorithms import BUILT_IN
 from clustune.config.entries import DatasetEntry
 from clustune.config.study import Study
 from clustune.core.comparison import units_needed
-from clustune.core.dataset import Dataset, sizes_of, summary
+from clustune.core.dataset import Dataset, facts, sizes_of, summary
 from clustune.core.method import Method
 from clustune.core.space import Sizes
 from clustune.data.matrices.strict import load_entry
@@ -18,7 +18,9 @@ from clustune.experiment.rehearsal import check_counts, rehearse
 from clustune.steps.preprocess import preprocess
 
 
-def check_study(study: Study, methods: list[Method]) -> Iterator[str]:
+def check_study(
+    study: Study, methods: list[Method], check_data: Callable[[DatasetEntry, dict], None]
+) -> Iterator[str]:
     """Yields what was found. `methods` are those that will run."""
     sample = None
     for dataset in study.datasets:
@@ -30,6 +32,8 @@ def check_study(study: Study, methods: list[Method]) -> Iterator[str]:
             elif data:
                 adapts = study.adapts_to(dataset)
                 sample = preprocess_for_study(data, study.preprocess, study.seed, adapts)
+                if dataset.path:
+                    check_data(dataset, facts(sample))
                 sizes = sizes_of(sample)
                 yield f"{dataset.name}: {summary(sample)}"
             elif shape := dataset.listing.get("shape"):

@@ -1,7 +1,6 @@
 """The slices of a study that its experiments and its conclusions depend on."""
 
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from clustune.algorithms import code_identity
@@ -53,7 +52,6 @@ class Outline(NamedTuple):
     max_t: int
     datasets: list[str]
     comparison: dict[str, Any]
-    baseline: str | None
     banded: int
     gold: list[str]  # the methods that are told the number of classes
     unusual: str  # the characters in the figures' names that a font may lack
@@ -74,7 +72,6 @@ class Outline(NamedTuple):
             max_t=study.max_t,
             datasets=names,
             comparison=comparison_layout(study),
-            baseline=" and ".join(Path(folder).name for folder in study.baseline) or None,
             gold=list(gold_twins(study)),
             banded=banded_tries(study),
             unusual="".join(sorted({c for name in shown for c in name if not c.isascii()})),

@@ -103,6 +103,11 @@ def _family(dataset: DatasetEntry) -> str:
     return f"table {dataset.name}"
 
 
+def _given_families(study: Study) -> dict[str, str]:
+    """Means count these once too. As in the paper, they count each encoding of a corpus."""
+    return {dataset.name: _family(dataset) for dataset in study.datasets if dataset.family}
+
+
 def comparison_layout(study: Study) -> dict[str, Any]:
     """The datasets of a family are not independent, so they share a unit."""
     units = {dataset.name: _family(dataset) for dataset in study.datasets}
@@ -111,7 +116,13 @@ def comparison_layout(study: Study) -> dict[str, Any]:
     own = [e.name for e in study.methods if e.name in tuned and not is_built_in(e.method())]
     focal = study.comparison.method or (own[0] if len(own) == 1 else None)
     methods = list(dict.fromkeys([*tuned, *filter(None, [study.comparison.method])]))
-    return {"units": units, "budgets": sorted(set(budgets)), "methods": methods, "focal": focal}
+    return {
+        "families": _given_families(study),
+        "units": units,
+        "budgets": sorted(set(budgets)),
+        "methods": methods,
+        "focal": focal,
+    }
 
 
 def compared_styles(study: Study) -> dict[str, dict[str, Any]]:
@@ -151,7 +162,9 @@ def figure_layouts(
         }
 
     layouts = {
-        "figure1": layout(suites, tuned, suite_band=figures.suite_band),
+        "figure1": layout(
+            suites, tuned, suite_band=figures.suite_band, families=_given_families(study)
+        ),
         "figure2": layout({titles[name]: [name] for name in chosen}, tuned),
     }
     if twins:  # Without a gold-k method it would repeat a panel of Figure 2.

@@ -4,15 +4,17 @@ import json
 import warnings
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from clustune.algorithms import algorithm_named, algorithm_of
+from clustune.algorithms.outside.declared import Command
 from clustune.config.code import check_outside
 from clustune.core.dataset import Dataset, sizes_of
 from clustune.core.method import Method
 from clustune.core.partition import as_partition
 from clustune.core.space import Choice, Params, Sizes, active, completed
-from clustune.errors import InputError, describe
+from clustune.errors import InputError, describe, listed
 from clustune.experiment.pipeline import prepare_method
 from clustune.search.draws import draws
 from clustune.steps.preprocess import preprocess
@@ -70,6 +72,10 @@ def rehearse(method: Method, data: Dataset) -> Iterator[str]:
         )
     first_failure = next((f"; the first failure: {error}" for error in errors if error), "")
     yield f"{method.name}: {errors.count(None)} of {len(errors)} settings ran{first_failure}"
+    if isinstance(algorithm, Command):
+        files = [path.name for path in (*algorithm.watched(), *map(Path, method.watch))]
+        which = f"an edit to {listed(files)}" if files else "no file's edit"
+        yield f"{method.name}: {which} repeats its trials; list any other code under watch"
     for name, dimension in space.items():
         ends = dimension.values if isinstance(dimension, Choice) else [dimension.low]
         needed = {other: json.loads(values[0]) for other, values in dimension.when}

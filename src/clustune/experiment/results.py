@@ -35,7 +35,7 @@ from clustune.report.verdict import (
     picked_lines,
     verdict_lines,
 )
-from clustune.report.words import left_out_lines, tries
+from clustune.report.words import grouped_loans, left_out_lines, tries
 from clustune.storage.tables import combine, table
 
 
@@ -133,10 +133,10 @@ class Results:
 
     def rankings(self) -> list[str]:
         """A small table of text for each metric, the tuned one first."""
-        tuned, tables = self.outline.metric, []
+        tuned, tables, families = self.outline.metric, [], self.outline.comparison["families"]
         for metric in (tuned, *self.outline.others):
             curves = self.curves if metric is tuned else self.other_curves[metric.slug]
-            means, used = suite_curves(curves[curves.search == "random"], 0.5)
+            means, used = suite_curves(curves[curves.search == "random"], 0.5, families)
             left_out = left_out_lines(gaps(curves, self.outline.datasets)) if used else []
             tables.append("\n".join([*ranking_lines(means, len(used), metric, tuned), *left_out]))
         return tables
@@ -164,8 +164,7 @@ class Results:
 
     def checks(self) -> list[str]:
         missing = sorted(set(self.outline.datasets) - set(self.trials.dataset))
-        borrowed = dict.fromkeys(found.method for found in self.assessments if found.borrowed)
-        source = f"the baseline {self.outline.baseline}, on the same data, and were timed there"
+        loans = [(f.borrowed, f.method, f.dataset) for f in self.assessments if f.borrowed]
         return [
             *failure_lines(self.trials),
             *(
@@ -174,7 +173,11 @@ class Results:
                 for line in unscored_lines(self.curves, self.other_curves[metric.slug], metric)
             ),
             *([f"Missing: there are no results for {listed(missing)}."] if missing else []),
-            *([f"Trials of {listed(borrowed)} come from {source}."] if borrowed else []),
+            *(
+                f"Trials of {listed(methods)}{where} come from the baseline {baseline}, "
+                "on the same data, and were timed there."
+                for baseline, methods, where in grouped_loans(loans, len(self.outline.datasets))
+            ),
             *fairness_lines(self.assessments),
             *agreement_lines(self.agreement),
         ]

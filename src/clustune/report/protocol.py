@@ -11,7 +11,7 @@ from typing import Any
 from clustune.core.comparison import ALPHA, Comparison
 from clustune.core.metric import Metric
 from clustune.report.escape import latex
-from clustune.report.words import counted, joined, tries
+from clustune.report.words import counted, grouped_loans, joined, tries
 
 _MOST_NAMED = 6
 _STEPS = {"standardize": "standardizing the features", "unit_norm": "scaling rows to unit length"}
@@ -46,7 +46,6 @@ class Protocol:
     metric: Metric
     labels: dict[str, str]  # by method
     bands: str
-    baseline: str | None
 
     def tex(self) -> str:
         if not self.provenance:
@@ -71,6 +70,11 @@ class Protocol:
             yield rf"{which} came from the clustbench suite~\cite{{gagolewski2022framework}}."
         if (units := len({self.units.get(name, name) for name in datasets})) < len(datasets):
             yield f"Averaging within families of related datasets leaves {units} to rank on."
+        if several := sum("labelings" in facts for facts in datasets.values()):
+            yield (
+                f"On {counted(several, 'dataset')} with several reference labelings, a try's best "
+                "match counted, each without its noise points."
+            )
         yield f"The preprocessing was {_steps(config['preprocess'])}."
         if adapted := [facts["steps"] for facts in datasets.values() if "steps" in facts]:
             few = counted(len(adapted), "dataset")
@@ -99,11 +103,15 @@ class Protocol:
                 rf"improvement of scikit-optimize~\cite{{head2021skopt}} under {process} Gaussian "
                 "process."
             )
-        borrowed = self.provenance.get("borrowed")  # Earlier releases did not record it.
-        if self.baseline and borrowed != []:
-            whose = self._methods(borrowed) if borrowed else "methods that had run before"
-            source = _names([self.baseline])
-            yield f"Trials of {whose} come from an earlier study of the same data ({source})."
+        if gold := [m["name"] for m in config["methods"] if "k" in m.get("fixed", {}).values()]:
+            yield f"{self._methods(gold)} got the true number of classes."
+        yield "A try that failed counted, with the metric's floor as its score."
+        loans = self.provenance.get("borrowed", [])
+        for baseline, methods, where in grouped_loans(loans, len(self.provenance["datasets"])):
+            yield (
+                f"Trials of {self._methods(methods)}{where} come from an earlier study of the same "
+                f"data ({_names([baseline])}), with that study's budgets."
+            )
 
     def _statistics(self) -> Iterator[str]:
         if self.bands != "none":
@@ -130,3 +138,6 @@ class Protocol:
         fast = ", whose own engines stand in for some of the libraries' algorithms,"
         fast *= provenance["config"]["engine"] == "fast"
         yield f"We used clustune~{latex(provenance['clustune'])}{fast} with {joined(named)}."
+        methods = provenance["config"]["methods"]
+        if outside := [m["name"] for m in methods if m.get("command") or m.get("conda")]:
+            yield f"{self._methods(outside)} ran outside that environment."

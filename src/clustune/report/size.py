@@ -49,11 +49,17 @@ def _letter_ems(letter: str) -> float:
 
 
 def wrapped(text: str, room: float) -> str:
-    """In lines of at most `room` ems."""
+    """In lines of at most `room` ems, broken at a space, a hyphen or a slash if there is one."""
     letters = len(text)
-    while ems(lines := textwrap.fill(text, max(letters, 1))) > room and letters > 1:
+    while ems(lines := _filled(text, max(letters, 1))) > room and letters > 1:
         letters = min(letters - 1, int(room / _letter_ems("i")))
     return lines
+
+
+def _filled(text: str, letters: int) -> str:
+    # textwrap breaks at a space, but not at a slash.
+    spaced = text.replace("/", "/ ")
+    return textwrap.fill(spaced, letters + text.count("/")).replace("/ ", "/")
 
 
 def line_count(text: str) -> int:

@@ -1,6 +1,7 @@
 """Counts and lists as they stand in a sentence."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from clustune.core.comparison import Gaps
 
@@ -32,4 +33,17 @@ def left_out_lines(gaps: Gaps) -> list[str]:
         f"This leaves out {joined(names)}, where {joined(methods)} "
         f"{'has' if len(methods) == 1 else 'have'} no result."
         for methods, names in datasets.items()
+    ]
+
+
+def grouped_loans(
+    loans: Iterable[Sequence[str]], datasets: int
+) -> list[tuple[str, list[str], str]]:
+    """Each baseline with methods that it lent, and on how many datasets unless that is all."""
+    groups: dict[tuple[str, int], list[str]] = {}
+    for (baseline, method), count in Counter((loan[0], loan[1]) for loan in loans).items():
+        groups.setdefault((baseline, count), []).append(method)
+    return [
+        (baseline, methods, f" on {count} of the {datasets} datasets" * (count < datasets))
+        for (baseline, count), methods in groups.items()
     ]

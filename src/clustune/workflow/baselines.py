@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from clustune.config.entries import DatasetEntry
 from clustune.config.study import Study
 from clustune.core.method import Method
 from clustune.errors import InputError, listed
 from clustune.workflow.baseline import Baseline
+from clustune.workflow.loan import check_same_data
 
 
 class Baselines:
@@ -41,8 +43,18 @@ class Baselines:
     def lender(self, dataset: DatasetEntry, method: Method) -> Baseline | None:
         return self._lenders[dataset.name, method.name]
 
-    def borrowed(self) -> list[str]:
-        return list(dict.fromkeys(name for (_, name), lender in self._lenders.items() if lender))
+    def borrowed(self) -> list[list[str]]:
+        """The baseline, the method and the dataset of each loan."""
+        pairs = self._lenders.items()
+        return [
+            [lender.folder.name, method, dataset] for (dataset, method), lender in pairs if lender
+        ]
+
+    def check_data(self, dataset: DatasetEntry, facts: dict[str, Any]) -> None:
+        """`facts` are those of its matrix."""
+        for lender in {self.lender(dataset, method) for method in self._study.methods_for(dataset)}:
+            if lender:
+                check_same_data(facts, lender.datasets[dataset.name], embedded=False)
 
     def unborrowed(self) -> list[Method]:
         """The methods that have to run somewhere."""

@@ -9,7 +9,7 @@ from clustune.core.findings import Assessment, Selecting
 from clustune.core.method import Method
 from clustune.core.metric import Metric
 from clustune.core.space import Sizes
-from clustune.errors import InputError
+from clustune.errors import InputError, blame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,14 +31,10 @@ class Loan:
 
     def trials(self, facts: dict[str, Any]) -> list[Any]:
         """All that it has, whatever this study's budgets. `facts` are of this study's matrix."""
-        from clustune.core.sameness import difference
         from clustune.storage.tables import COLUMNS
 
-        if cause := difference(facts, self.facts, self.embedded):
-            raise InputError(
-                f"{self.dataset} is not the data that the baseline ran on: {cause}; "
-                "leave it out, or give it another name to run every method on it"
-            )
+        with blame(self.dataset):
+            check_same_data(facts, self.facts, self.embedded)
         rows = self._read("trials")
         rows = rows[(rows.search == "random") | ((rows.search == "bayes") & self.with_bayes)]
         scores = rows[list(self.columns.values())].set_axis(list(self.columns), axis=1)
@@ -64,13 +60,17 @@ class Loan:
                 defaults = tuning.default_score[tuning.method == method.name].dropna()
                 yield replace(
                     found,
-                    borrowed=True,
+                    borrowed=Path(self.folder).name,
                     default_score=next(iter(defaults), None),
                     selecting=self._selecting(picks, found),
                 )
 
-    def cost_curves(self) -> "pd.DataFrame":
-        return self._read("cost_curves").assign(timed_elsewhere=True)
+    def cost_curves(self, assessments: list[Assessment]) -> "pd.DataFrame":
+        """Each ends where it reaches the EoM of this study's most tries, if it had more."""
+        curves = self._read("cost_curves").assign(timed_elsewhere=True)
+        ends = curves.method.map({found.method: found.ease.eom_max_t for found in assessments})
+        is_past = self.metric.sign * (curves.eom - ends) > 0
+        return curves[is_past.groupby(curves.method).cumsum() <= 1]
 
     def _selecting(self, picks: "pd.DataFrame", found: Assessment) -> Selecting | None:
         from clustune.experiment.with_labels import selecting_from
@@ -89,6 +89,18 @@ class Loan:
         if kind != "trials" and not (path.exists() and self.columns["score"] == "score"):
             return table(kind, [])
         return read_table(path, [("dataset", "=", self.dataset), ("method", "in", names)])
+
+
+def check_same_data(ours: dict[str, Any], theirs: dict[str, Any], embedded: bool) -> None:
+    from clustune.core.sameness import difference
+
+    if cause := difference(ours, theirs, embedded):
+        raise InputError(
+            f"this is not the data that the baseline ran on: {cause}",
+            "read it with the keys in the baseline's provenance.json",
+            "leave it out",
+            "give it another name to run your methods on it",
+        )
 
 
 def _records(rows: "pd.DataFrame") -> list[Any]:

@@ -12,9 +12,11 @@ from clustune.algorithms.outside.environment import conda_program, variables
 from clustune.core import command_line
 from clustune.core.digests import digest, file_digest
 from clustune.core.method import Outside
-from clustune.core.plugin_source import plugin_identity
+from clustune.core.plugin_source import plugin_identity, with_own_modules
 from clustune.core.plugins import check_parameters
 from clustune.errors import InputError
+
+_SHELLS = ("sh", "bash", "zsh", "env")
 
 
 class OutsideAlgorithm(Algorithm):
@@ -61,7 +63,9 @@ class Command(OutsideAlgorithm):
 
     def check(self, parameters: list[str]) -> None:
         program, folder = command_line.split_command(self._command)[0], Path(self.outside.folder)
-        path = (variables(self.outside.conda) or {}).get("PATH")
+        # A program from outside the environment would pass for one that it pins.
+        prefix = (variables(self.outside.conda) or {}).get("CONDA_PREFIX")
+        path = f"{prefix}/bin" if prefix and program not in _SHELLS else None
         if shutil.which(folder / program if "/" in program else program, path=path):
             return
         if (folder / program).is_file():
@@ -70,14 +74,20 @@ class Command(OutsideAlgorithm):
                 "put its interpreter before it",
                 f"make it executable and write ./{Path(program).name}",
             )
-        remedy = "add it to its conda file" if path else "install it, or give the method conda"
-        raise InputError(f"there is no program {program!r}", remedy)
+        if path:
+            raise InputError(f"its conda environment has no {program!r}", "add its package there")
+        raise InputError(f"there is no program {program!r}", "install it", "give the method conda")
+
+    def watched(self) -> list[Path]:
+        """The files that it names, with the modules beside them that Python files import."""
+        named = command_line.named_files(self._command, Path(self.outside.folder)).values()
+        return list(dict.fromkeys(file for path in named for file in with_own_modules(path)))
 
     def _code(self) -> tuple[str, Any]:
         files = command_line.named_files(self._command, Path(self.outside.folder))
         words = command_line.split_command(self._command)
         words = [Path(word).name if word in files else word for word in words]
-        return f"command:{words[0]}", [words, [*map(file_digest, files.values())]]
+        return f"command:{words[0]}", [words, [*map(file_digest, self.watched())]]
 
 
 class Function(OutsideAlgorithm):

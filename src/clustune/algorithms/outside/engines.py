@@ -70,10 +70,16 @@ class CommandEngine(_FileEngine):
             if not clusters.exists():
                 raise InvalidLabels(f"the program wrote nothing to {{clusters}}. {said}")
             try:
-                return np.array(clusters.read_text("utf-8-sig").split(), float)
+                labels = np.array(clusters.read_text("utf-8-sig").split(), float)
             except ValueError as error:
                 cause = f"{{clusters}} must hold one whole number a line, and no header; {error}"
                 raise InvalidLabels(cause) from None
+        if len(labels) != (rows := self.given.shape[0]):
+            hint = "; {data} has no header" * (len(labels) == rows - 1)
+            raise InvalidLabels(
+                f"the program wrote {len(labels):,} numbers for {rows:,} rows{hint}"
+            )
+        return labels
 
 
 class FunctionEngine(_FileEngine):

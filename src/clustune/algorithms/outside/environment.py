@@ -33,7 +33,7 @@ def build(file: str) -> Path:
     with lock(prefix.with_suffix(".lock"), wait=True):
         if not (built.exists() and built.read_text("utf-8") == str(prefix)):
             shutil.rmtree(prefix, ignore_errors=True)
-            command = [conda_program(), "env", "create", "--yes", "--quiet", "--file", file]
+            command = [conda_program(), "env", "create", "--yes", "--file", file]
             done = subprocess.run([*command, "--prefix", prefix], capture_output=True)
             if done.returncode:
                 cause = (

@@ -44,7 +44,10 @@ def load_entry(path: Path, entry: dict[str, Any]) -> Dataset:
         drop = [*entry["drop"], *(other for other in beside if other != label)]
         return load_entry(path, entry | {"label": label, "drop": drop, "partial_labels": True})
 
-    return with_labelings([*map(under, labels)])
+    data = with_labelings([*map(under, labels)])
+    # The other labelings were dropped only to read the first.
+    notes = (note for note in data.notes if note != f"dropped {listed(beside[1:], 6)}")
+    return replace(data, notes=tuple(notes))
 
 
 def to_dataset(sheet: Sheet, options: Options, caller: Caller = STUDY) -> Dataset:
