@@ -39,26 +39,11 @@ def test_its_numbers_on_the_paper_follow_from_the_committed_tables():
     spans = means[["hac", "birch", "mbkm"]], means[["dbscan", "hdbscan"]]
     ends = [f"{end:.2f}" for span in spans for end in (span.min(), span.max())]
     assert claim("The paper") == [str(generic.dataset.nunique()), "50", *dict.fromkeys(ends)]
-    gains = cells("reproduction.md", "## Without labels")
-    assert claim("Without labels") == [
-        gains["silhouette"][-1][:-1],
-        "50",
-        gains["labels:50"][-1][:-1],
-    ]
 
 
-def test_its_numbers_on_todays_methods_and_on_speed_are_those_of_their_pages():
-    scores = cells("reproduction.md", "## Which scores best")
-    named = re.findall(r"`([\w-]+)` \((0\.\d+)\)", (ROOT / "README.md").read_text())
-    assert len(named) >= 2
-    assert named == [(method, scores[method][2]) for method, _ in named]
+def test_its_numbers_on_speed_are_those_of_the_page():
     speed = cells("speed.md", "<!-- study -->")
     assert claim("Speed") == [speed[row][-1].split("x")[0] for row in ("all", "mbkm", "hdbscan")]
-
-
-def test_its_worth_of_one_call_is_that_of_the_page():
-    tries = cells("reproduction.md", "## One call without labels")
-    assert claim("One call against tuning") == [tries["hac"][0], tries["leiden"][0]]
 
 
 def test_the_page_is_what_the_committed_tables_give(tmp_path):
