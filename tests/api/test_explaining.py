@@ -150,6 +150,14 @@ def test_a_column_in_other_units_is_named(bank, factor):
             assert model.assign(new[:1].assign(age=new.age * factor)).novel.all()
 
 
+def test_far_rows_that_were_fitted_are_no_other_unit_and_no_shift():
+    table = pd.DataFrame(make_blobs(600, 3, random_state=1)[0], columns=[*"abc"])
+    table["toll"] = np.where(table.index % 20, 0, 5.76)
+    table.loc[1, "toll"] = 2.64
+    with warnings.catch_warnings(action="error"):
+        assert TunedClustering().fit(table).assign(table).attrs["shifts"] == []
+
+
 def test_one_segment_alone_is_a_shift_and_no_other_unit(bank):
     model, (new, segment) = bank[2], customers(400, seed=1)
     with warnings.catch_warnings(action="error"):

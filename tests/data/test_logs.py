@@ -184,16 +184,15 @@ def test_a_column_that_names_other_items_is_only_counted():
     assert "C-0" not in str(summarised(log)[0].stored())
 
 
-def test_shares_that_differ_by_chance_are_only_described():
+def test_shares_that_differ_by_chance_are_not_clustered_on():
     rng = np.random.default_rng(0)
     log = pd.DataFrame({"customer": rng.integers(500, size=5000)})
     log["paid by"] = rng.choice(["card", "cash"], 5000, p=[0.7, 0.3])
     log["aisle"] = np.where(rng.random(5000) < 0.2 + 0.3 * (log.customer % 2), "toys", "food")
     summary, items = summarised(log)
     assert summary.features == ["number of lines", "share of toys (aisle)"]
-    assert summary.options(Options()).describe == ["share of cash (paid by)"]
-    assert "only described 'paid by'" in notes_of(items)
-    assert not summarised(log, features=["paid by"])[0].described
+    assert "left out 'paid by'" in notes_of(items) and "share of cash (paid by)" in items.names
+    assert "share of cash (paid by)" in summarised(log, features=["paid by"])[0].features
 
 
 def test_a_customer_who_moved_keeps_one_region():
@@ -222,9 +221,20 @@ def test_carried_columns_keep_their_headings_and_may_be_absent_later():
     assert items.cells.sales.tolist() == pytest.approx(
         log.groupby("customer").sales.mean().tolist()
     )
-    assert "took each item's mean of 'discount', 'sales'" in notes_of(items)
+    assert "'sales' is each item's mean over its lines" in notes_of(items)
     later = summary.apply(as_sheet(log.drop(columns=carried))[0], Options())[0]
     assert later.names == items.names[:-3]
+
+
+def test_a_carried_column_may_be_a_total_or_a_share_of_yes():
+    log = orders().assign(returned=lambda log: np.where(log.discount > 0, "Yes", "No"))
+    summary, items = summarised(log, carried=["Total sales", "returned"])
+    totals = log.assign(yes=log.returned == "Yes").groupby("customer")
+    assert items.cells["total sales"].tolist() == pytest.approx(totals.sales.sum().tolist())
+    assert items.cells.returned.tolist() == pytest.approx(totals.yes.mean().tolist())
+    assert not [name for name in (*summary.features, *summary.needed) if "sales" in name]
+    with pytest.raises(InputError, match=r"'aisle' holds .* no total"):
+        summarised(log, carried=["total aisle"])
 
 
 @pytest.mark.parametrize("dropped", [[], ["ordered", "shipped"]])

@@ -31,11 +31,14 @@ def with_roles(
         if given is None or isinstance(given, str):
             names[role] = given
             continue
-        given = aligned(given, X.index) if isinstance(X, pd.DataFrame | pd.Series) else given
+        given = given.squeeze(axis=1) if isinstance(given, pd.DataFrame) else given
+        if isinstance(X, pd.DataFrame | pd.Series):
+            given = aligned(_with_gaps(given, X.index) if role == "outcome" else given, X.index)
         values = given.array if isinstance(given, pd.Series) else np.asarray(given)
         if values.shape != (len(sheet.cells),):
             cause = f"X has {len(sheet.cells)} rows, but the {role} has the shape {values.shape}"
-            raise InputError(cause, "give one value for each row")
+            each = "line of the log" if options.per else "row"
+            raise InputError(cause, f"give one column, with a value for each {each}")
         name = own if isinstance(own := getattr(given, "name", None), str) else role
         # A column of X that it was taken from is the same column, and is not clustered on.
         if name not in sheet.cells or not pd.Series(values).equals(
@@ -45,6 +48,16 @@ def with_roles(
             sheet = replace(sheet, cells=sheet.cells.assign(**{name: values}))
         names[role] = name
     return sheet, replace(options, outcome=names["outcome"], weights=names["weights"])
+
+
+def _with_gaps(outcome: Any, index: pd.Index) -> Any:
+    """A Series may have only some of the rows, as after `dropna`."""
+    if not isinstance(outcome, pd.Series) or len(outcome) >= len(index):
+        return outcome
+    own = outcome.index
+    # One that is numbered from 0 may have lost its index, and so its rows.
+    names_rows = own.is_unique and own.isin(index).all() and not own.equals(pd.RangeIndex(len(own)))
+    return outcome.reindex(index) if names_rows else outcome
 
 
 def described_columns(other: Any, index: pd.Index) -> list[Column]:

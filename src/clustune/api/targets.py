@@ -26,6 +26,7 @@ def with_classes(table: Table, y: Any, known: Any) -> Table:
     classes, measured = _classes(y, "y", len(table))
     if len(classes) > len(table) or 2 * (classes == "").sum() <= len(table):
         said = "ignored y, as it may be a pipeline's target; to guide the pick, pass it as known="
+        said += "; for segments that differ in it, as outcome="
         return replace(table, notes=[*table.notes, Remark(said, rank=Rank.CHANGES)])
     return _guided(table, classes, measured, "y")
 

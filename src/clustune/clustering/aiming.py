@@ -82,7 +82,7 @@ def outcome_notes(table: Table, aim: Aim | None, order: np.ndarray) -> list[Note
     if not table.outcome:
         return []
     if not aim:
-        said = f"nothing was found for {table.outcome.name!r}: the columns do not predict it"
+        said = f"nothing was found for {table.outcome.name!r}: no column clearly predicts it"
         return [Remark(f"{said}, so these are the usual clusters", rank=Rank.CHANGES)]
     rows, names = _known(table, table.outcome, order), []
     y = table.outcome.values[rows]

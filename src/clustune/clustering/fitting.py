@@ -109,7 +109,8 @@ def find_clustering(
     )
     if table.outcome:
         model = replace(model, outcome=outcome_sums(table, aim, model, parts))
-    model = replace(model, search=search, usual=outline(sample.coding, table, sample.ordinary))
+    usual = outline(sample.coding, table, order[~sample.encoded.empty[order]], sample.ordinary)
+    model = replace(model, search=search, usual=usual)
     shown = _rows_to_show(sample, order, model.current.labels(parts[0]))
     resamples = _resamples(model, parts, shown, sample, pool, guide)
     rows = Rows(model, table, written, parts, shown, resamples, request.threads, sample.encoded)

@@ -38,7 +38,8 @@ class Usual:
     sizes: np.ndarray | None = None  # the same bounds, of the numbers without signs and zeros
 
 
-def outline(coding: Coding, table: Table, rows: np.ndarray) -> list[Usual]:
+def outline(coding: Coding, table: Table, rows: np.ndarray, ordinary: np.ndarray) -> list[Usual]:
+    """Shares and medians are of the `rows`. Ranges are of the `ordinary` ones, none of them far."""
     found, unused = [], coding.unused
     for kind in coding.kinds:
         values = table.values_of(kind)[rows[:_MOST_ROWS]]
@@ -49,8 +50,11 @@ def outline(coding: Coding, table: Table, rows: np.ndarray) -> list[Usual]:
             and not is_sparse(values)
             and values.shape[1] <= _MOST_COLUMNS
         ):
-            values = np.where([heading in unused for heading in kind.headings], np.nan, values)
-            bounds, sizes = _bounds(values), _bounds(_sizes(values))
+            is_unused = [heading in unused for heading in kind.headings]
+            values = np.where(is_unused, np.nan, values)
+            near = np.where(is_unused, np.nan, table.values_of(kind)[ordinary[:_MOST_ROWS]])
+            bounds, sizes = _bounds(near), _bounds(_sizes(near))
+            sizes[_MEDIAN] = _bounds(_sizes(values))[_MEDIAN]
             found.append(Usual(kind.names, _number_shares(values, bounds), bounds, sizes))
     return found
 

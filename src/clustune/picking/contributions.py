@@ -24,7 +24,7 @@ _NODES = 2 * _LEAVES - 1
 _MOST_COLUMNS = 200
 _MOST_AXES = 16
 _PREDICTION = 1.0  # its weight beside the columns' contributions
-_STANDARD_ERRORS = 2.5  # that the model must gain on unseen rows, or it has found nothing
+_STANDARD_ERRORS = 3.5  # by which unseen rows must follow the predictions, or nothing is found
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,11 @@ def contributions(
     y, weights = y / (np.abs(y).max() or 1), weights / weights.mean()
     # Equal rows share a fold, or one would give the other away.
     folds = pd.factorize(fingerprints(X))[0] % _FOLDS
-    seen = [np.flatnonzero(folds != fold) for fold in range(_FOLDS + 1)]  # The last sees all.
-    *others, whole = in_parallel(lambda r: _Boosted(X[r], y[r], weights[r], seed), seen, threads)
-
-    stages = np.zeros((_TREES, *y.shape))
-    for fold, model in enumerate(others):
-        stages[:, folds == fold] = model.stages(X[np.flatnonzero(folds == fold)])
-    gains = weights * ((y**2).sum(axis=1) - ((y - stages) ** 2).sum(axis=2))
-    count = int(gains.mean(axis=1).argmax()) + 1
-    if gains[count - 1].mean() <= _STANDARD_ERRORS * gains[count - 1].std() / np.sqrt(len(y)):
+    # Among many idle columns, whole trees learn more noise than a weak signal is worth.
+    tried = (_cross_fitted(X, y, weights, folds, size, seed, threads) for size in (_LEAVES, 2))
+    if not (fitted := next(filter(None, tried), None)):
         return None
+    (*others, whole), count = fitted
 
     used = np.unique(sources[np.concatenate([model.kept for model in (*others, whole)])])
     places = np.searchsorted(used, sources)
@@ -73,17 +68,40 @@ def contributions(
     return Contributions(view, held_out)
 
 
+def _cross_fitted(
+    X: Matrix,
+    y: np.ndarray,
+    weights: np.ndarray,
+    folds: np.ndarray,
+    size: int,
+    seed: int,
+    threads: int,
+) -> "tuple[list[_Boosted], int] | None":
+    """A model without each fold, one of all rows, and the best number of trees; if they predict."""
+    seen = [np.flatnonzero(folds != fold) for fold in range(_FOLDS + 1)]  # The last sees all.
+    models = in_parallel(lambda r: _Boosted(X[r], y[r], weights[r], size, seed), seen, threads)
+    stages = np.zeros((_TREES, *y.shape))
+    for fold, model in enumerate(models[:_FOLDS]):
+        stages[:, folds == fold] = model.stages(X[np.flatnonzero(folds == fold)])
+    gains = (weights * ((y**2).sum(axis=1) - ((y - stages) ** 2).sum(axis=2))).mean(axis=1)
+    best = int(gains.argmax())
+    follows = weights * (y * stages[best]).sum(axis=1)
+    is_clear = follows.mean() > _STANDARD_ERRORS * follows.std() / np.sqrt(len(y))
+    return (models, best + 1) if is_clear and gains[best] > 0 else None
+
+
 class _Boosted:
     """Trees on squared error, which suits a number, a yes or no and classes alike."""
 
-    def __init__(self, X: Matrix, y: np.ndarray, weights: np.ndarray, seed: int) -> None:
+    def __init__(self, X: Matrix, y: np.ndarray, weights: np.ndarray, size: int, seed: int) -> None:
+        """Each tree has at most `size` leaves."""
         self.kept, self._trees = _most_related(X, y), list[Any]()
         X, left = columns(X, self.kept).astype(np.float32), y.copy()
         random, least = np.random.default_rng(seed), int(np.clip(len(y) // 40, 3, 20))
         for _ in range(_TREES):
             rows = random.permutation(len(y))[: round(_SHARE * len(y)) or 1]
             tree = DecisionTreeRegressor(
-                max_leaf_nodes=_LEAVES, min_samples_leaf=least, random_state=seed % 2**32
+                max_leaf_nodes=size, min_samples_leaf=least, random_state=seed % 2**32
             )
             self._trees.append(tree.fit(X[rows], left[rows], weights[rows]).tree_)
             left -= _RATE * self._trees[-1].predict(X).reshape(y.shape)

@@ -14,13 +14,13 @@ from clustune.data.columns.categories import Categories
 from clustune.data.columns.cycles import Cycle
 from clustune.data.columns.kind import Quantity
 from clustune.data.columns.numbers import Numbers
+from clustune.data.columns.outcome import telling_side
 from clustune.data.columns.prose import Prose
 from clustune.data.columns.table import Column
 from clustune.data.columns.traits import Trait
 from clustune.data.notation import TEXT
 
 MOST_FIGURES = 6  # of one column
-_YES = ("yes", "y", "true", "1")
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Tally:
         held = _with_total(cells.reshape(-1, width))
         order = [at for at in np.argsort(-held[-1], kind="stable") if held[-1, at]]
         if len(sides := [at for at in order if levels[at]]) == 2:
-            side = next((at for at in sides if levels[at].lower() in _YES), sides[1])
+            side = list(levels).index(telling_side(*levels[sides]))
             heading = f"{kind.name}: {levels[side]}{', where known' * (len(order) > 2)}"
             has = np.where(np.isin(codes, sides), codes == side, np.nan)
             return [Figure(heading, self._sums(has))]

@@ -32,18 +32,20 @@ def summary(result: Result, given: Given, folder: Path, news: list[str]) -> str:
         share = outcome.explained(current)
         lines.append(f"They explain {share:.0%} of the variance of {outcome.name!r}.")
     lines += [*alarms(result, current), ""]
-    clusters = result.describe()
+    clusters, labels = result.describe(), result.labels(current)
+
+    def size_of(number: int, size: float) -> str:
+        return _size(size, int((labels == number).sum()), search)
+
     for number, one in clusters[:_LISTED].iterrows():
-        start = (
-            f"{number:>3}   {one['name']}: {_size(one['size'], search)}, {firmness(one.stability)}"
-        )
-        lines.append(start)
+        size = size_of(number, one["size"])
+        lines.append(f"{number:>3}   {one['name']}: {size}, {firmness(one.stability)}")
         for text in filter(None, [one.traits, "; ".join(described[number])]):
             lines += textwrap.wrap(text, _WIDTH, initial_indent=_INDENT, subsequent_indent=_INDENT)
     if (rest := len(clusters) - _LISTED) > 0:
         lines.append(f"{_INDENT}and {rest} more")
     if (outside := search.total - clusters["size"].sum()) > 1e-9 * search.total:
-        lines.append(f" -1   in no cluster: {_size(outside, search)}")
+        lines.append(f" -1   in no cluster: {size_of(-1, outside)}")
     if said := how_counted(result, given):
         lines += ["", *textwrap.wrap(" ".join(said), _WIDTH)]
     lines += ["", *news] if news else []
@@ -58,11 +60,11 @@ def summary(result: Result, given: Given, folder: Path, news: list[str]) -> str:
     return "\n".join(map(printable, lines))
 
 
-def _size(size: float, search: Search) -> str:
+def _size(size: float, rows: int, search: Search) -> str:
     if not search.weight:
-        return f"{size:,} rows"
+        return f"{rows:,} rows"
     amount = f"{size:,.0f}" if size >= 100 else f"{size:.3g}"
-    return f"weight {amount} ({size / search.total:.0%})"
+    return f"weight {amount} ({size / search.total:.0%}) in {rows:,} row{'s' * (rows != 1)}"
 
 
 def _first_notes(notes: list[str]) -> list[str]:

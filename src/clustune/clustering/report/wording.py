@@ -42,7 +42,7 @@ def nothing_found(result: Result) -> list[str]:
     if not (outcome := result.model.outcome) or outcome.found:
         return []
     return [
-        f"Nothing was found for {outcome.name!r}: the other columns do not predict it. "
+        f"Nothing was found for {outcome.name!r}: on these rows, no column clearly predicts it. "
         "These are only the usual clusters."
     ]
 
@@ -66,10 +66,10 @@ def how_counted(result: Result, given: Given) -> list[str]:
 def alarms(result: Result, grouping: Grouping) -> list[str]:
     found = []
     if column := result.sole_column(grouping):
-        found.append(
-            f"One column, {column!r}, explains these clusters by itself. "
-            "To see what else groups the rows, name it in --describe."
-        )
+        advice = "To see what else groups the rows, name it in --describe."
+        if (outcome := result.model.outcome) and outcome.found:
+            advice = f"Unless it is known before {outcome.name!r} is, name it in --drop."
+        found.append(f"One column, {column!r}, explains these clusters by itself. {advice}")
     if not result.model.require_search("a report").has_structure:
         found.append(
             "No real structure: these rows look like one cloud, with no clear gap between groups. "
@@ -111,7 +111,8 @@ def _standing(figure: Figure) -> list[str]:
 
 def _against(estimate: np.ndarray, overall: float, write: Callable[[float], str]) -> str:
     mean, low, high, usual = ("none" if np.isnan(v) else write(v) for v in (*estimate, overall))
-    interval = f"{low} to {high}; " * bool(np.isfinite(estimate).all())
+    # Rows that happen to be equal give no measure of how others may differ.
+    interval = f"{low} to {high}; " * bool(estimate[1] < estimate[2])
     return f"{mean} ({interval}all rows {usual})"
 
 

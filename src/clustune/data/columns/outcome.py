@@ -37,8 +37,16 @@ def as_outcome(kind: Kind, values: Values) -> Outcome:
         cause = f"the outcome {kind.name!r} is known on {known} row(s)"
         raise InputError(cause, f"give it on {_FEWEST_ROWS} at least", "only describe it")
     if not np.ptp(outcome.values[outcome.known]):
+        if known < len(outcome.known):
+            cause = f"the outcome {kind.name!r} has one value, and is blank on the other rows"
+            raise InputError(cause, "if a blank means no, write No or 0 there")
         raise InputError(f"the outcome {kind.name!r} is the same on every row", "choose another")
     return outcome
+
+
+def telling_side(commoner: str, rarer: str) -> str:
+    """Of two classes, the one whose share is told. Unless one says yes, the rarer is the news."""
+    return commoner if commoner.lower() in _YES else rarer
 
 
 def _of_numbers(name: str, numbers: np.ndarray) -> Outcome:
@@ -54,6 +62,5 @@ def _of_classes(name: str, texts: np.ndarray) -> Outcome:
         cause = f"the outcome {name!r} has {len(classes):,} classes"
         raise InputError(cause, f"join them into {_MOST_CLASSES} at most")
     told = classes[np.argsort(-counts, kind="stable")].tolist() or [""]
-    if len(told) == 2:  # Unless one says yes, the rarer is the news.
-        told = [next((one for one in told if one.lower() in _YES), told[1])]
+    told = [telling_side(*told)] if len(told) == 2 else told
     return Outcome(name, told, np.where((texts == "")[:, None], np.nan, texts[:, None] == told))

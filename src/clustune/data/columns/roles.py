@@ -7,13 +7,12 @@ import numpy as np
 from clustune.data.columns.cells import Source
 from clustune.data.columns.given_codes import as_codes, without_given_codes
 from clustune.data.columns.numbers import read_numbers
-from clustune.data.columns.odd_cells import missing_notes
 from clustune.data.columns.outcome import as_outcome
 from clustune.data.columns.table import Table, to_table
 from clustune.data.columns.weights import checked_weights
 from clustune.data.options import Options, find, folded
 from clustune.data.sheet import Sheet
-from clustune.errors import InputError
+from clustune.errors import InputError, Rank, Remark
 
 
 def table_with_roles(sheet: Sheet, options: Options) -> Table:
@@ -41,7 +40,11 @@ def table_with_roles(sheet: Sheet, options: Options) -> Table:
         how = Options(categories=classes, decimal=options.decimal, ids="none")
         own = to_table(replace(alone, notation=sheet.notation), how)
         outcome = as_outcome(own.columns[0].kind, own.columns[0].values)
-        table = replace(table, outcome=outcome, notes=[*table.notes, *missing_notes(own.odd)])
+        notes = [*table.notes, *own.notes]
+        if blank := np.sum(~outcome.known):
+            said = f"{name!r} is blank on {blank:,} row(s), which are placed but count in no rate"
+            notes.append(Remark(said, rank=Rank.CHANGES))
+        table = replace(table, outcome=outcome, notes=notes)
     return table
 
 

@@ -17,10 +17,12 @@ from clustune.data.columns.durations import DAY, Durations
 from clustune.data.columns.headings import says
 from clustune.data.columns.kind import Kind, Quantity
 from clustune.data.columns.numbers import Numbers
+from clustune.data.columns.outcome import telling_side
 from clustune.data.columns.places import Places
 from clustune.data.columns.table import Column
 from clustune.data.logs.lines import Lines, codes_of, rounded
 from clustune.data.notation import TEXT
+from clustune.errors import InputError
 
 # The ways to summarise a column, each with the note that tells of it.
 WAYS = {
@@ -39,6 +41,12 @@ WAYS = {
     "shares": "took each item's shares of the commonest values of {}",
     "count": "counted each item's different values of {}",
     "text": "joined each item's texts in {}",
+}
+# What replaces those notes for an outcome, a weight or a described column.
+CARRIED_WAYS = {
+    "mean": "{} is each item's mean over its lines; for the sum, put 'total ' before the name",
+    "shares": "{} is the share of each item's lines that say yes, or have the rarer value",
+    "mostly same": WAYS["mostly same"],
 }
 _HOURS = 24
 _MOST_SHARES = 4
@@ -108,14 +116,15 @@ class Part:
             has = Categories(kind.names, self.levels, has_na=True).encode(column.values)
         gaps = kind.is_empty(column.values)
         for level, own in zip(self.levels, has.T, strict=True):
-            yield f"share of {level} ({kind.name})", lines.mean(np.where(gaps, np.nan, own))
+            heading = kind.name if self.carried else f"share of {level} ({kind.name})"
+            yield heading, lines.mean(np.where(gaps, np.nan, own))
 
     def _sizes(self, X: np.ndarray, lines: Lines) -> Summaries:
         kind = self.kind
         assert isinstance(kind, Quantity)
         unit = "seconds" if isinstance(kind, Durations) else getattr(kind, "unit", "")
         for heading, values in zip(kind.headings, X.T, strict=True):
-            name = f"{heading} in {unit}" if unit else heading
+            name = f"{heading} in {unit}" if unit and not self.carried else heading
             if self.way == "median":
                 yield heading, lines.each(values, "median")
             elif self.way == "signed":  # Money in and money out would cancel.
@@ -129,36 +138,53 @@ class Part:
                 yield heading if self.carried else f"mean {name}", lines.mean(values)
 
 
-def choose_part(column: Column, lines: Lines, carried: bool) -> Part:
+def carried_part(column: Column, lines: Lines, summed: bool) -> Part:
+    """For an outcome, a weight or a described column."""
+    kind, is_size = column.kind, isinstance(column.kind, Numbers | Amounts | Durations)
+    if summed and not is_size:
+        cause = f"{kind.name!r} holds {kind.description}, and so has no total"
+        raise InputError(cause, "name the column alone")
+    if summed or choose_part(column, lines).way == "same":
+        return Part(kind, "total" if summed else "same", carried=True)
+    if isinstance(kind, Categories) and len(counts := _counts(column)) == 2 and not column.declared:
+        return Part(kind, "shares", [telling_side(*counts.index)], carried=True)
+    return Part(kind, "mean" if is_size else "mostly same", carried=True)
+
+
+def choose_part(column: Column, lines: Lines) -> Part:
     """Dates that vary are all delays here. One of them is then made the clock."""
     kind, codes = column.kind, codes_of(column)
     given = codes[codes >= 0]
     commonest = lines.commonest(codes)
     changes = len(given) - commonest["count"].sum()
     if not changes:
-        return Part(kind, "same", carried=carried)
-    if carried:
-        is_size = isinstance(kind, Numbers | Amounts | Durations)
-        return Part(kind, "mean" if is_size else "mostly same", carried=True)
+        return Part(kind, "same")
     if _holds_dates(column):
         return Part(kind, "delay")
     # A few customers move. But a rare event, such as a return, is no trait of its item.
     if changes <= _FEW_CHANGES * (len(given) - max(len(commonest), np.bincount(given).max())):
         return Part(kind, "mostly same")
     if isinstance(kind, Categories):
-        counts = pd.Series(column.values[codes >= 0]).value_counts()
-        counts.index = kind.texts(counts.index.array)
+        counts = _counts(column)
         levels = _common(counts, len(given))
         if not column.declared and 2 * counts[levels].sum() < len(given):
             return Part(kind, "count" if too_many(len(counts), len(given)) else "usual")
         # Of two shares that add up to 1, the rarer tells all.
-        return Part(kind, "shares", levels[-1:] if np.count_nonzero(counts) == 2 else levels)
+        return Part(kind, "shares", levels[-1:] if len(counts) == 2 else levels)
     if isinstance(kind, Choices):
         ticks = pd.Series(column.values.sum(axis=0), kind.options)
         return Part(kind, "shares", _common(ticks, len(given)))
     if isinstance(kind, Cycle):
         return Part(kind, "hour" if kind.period == _HOURS else "usual")
     return Part(kind, "median" if isinstance(kind, Places) else _way_of_sizes(column))
+
+
+def _counts(column: Column) -> pd.Series:
+    """Of each category that occurs, the commonest first."""
+    assert isinstance(column.kind, Categories)
+    counts = pd.Series(column.values).value_counts()
+    counts.index = column.kind.texts(counts.index.array)
+    return counts[counts > 0].sort_index().sort_values(ascending=False, kind="stable")
 
 
 def _common(counts: pd.Series, lines: int) -> list[str]:

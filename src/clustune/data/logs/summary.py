@@ -1,5 +1,6 @@
 """A row for each item of a log, in a way that is learnt once and then holds for any later log."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -19,13 +20,14 @@ from clustune.data.columns.recognition import KINDS
 from clustune.data.columns.table import Column, Table, read_again, to_table
 from clustune.data.columns.weights import sampling_weights
 from clustune.data.logs.lines import Lines, codes_of, lines_of
-from clustune.data.logs.parts import WAYS, Part, as_days, choose_part
+from clustune.data.logs.parts import CARRIED_WAYS, WAYS, Part, as_days, carried_part, choose_part
 from clustune.data.notation import as_text
 from clustune.data.options import Options, find, folded
 from clustune.data.sheet import Sheet
 from clustune.errors import STUDY, InputError, LeftOut, Note, Rank, Remark, Setting, listed, worded
 
 _LINES = "number of lines"
+_TOTAL = re.compile(r"^total ", re.I)
 _GROWING = ("number of ", "total ", "days ")  # how the headings start of what grows with the span
 _LIKE_SPAN = 1.25  # times as long, at most
 _EXAMINED_LINES = 50_000  # for ids
@@ -45,7 +47,6 @@ class Summary:
     per: str
     parts: list[Part]
     features: list[str]  # the items' columns that are to be clustered on
-    described: list[str]  # those that differ only by chance, and are not
     decimal: str
     missing_codes: GivenCodes
     days: float | None  # from the log's first date to its last
@@ -64,7 +65,6 @@ class Summary:
             id=[self.per, *(name for name in given.id if folded(name) in kept)],
             ids="none",
             features=self.features,
-            describe=[*given.describe, *self.described],
             drop=(),
             categories=[name for name in given.categories if folded(name) in kept],
             decimal=given.decimal if isinstance(given.decimal, str) else None,
@@ -99,7 +99,8 @@ class Summary:
         own = {name for part in self.parts for name in part.kind.names}
         grown = [name for name in self.features if name.startswith(_GROWING) and name not in own]
         distorts = f"makes {listed(grown)} too {'low' if ratio < 1 else 'high'}"
-        return [f"this log {said} {distorts}; give a log that covers as long a time"]
+        last = f", such as the last {_length(self.days)}" if self.days else ""
+        return [f"this log {said} {distorts}; give a log that covers as long a time{last}"]
 
     def stored(self) -> dict[str, Any]:
         stored = asdict(self)
@@ -128,7 +129,10 @@ def learn_summary(
         return [name for name in (find(n, log.cells) for n in names if n) if name != per]
 
     as_written = found(options.label, *options.id)
-    carried = [*found(*carried, *options.describe), *as_written]
+    own, measured = set(map(folded, log.names)), [*carried, *options.describe]
+    totals = [name for name in measured if folded(name) not in own and _TOTAL.match(name)]
+    summed = found(*(_TOTAL.sub("", name) for name in totals))
+    carried = [*found(*(name for name in measured if name not in totals)), *summed, *as_written]
     asked, texts = found(*options.features), found(*options.text)
     dropped = [name for name in found(*options.drop) if name not in carried]
     names = [name for name in ([*asked, *texts] if asked else log.names) if name != per]
@@ -153,24 +157,31 @@ def learn_summary(
     for column in table.columns:
         name = column.kind.names[0]
         part = Part(column.kind, "text" if name in texts else "count")
-        if name not in texts and (name in asked or name not in ids):
-            part = choose_part(column, lines, name in carried)
+        if name in as_written:
+            is_same = choose_part(column, lines).way == "same"
+            part = Part(column.kind, "same" if is_same else "mostly same", carried=True)
+        elif name in carried:
+            part = carried_part(column, lines, name in summed)
+        elif name not in texts and (name in asked or name not in ids):
+            part = choose_part(column, lines)
         if part.way in ("shares", "usual") and _names_items(column, lines):
             part = Part(column.kind, "count")
         chosen.append((part, column))
     chosen = _with_clock(list(_without_idle_counts(chosen, lines, asked, notes)))
     for part, _ in chosen:
-        notes.append(Remark(WAYS[part.way], part.kind.names))
+        if part.carried and part.way in CARRIED_WAYS:
+            notes.append(Remark(CARRIED_WAYS[part.way], part.kind.names, rank=Rank.CHANGES))
+        else:
+            notes.append(Remark(WAYS[part.way], part.kind.names))
 
     items, origins = _items(per, chosen, log, lines)
     idle = [name for name in _by_chance(chosen, log, lines) if name not in {*asked, *exempt}]
-    said = "only described {}, in which the items differ little more than by chance"
+    said = "left out {}, in which the items differ little more than by chance"
     notes += [Remark(said, [name], _TO_USE, Rank.CHANGES) for name in idle]
     summary = Summary(
         per,
         [part for part, _ in chosen],
         [heading for heading, name in origins.items() if name not in {*idle, *carried}],
-        [heading for heading, name in origins.items() if name in idle],
         table.decimal,
         table.missing_codes,
         _span(chosen),
@@ -281,7 +292,7 @@ def _by_chance(chosen: Chosen, log: Sheet, lines: Lines) -> Iterator[str]:
     visit = pd.factorize(lines.item * len(days) + pd.factorize(days, use_na_sentinel=False)[0])[0]
     visits = Lines(pd.Series(lines.item).groupby(visit).first(), visit)
     for part, column in chosen:
-        if part.way in ("shares", "delay"):
+        if part.way in ("shares", "delay") and not part.carried:
             summaries = part.summaries(column, Source(log), visits, clock)
             if all(_is_chance(pd.Series(values), visits.ids) for _, values in summaries):
                 yield part.kind.name

@@ -38,7 +38,7 @@ function write({ unit }, value) {
 }
 
 function intervalOf(figure, { low, high }) {
-  return Number.isNaN(low) || figure.unit === "date" ? "" : `${write(figure, low)} to ${write(figure, high)}`;
+  return !(low < high) || figure.unit === "date" ? "" : `${write(figure, low)} to ${write(figure, high)}`;
 }
 
 function sentencesOf(cluster) {
