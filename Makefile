@@ -5,7 +5,7 @@ SNAKEMAKE = $(BIN)/snakemake --cores $(CORES)
 
 TENTH = cd results/tenth && ../../$(SNAKEMAKE) --snakefile ../../Snakefile
 
-.PHONY: run figures reproduce tenth picker schema test lint wheel
+.PHONY: run figures reproduce tenth picker schema test quick lint wheel
 
 run: .venv/installed
 	$(SNAKEMAKE)
@@ -47,6 +47,13 @@ test: .venv/installed
 	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n auto --dist worksteal
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist worksteal tests/kernels
+
+# The lower layers and one clustering, without those tests that run a study or load a model.
+quick: .venv/installed
+	$(BIN)/python -m compileall -q src
+	$(BIN)/pytest -n auto --dist worksteal tests/cli/test_clustering.py tests/api/test_revising.py \
+	  $(addprefix tests/,analysis config data kernels search storage) \
+	  $(patsubst %,--ignore tests/data/test_%.py,sources suites meanings)
 
 lint: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[lint]'

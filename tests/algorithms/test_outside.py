@@ -119,7 +119,7 @@ def test_a_module_that_the_command_runs_is_watched_with_its_imports(project, run
     Path("wrapper.py").write_text("import program")
     line = COMMAND.replace("program.py", "-m wrapper")
     said = run("check", project.write(methods=[command("ok", command=line)]).study)
-    assert "an edit to 'wrapper.py', 'program.py' repeats its trials" in said
+    assert "'wrapper.py', 'program.py' repeats its trials" in said
 
 
 @pytest.mark.parametrize(

@@ -69,9 +69,11 @@ def test_a_planted_rule_is_found_and_stays_short(seed):
     table = pd.DataFrame({"a": random.integers(8, size=400), "b": random.choice([*"pqrs"], 400)})
     table["c"] = random.normal(size=400)
     inside = ((table.a > random.integers(1, 6)) & (table.b != "q")).to_numpy()
-    rule = Ruler(table.__getitem__, np.arange(400)).rule(inside, [*table], [])
+    rule = Ruler(table.__getitem__, np.arange(400), np.ones(400)).rule(inside, [*table], [])
     assert np.array_equal(table.eval(rule.text), inside)
-    vague = Ruler(table.__getitem__, np.arange(400)).rule(random.random(400) < 0.2, [*table], [])
+    vague = Ruler(table.__getitem__, np.arange(400), np.ones(400)).rule(
+        random.random(400) < 0.2, [*table], []
+    )
     clauses = vague.text.split(" or ")
     assert len(clauses) <= 3 and max(clause.count(" and ") for clause in clauses) <= 3
 

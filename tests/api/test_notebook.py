@@ -70,7 +70,7 @@ def test_the_command_fills_gaps_unless_told_to_drop_them(
     wines.loc[::7, "alcohol"] = np.nan
     wines.to_csv(path := tmp_path / "wines.csv", index=False)
     study = load_study([write_study(path, 5, {"label": "target", **options}, STUDY)])
-    said = next(check_study(study))
+    said = next(check_study(study, [], lambda dataset, facts: None))
     assert f"{rows} rows" in said and note in said
 
 

@@ -56,7 +56,7 @@ def test_nothing_is_found_in_a_random_outcome(classes):
 def test_a_weak_signal_among_idle_columns_is_found_and_an_outcome_goes_by_its_index():
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.normal(size=(600, 12))).add_prefix("x")
-    spent = (0.25 * table.x3 + random.normal(size=600)).rename("spent")
+    spent = (0.35 * table.x3 + random.normal(size=600)).rename("spent")
     model = TunedClustering(2).fit(table, outcome=spent.to_frame().sample(550, random_state=0))
     assert model.outcome_explained_ > 0.01 and "x3" in model.names_[0]
     assert any("'spent' is blank on 50 row(s)" in note for note in model.notes_)

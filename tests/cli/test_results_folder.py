@@ -157,6 +157,7 @@ def test_a_missing_key_or_a_wrong_type_is_refused(file, outlined):
     with zipfile.ZipFile(path) as archive:
         keys = set(json.loads(archive.read("about.json")))
     optional = set() if outlined else {f.name for f in fields(Model) if has_default(f)}
+    optional |= set() if outlined else {"weights", "outcome"}  # which earlier rows lack
     changes = [lambda about, key=key: about.pop(key) for key in keys - optional]
     changes += [lambda about, key=key: about.update({key: [[1.5]]}) for key in keys - {"decimal"}]
     for change in changes:

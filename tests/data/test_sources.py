@@ -221,7 +221,8 @@ def test_a_missing_dataset_is_named_and_tried_again_while_downloads_are_kept(pro
     datasets = ["iris", {"name": "noughts / crosses é", "openml": 50}]
     project.write(datasets=datasets, network=openml.network | {"retries": 0}, allow_missing=True)
     openml.fault = "cut"
-    assert "going on without noughts / crosses é: cannot get OpenML" in project.run()
+    said = project.run("results/test/table2.md")
+    assert "going on without noughts / crosses é: cannot get OpenML" in said
     assert set(project.table("trials").dataset) == {"iris"}
     assert "missing" in (project.results / "table2.md").read_text()
 

@@ -3,10 +3,13 @@ import pytest
 from clustune.config.loading import load_study
 from clustune.errors import InputError
 from clustune.experiment.checks import check_study
+from clustune.workflow.baselines import Baselines
 
 
 def check(project, **changes):
-    return "\n".join(check_study(load_study([project.write(**changes).study])))
+    study = load_study([project.write(**changes).study])
+    baselines = Baselines(study)
+    return "\n".join(check_study(study, baselines.unborrowed(), baselines.check_data))
 
 
 @pytest.mark.parametrize(

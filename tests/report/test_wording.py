@@ -4,6 +4,7 @@ import pytest
 from sklearn.datasets import load_wine
 
 import clustune
+from clustune.algorithms import BUILT_IN
 from clustune.core.findings import Assessment, Ease, Pick
 from clustune.experiment.labelling import distinct
 from clustune.report.snippet import snippet
@@ -24,7 +25,7 @@ def test_code_with_relative_paths_says_where_to_run_it(facts, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     found = Assessment("d", "hac", Ease(0, 1, 0, 1, 1, 1, 1, 0, [], {}), Pick({}, 1))
     source = {"reading": None, "steps": [], "matrix": "results/matrix.npz"} | facts
-    methods = {"hac": ["hac", []]}
+    methods = {"hac": BUILT_IN["hac"]}
     published = snippet(found, methods, source, relative_paths=True)
     assert "# Run this in the folder" in published
     assert str(tmp_path) not in published

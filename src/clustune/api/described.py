@@ -38,7 +38,7 @@ def with_roles(
         if values.shape != (len(sheet.cells),):
             cause = f"X has {len(sheet.cells)} rows, but the {role} has the shape {values.shape}"
             each = "line of the log" if options.per else "row"
-            raise InputError(cause, f"give one column, with a value for each {each}")
+            raise InputError(cause, f"give one value for each {each}, in one column")
         name = own if isinstance(own := getattr(given, "name", None), str) else role
         # A column of X that it was taken from is the same column, and is not clustered on.
         if name not in sheet.cells or not pd.Series(values).equals(

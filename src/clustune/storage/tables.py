@@ -65,4 +65,6 @@ def read_table(path: AnyPath, filters: list[Any] | None = None) -> pd.DataFrame:
     arrow = pq.ParquetFile(path, page_checksum_verification=True).read()
     if int((arrow.schema.metadata or {}).get(_STAMP, FORMAT)) > FORMAT:
         raise InputError(f"{path} was written by a newer clustune; upgrade to read it")
-    return (arrow.filter(pq.filters_to_expression(filters)) if filters else arrow).to_pandas()
+    if filters and len(arrow):  # An empty table's columns may have no type to compare with.
+        arrow = arrow.filter(pq.filters_to_expression(filters))
+    return arrow.to_pandas()
