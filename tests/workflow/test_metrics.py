@@ -85,8 +85,7 @@ def test_a_metric_is_added_without_new_trials_and_borrowed_from_a_baseline(tmp_p
 
     first.write(methods=["hac", split()], bayes=BAYES, metric=["ari", "nmi", "ami"]).tables_only()
     assert not first.take_calls()
-    said = second.write(metric=["ami", "ari"]).run("results/test/summary.txt")
-    assert "Expected ARI at the best AMI" in said
+    assert "Expected ARI at the best AMI" in second.write(metric=["ami", "ari"]).run()
     assert not second.take_calls()
     theirs = first.table("trials").query("search == 'random'")
     ours = second.table("trials").query("method != 'dbscan'")
