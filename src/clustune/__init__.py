@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from clustune.api.notebook import evaluate as evaluate
     from clustune.api.reading import read_dataset as read_dataset
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Both libraries report to their makers unless these are set by the time that they are imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
