@@ -6,10 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import warm
 import yaml
 from hypothesis import settings
 
 ROOT = Path(__file__).parents[1]
+PROGRAM = Path(sys.executable).with_name("clustune")
 QUICK_POLLING = ["--seconds-between-status-checks", 1]
 QUICK_POLLING += ["--slurm-init-seconds-before-status-checks", 1]
 needs_slurm = pytest.mark.skipif(
@@ -91,11 +93,14 @@ def split(name="split", high=0.5, **fixed):
 
 
 class Project:
-    """A user's folder, in which studies run through the real command."""
+    """A user's folder, in which studies run through the real command.
+
+    `call` starts it in the warm Python, unless it is given a `program` of its own.
+    """
 
     def __init__(self, folder):
         self.folder = folder
-        self.program = Path(sys.executable).with_name("clustune")
+        self.program = None
         self.study = folder / "study.yaml"
         self.results = folder / "results" / "test"
         folder.mkdir(exist_ok=True)
@@ -113,11 +118,12 @@ class Project:
         return self
 
     def command(self, *arguments):
-        return [str(self.program), *map(str, arguments)]
+        """For a new process, as a user would start it."""
+        return [str(self.program or PROGRAM), *map(str, arguments)]
 
     def call(self, *arguments, ok=True, **options):
         done = subprocess.run(
-            self.command(*arguments),
+            self.command(*arguments) if self.program else warm.command("clustune", *arguments),
             cwd=self.folder,
             text=True,
             stdout=subprocess.PIPE,
