@@ -26,9 +26,8 @@ LAUNCH = """
 import runpy, sys
 from types import SimpleNamespace as Names
 sys.modules["clustune"] = None  # Importing it fails, even where it is installed.
-job = Names(
-    input=Names(trials="trials"), output=Names(importance="out"), params=Names(seed=0), log=["log"]
-)
+files = {"input": Names(trials="trials"), "output": Names(importance="out"), "log": ["log"]}
+job = Names(**files, params=Names(seed=0, pairs=True))
 runpy.run_path(sys.argv[1], {"snakemake": job}, "__main__")
 """
 UNIT = {"float": [0, 1]}

@@ -101,3 +101,9 @@ def test_the_fanova_package_gives_table_2_under_conda(project):
     assert theirs.r2.isna().all() and ours.r2.notna().all()
     assert list(theirs.parameters) == ["eps", "min_samples", "eps:min_samples"]
     assert list(theirs.share) == pytest.approx(list(ours.share), abs=0.1)
+
+    project.write(random={"trials": 60}, importance={"backend": "fanova", "pairs": False})
+    triggers = ["--rerun-triggers", "mtime", "params", "input"]
+    project.run("results/test/report.html", "--sdm", "conda", *triggers, env=env)
+    assert project.table("importance").equals(theirs[:2])
+    assert "remove pairs" in project.write(importance={"pairs": False}).run(ok=False)

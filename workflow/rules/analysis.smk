@@ -117,9 +117,9 @@ rule fanova:
     input:
         trials="<store>/datasets/{dataset}/{analysis}/encoded_trials.parquet",
     output:
-        importance="<store>/datasets/{dataset}/{analysis}/fanova.parquet",
+        importance="<store>/datasets/{dataset}/{analysis}/{backend,fanova(-main)?}.parquet",
     log:
-        "<logs>/{dataset}.{analysis}.fanova.log",
+        "<logs>/{dataset}.{analysis}.{backend}.log",
     conda:
         "../../envs/fanova.yaml"
     resources:
@@ -127,6 +127,7 @@ rule fanova:
         runtime=60,
     params:
         seed=study.seed,
+        pairs=lambda wildcards: wildcards.backend == "fanova",
     script:
         "../scripts/fanova_package.py"
 
@@ -141,7 +142,7 @@ rule aggregate:
         importance=each(
             "<store>/datasets/{dataset}/{analysis}/{backend}.parquet",
             plan.analyses,
-            backend=study.importance.backend,
+            backend=study.importance.file_stem,
         ),
         agreement=each(rules.verify.output.agreement, plan.checks),
     output:

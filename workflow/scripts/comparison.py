@@ -1,8 +1,6 @@
-import json
 from pathlib import Path
 
 import pandas as pd
-import pyarrow.parquet as pq
 
 from clustune.analysis.comparison import compare_bayes
 from clustune.experiment.results import comparisons_of
@@ -12,7 +10,7 @@ from clustune.report.figures import save
 from clustune.report.protocol import Protocol, bibliography
 from clustune.report.size import Size
 from clustune.storage.files import write_text
-from clustune.storage.tables import combine, read_table, write_table
+from clustune.storage.tables import combine, provenance_in, read_table, write_table
 from clustune.workflow.job import running
 
 output, params = snakemake.output, snakemake.params
@@ -37,8 +35,7 @@ with running(snakemake):
     save(figure, map(Path, [output.pdf, output.png]))
 
     # The table's own copy, as `clustune redraw` needs nothing but tables.
-    stamps = pq.read_schema(snakemake.input.tuned).metadata or {}
-    provenance = json.loads(stamps.get(b"clustune.provenance", "null"))
+    provenance = provenance_in(snakemake.input.tuned)
     protocol = Protocol(provenance, comparisons, plan["units"], metric, labels, params.bands).tex()
     write_text(output.protocol, protocol)
     write_text(output.bib, bibliography(protocol))

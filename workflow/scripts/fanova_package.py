@@ -36,10 +36,11 @@ def main(job: Any) -> None:
     with Path(job.log[0]).open("w") as log:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(log.fileno(), stream.fileno())  # The package's C++ writes there too.
-    importance(pd.read_parquet(source), job.params.seed).to_parquet(target, index=False)
+    shares = importance(pd.read_parquet(source), job.params.seed, job.params.pairs)
+    shares.to_parquet(target, index=False)
 
 
-def importance(trials: pd.DataFrame, seed: int, pairs: bool = True) -> pd.DataFrame:
+def importance(trials: pd.DataFrame, seed: int, pairs: bool) -> pd.DataFrame:
     rows = []
     for (dataset, method), own in trials.groupby(["dataset", "method"], sort=False):
         choices = dict(zip(own.parameter, own.choices, strict=True))

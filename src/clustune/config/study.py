@@ -63,6 +63,18 @@ class Portfolio(Section):
 class Importance(Section):
     backend: Literal["forest", "fanova"] = "forest"
     trials: Literal["pooled", "random"] = "pooled"
+    pairs: bool = True
+
+    @model_validator(mode="after")
+    def _forest_has_pairs(self) -> "Importance":
+        if self.backend == "forest" and not self.pairs:
+            raise InputError("pairs are left out only with backend: fanova; remove pairs")
+        return self
+
+    @property
+    def file_stem(self) -> str:
+        """Of a dataset's table of shares in the store."""
+        return self.backend if self.pairs else f"{self.backend}-main"
 
 
 class Selection(Section):

@@ -47,7 +47,7 @@ class Analyses:
         return other_curves(self._trials, self._spaces, tuned, other, axes)
 
     def cost_curves(self, metric: Metric, max_t: int, bands: str) -> pd.DataFrame:
-        """A baseline's trials were timed elsewhere and lack `shared`, so they get no curve."""
+        """Of this study's own trials. Borrowed ones lack `shared`, and bring their curves along."""
         timed = self._trials[(self._trials.search == "random") & self._trials.shared.notna()]
         parts, sign = [], metric.sign
         for method, rows in timed.groupby("method", sort=False):

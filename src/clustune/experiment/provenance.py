@@ -8,7 +8,7 @@ from typing import Any
 
 from clustune.core.digests import version
 from clustune.steps.few_features import FEW_FEATURE_STEPS, are_few
-from clustune.storage.tables import FORMAT
+from clustune.storage.folders import TABLES_FORMAT
 
 _LIBRARIES = ["hdbscan", "numba", "numpy", "pandas", "scikit-learn", "scikit-optimize", "scipy"]
 
@@ -21,7 +21,7 @@ def completed(planned: dict[str, Any], datasets: Iterable[tuple[dict, dict]]) ->
         steps = {"steps": FEW_FEATURE_STEPS} if adapted else {}
         read[settings["name"]] = {"files": settings["checksums"], **facts, **steps}
     versions = {"python": platform.python_version(), **{n: version(n) for n in _LIBRARIES}}
-    return {"format": FORMAT, **planned, "datasets": read, "versions": versions}
+    return {"format": TABLES_FORMAT, **planned, "datasets": read, "versions": versions}
 
 
 def portable(value: Any) -> Any:

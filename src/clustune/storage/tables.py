@@ -1,5 +1,6 @@
 """The result tables: their columns, and Parquet files stamped with a format version."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -13,8 +14,7 @@ from clustune.errors import InputError
 from clustune.storage.files import AnyPath, atomic
 from clustune.storage.folders import TABLES_FORMAT
 
-FORMAT = TABLES_FORMAT
-_STAMP = b"clustune.format"
+_STAMP, _PROVENANCE = b"clustune.format", b"clustune.provenance"
 _TEXT = pd.Series([""]).dtype.name  # as this pandas reads it from Parquet: object, or from 3 on str
 _TYPES = {"": _TEXT, "f": "float64", "i": "int64", "i?": "Int64", "b": "bool"}
 _TABLES = {
@@ -52,7 +52,7 @@ def combine(kind: str, parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
 
 def write_table(path: AnyPath, frame: pd.DataFrame, provenance: Any = None) -> None:
     arrow = pa.Table.from_pandas(frame, preserve_index=False)
-    stamps = {_STAMP: str(FORMAT), b"clustune.provenance": canonical(provenance)}
+    stamps = {_STAMP: str(TABLES_FORMAT), _PROVENANCE: canonical(provenance)}
     arrow = arrow.replace_schema_metadata({**arrow.schema.metadata, **stamps})
     # Only a dictionary keeps the order of categories; for other columns it adds to the size.
     ordered = [field.name for field in arrow.schema if pa.types.is_dictionary(field.type)]
@@ -63,8 +63,13 @@ def write_table(path: AnyPath, frame: pd.DataFrame, provenance: Any = None) -> N
 
 def read_table(path: AnyPath, filters: list[Any] | None = None) -> pd.DataFrame:
     arrow = pq.ParquetFile(path, page_checksum_verification=True).read()
-    if int((arrow.schema.metadata or {}).get(_STAMP, FORMAT)) > FORMAT:
+    if int((arrow.schema.metadata or {}).get(_STAMP, TABLES_FORMAT)) > TABLES_FORMAT:
         raise InputError(f"{path} was written by a newer clustune; upgrade to read it")
     if filters and len(arrow):  # An empty table's columns may have no type to compare with.
         arrow = arrow.filter(pq.filters_to_expression(filters))
     return arrow.to_pandas()
+
+
+def provenance_in(path: AnyPath) -> Any:
+    """The table's own copy, or None if it has none."""
+    return json.loads((pq.read_schema(path).metadata or {}).get(_PROVENANCE, "null"))
