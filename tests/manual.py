@@ -9,6 +9,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import warm
 import yaml
 from conftest import ROOT
 
@@ -85,4 +86,6 @@ class Reader:
 
 def _call(*words):
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    if words[0] in ("clustune", "snakemake"):
+        words = warm.command(*words)
     return subprocess.check_output(words, env=env, text=True)

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import PROGRAM, ROOT
 from released.models import measurements
 
 from clustune.kernels.compiling import kernel
@@ -61,7 +61,7 @@ def test_a_read_only_installation_compiles_into_the_home_if_it_can(project, may_
             mount --bind -o ro $folder $folder
         done
         {sys.executable} -c "{code}"
-        {"" if may_cache else f"{project.program} run study.yaml download"}"""
+        {"" if may_cache else f"{PROGRAM} run study.yaml download"}"""
     env = {"HOME": str(home), **{k: os.environ.get(k, "") for k in ("PATH", "PYTHONPATH")}}
     command = ["unshare", "-m", "sh", "-ec", script]
     assert b"[0 0 1 1]" in subprocess.check_output(command, cwd=project.folder, env=env)

@@ -25,10 +25,11 @@ from multiprocessing import get_context
 from pathlib import Path
 from socketserver import ForkingMixIn, StreamRequestHandler, UnixStreamServer
 
-LIBRARIES = """
-matplotlib.backends.backend_agg matplotlib.backends.backend_pdf pyarrow.parquet scipy.stats seaborn
-sklearn.cluster sklearn.datasets sklearn.ensemble hdbscan skopt snakemake.cli snakemake.workflow
-""".split()
+LIBRARIES = [
+    *("pyarrow.parquet", "scipy.stats", "hdbscan", "skopt", "snakemake.cli", "snakemake.workflow"),
+    *("sklearn.cluster", "sklearn.datasets", "sklearn.ensemble"),
+    *("matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf", "seaborn"),
+]
 CLIENT = """#!{python} -IS
 import json, os, socket, sys
 with socket.socket(socket.AF_UNIX) as server:
@@ -109,7 +110,9 @@ class _Server(ForkingMixIn, UnixStreamServer):
 
 
 if __name__ == "__main__":
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # Threads do not survive a fork.
+    os.environ.update(
+        OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1"
+    )  # Threads do not survive a fork.
     _import_all()
     listening = _Server(f"{sys.argv[1]}.socket", _Command)
     print("ready", flush=True)

@@ -4,12 +4,12 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import warm
 from customers import customers
 from scipy import stats
 from sklearn.datasets import make_blobs
@@ -29,8 +29,7 @@ CELLS = "rows => rows.map(row => [...row.cells].map(cell => cell.innerText))"
 
 def clustered(folder, table, *options):
     table.to_csv(folder / "bank.csv", index=False)
-    clustune = Path(sys.executable).with_name("clustune")
-    subprocess.check_call([clustune, "cluster", "bank.csv", *options], cwd=folder)
+    subprocess.check_call(warm.command("clustune", "cluster", "bank.csv", *options), cwd=folder)
     return folder / "results/bank"
 
 

@@ -4,13 +4,13 @@ import io
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import anndata
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import PROGRAM
 from customers import customers
 from scipy.stats import binomtest
 from sklearn.datasets import make_blobs
@@ -28,9 +28,9 @@ TABLE = TABLE.assign(bought=(SEGMENT == 1) * 1, secret="confidential")
 @pytest.fixture(scope="module")
 def clustered(tmp_path_factory):
     """The file is gone afterwards, since a revision must not need it."""
-    folder, clustune = tmp_path_factory.mktemp("bank"), Path(sys.executable).with_name("clustune")
+    folder = tmp_path_factory.mktemp("bank")
     TABLE.to_csv(folder / "bank.csv", index=False)
-    command = [clustune, "cluster", "bank.csv", "--describe", "bought", "--drop", "secret"]
+    command = [PROGRAM, "cluster", "bank.csv", "--describe", "bought", "--drop", "secret"]
     said = subprocess.check_output(command, cwd=folder, encoding="utf-8")
     (folder / "bank.csv").rename(folder / "moved.csv")
     return folder, said

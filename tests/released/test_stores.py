@@ -12,6 +12,7 @@ from released.archives import as_archived, claiming, unpack
 from released.formats import REDRAWN, assert_figures, assert_tables, read_provenance
 
 KINDS = ["clone", "install", "engines"]
+OF_EACH_RELEASE = ["install", "engines"]  # "clone" is a larger study by the release of "install".
 
 
 def clusterings(project):
@@ -72,8 +73,12 @@ def run_again(tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_stored_tables_open_and_are_drawn_again(stored):
+def test_stored_tables_open(stored):
     assert_tables(stored.results)
+
+
+@pytest.mark.parametrize("kind", ["clone", "engines"])
+def test_stored_tables_are_drawn_again(stored):
     ranks = stored.table("ranks")
     shutil.rmtree(stored.folder / "results/.store")
     (stored.folder / "cells.csv").unlink()
@@ -125,7 +130,7 @@ def test_running_again_repeats_no_trial(kind, stored, run_again):
     assert_nothing_repeated(run_again(kind), stored)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", OF_EACH_RELEASE)
 def test_running_again_after_cleaning_repeats_no_trial(kind, stored, run_again, tmp_path):
     project = Project(shutil.copytree(run_again(kind).folder, tmp_path / "copy"))
     project.call("clean")

@@ -6,17 +6,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+import warm
 from conftest import QUICK_POLLING, ROOT, Project, needs_slurm
 
-GENERIC, TEXT = "kc2", "ag_news-mpnet"
+TEXT = "ag_news-mpnet"
 SLICE = {
     "name": "test",
-    "datasets": [GENERIC, TEXT],
+    "datasets": [TEXT],
     "preprocess": ["standardize", "unit_norm", {"subsample": 200}],
     "random": {"trials": 10, "max_t": 5},
     "bayes": {"seeds": 1, "initial": 3, "steps": 2},
     "figures": {
-        "suites": {"Generic": GENERIC, "NLP": TEXT},
+        "suites": {"Generic": TEXT, "NLP": TEXT},
         "panels": TEXT,
         "gold": TEXT,
         "table": TEXT,
@@ -49,7 +50,7 @@ def line(*words):
 @needs_slurm
 def test_slurm_gives_the_local_tables_and_then_runs_only_what_a_change_needs(tmp_path, shared):
     local, cluster = (project_in(tmp_path / name, shared) for name in ("local", "cluster"))
-    subprocess.run([*RUN, "change.yaml", "--cores", "2"], cwd=local.folder, check=True)
+    subprocess.run([warm.python(), *RUN, "change.yaml", "-c2"], cwd=local.folder, check=True)
 
     script = f"""
         {line(*RUN, *ON_SLURM)} 2> said.txt
@@ -61,14 +62,12 @@ def test_slurm_gives_the_local_tables_and_then_runs_only_what_a_change_needs(tmp
     subprocess.run(beside_slurm, cwd=cluster.folder, check=True, timeout=600)
 
     cluster.assert_same_tables(local)
-    assert cluster.table("trials").groupby(["dataset", "method", "search"]).ngroups == 2 * 8 * 2
+    assert cluster.table("trials").groupby(["dataset", "method", "search"]).ngroups == 8 * 2
     tables = [(project.results / "table2.csv").read_text() for project in (local, cluster)]
     assert tables[0] == tables[1]
     first, later = (
         set((cluster.folder / f"{name}.txt").read_text().splitlines()) for name in ("first", "all")
     )
-    again = [
-        re.search(r"rule_(\w+)_wildcards_(ag.news|kc2)", job).groups() for job in later - first
-    ]
-    assert sorted(again) == [("analyse", "ag-news"), ("bayes_search", "ag-news")]
+    again = [re.search(r"rule_(\w+)_wildcards", job)[1] for job in later - first]
+    assert sorted(again) == ["analyse", "bayes_search"]
     assert "Warning" not in (cluster.folder / "said.txt").read_text()

@@ -6,7 +6,8 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from conftest import ROOT, Project, split
+import warm
+from conftest import PROGRAM, ROOT, Project, split
 from jsonschema import Draft202012Validator
 from sklearn.datasets import load_iris
 
@@ -34,6 +35,7 @@ def test_a_study_gives_every_output_and_the_same_tables_at_any_cores(project, tm
         assert words in page
 
     serial = Project(tmp_path_factory.mktemp("serial")).write(**SEARCH)
+    serial.program = PROGRAM  # New processes must give what the warm Python gives.
     serial.tables_only("--cores", 1)
     project.assert_same_tables(serial)
     in_memory = evaluate(*load_iris(return_X_y=True), name="iris", **SEARCH)
@@ -58,7 +60,7 @@ def test_a_configfile_inherits_nothing_from_the_quickstart(project):
     project.study.write_text(
         "name: s\ndatasets: [iris, wine]\nmethods: [hac]\nbayes: {seeds_on: {wine: 2}}"
     )
-    command = [sys.executable, "-m", "snakemake", "-ns", ROOT / "Snakefile", "--configfile"]
+    command = warm.command("snakemake", "-ns", ROOT / "Snakefile", "--configfile")
     output = subprocess.check_output([*command, project.study], cwd=project.folder, text=True)
     assert sorted(re.findall(r"output: .*/bayes-(.*).json", output)) == [
         "2x10+50-lean",
@@ -89,7 +91,7 @@ rule mine:
 def test_two_studies_run_as_modules_of_a_users_workflow(project):
     project.write(methods=[split()])
     (project.folder / "Snakefile").write_text(MODULES.format(snakefile=ROOT / "Snakefile"))
-    subprocess.run([sys.executable, "-m", "snakemake", "-c2"], cwd=project.folder, check=True)
+    subprocess.run(warm.command("snakemake", "-c2"), cwd=project.folder, check=True)
     both = (project.folder / "both.csv").read_text()
     assert "HAC" in both and "split" in both
     assert len(project.take_calls()) == 8
@@ -99,7 +101,7 @@ def test_a_configfile_is_read_as_people_mean_it(project):
     project.study.write_text(
         "name: no\ndatasets: [iris]\nmethods: [{name: dbscan, space: {eps: {float: [1e-6, 1]}}}]"
     )
-    command = [sys.executable, "-m", "snakemake", "-ns", ROOT / "Snakefile", "--configfile"]
+    command = warm.command("snakemake", "-ns", ROOT / "Snakefile", "--configfile")
     command += [project.study, "--config", "random={trials: 7}"]
     output = subprocess.check_output(command, cwd=project.folder, text=True)
     assert "results/no/table2.csv" in output and "/random-7+0.json" in output
