@@ -1,0 +1,3 @@
+channels: [conda-forge]
+dependencies:
+  - r-cluster=2.1.8.3
