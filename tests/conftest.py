@@ -9,6 +9,7 @@ import pytest
 import warm
 import yaml
 from hypothesis import settings
+from joblib import cpu_count
 
 ROOT = Path(__file__).parents[1]
 PROGRAM = Path(sys.executable).with_name("clustune")
@@ -20,6 +21,13 @@ needs_slurm = pytest.mark.skipif(
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+# Tests run side by side, so a library's idle threads must sleep, and not spin.
+os.environ.update(OMP_WAIT_POLICY="passive", OPENBLAS_THREAD_TIMEOUT="4")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test of a study spends much of its time waiting."""
+    return cpu_count() + 1
 
 
 @pytest.fixture(scope="session")

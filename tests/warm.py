@@ -25,8 +25,12 @@ from multiprocessing import get_context
 from pathlib import Path
 from socketserver import ForkingMixIn, StreamRequestHandler, UnixStreamServer
 
+import clustune
+from clustune.core.plugin_source import distributions
+
 LIBRARIES = [
     *("pyarrow.parquet", "scipy.stats", "hdbscan", "skopt", "snakemake.cli", "snakemake.workflow"),
+    *("snakemake.executors.local", "snakemake.script", "jsonschema", "filelock"),
     *("sklearn.cluster", "sklearn.datasets", "sklearn.ensemble"),
     *("matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf", "seaborn"),
 ]
@@ -59,16 +63,13 @@ def command(program, *arguments):
 
 
 def _import_all():
-    import numba
-
-    import clustune
-
     ours = [module.name for module in pkgutil.walk_packages(clustune.__path__, "clustune.")]
     # That one notes the terminal of the process that imports it.
     for name in [*LIBRARIES, *(name for name in ours if name != "clustune.workflow.job")]:
         with suppress(ModuleNotFoundError):  # It needs an extra.
             import_module(name)
-    numba.njit(lambda: 0)()  # Its first call sets up the compiler.
+    import_module("numba").njit(lambda: 0)()  # Its first call sets up the compiler.
+    distributions()
     gc.freeze()
 
 
@@ -77,6 +78,8 @@ def _run(streams, arguments, folder, environment):
         os.dup2(stream, number)
         os.close(stream)
     os.chdir(folder)
+    if environment.get("PYTHONPATH") != os.environ.get("PYTHONPATH"):
+        distributions.cache_clear()
     os.environ.clear()
     os.environ.update(environment)
     sys.executable, *sys.argv = arguments
@@ -110,9 +113,8 @@ class _Server(ForkingMixIn, UnixStreamServer):
 
 
 if __name__ == "__main__":
-    os.environ.update(
-        OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1"
-    )  # Threads do not survive a fork.
+    # Threads do not survive a fork.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     _import_all()
     listening = _Server(f"{sys.argv[1]}.socket", _Command)
     print("ready", flush=True)

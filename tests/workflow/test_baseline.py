@@ -140,8 +140,8 @@ def test_methods_travel_by_name_from_several_baselines_with_all_their_trials(tmp
             rows += " and t <= 8" * (name != "cost_curves")
             rows += " and search == 'random'" * (name == "curves")
             there, here = (list(p.table(name).query(rows)[column]) for p in (lender, ours))
-            if name == "cost_curves" and method == "dbscan":  # It ends at 8 tries, not at 50.
-                assert len(here) < len(there)
+            if name == "cost_curves":  # It ends at 8 tries, not at 12 or 50.
+                assert len(here) < len(there) or method == "genie"
                 there = there[: len(here)]
             assert there and here == pytest.approx(there)
     assert ours.table("cost_curves").timed_elsewhere.all()
