@@ -1,4 +1,7 @@
-"""Measure, and put the tables into the docs. All parts take about an hour, on a quiet machine."""
+"""Measure, and put each table into docs/speed.md or, if it has no place there, benchmarks/tables/.
+
+All parts take about an hour, on a quiet machine.
+"""
 
 import argparse
 import os
@@ -8,7 +11,8 @@ from importlib import import_module
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-# Each part's module and function, which returns tables by their place in the docs.
+PAGE, TABLES = ROOT / "docs/speed.md", ROOT / "benchmarks/tables"
+# Each part's module and function, which returns tables by name.
 PARTS = {
     "sweeps": "sweeps:sweeps",
     "peers": "peers:peers",
@@ -44,9 +48,12 @@ def main():
     for part in parts:
         module, name = PARTS[part].split(":")
         frames = getattr(import_module(module), name)(*given.get(part, []))
-        tables = {place: table(frame, form=",.1f") for place, frame in frames.items()}
-        fill(ROOT / "docs/speed.md", tables)
-        print(*tables.values(), sep="\n\n", flush=True)
+        for place, frame in frames.items():
+            print(rows := table(frame, form=",.1f"), end="\n\n", flush=True)
+            if f"<!-- {place} -->" in PAGE.read_text():
+                fill(PAGE, {place: rows})
+            else:
+                frame.to_csv(TABLES / f"{place.replace(' ', '-')}.csv", float_format="%.1f")
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ class Algorithm:
         return rows * features + self.search_floats(rows, features, "fast") * self.has_engine
 
     def trial_seconds(self, rows: int, features: int, engine: str) -> float:
-        """A guess: for a fast engine, twice and more the times in docs/speed.md."""
+        """A guess: for a fast engine, twice and more the times in benchmarks/tables/scale.csv."""
         if engine == "fast" and self.indexed:
             return rows / 5e4
         return rows * rows * (features + 30) / 1e10

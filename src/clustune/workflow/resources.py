@@ -138,7 +138,7 @@ def verifying(settings: Mapping[str, Any], inputs: Any, threads: int) -> Needs:
 
 
 def index_minutes(size: Size) -> int:
-    """Twice and more what the slowest index, hac's, takes in docs/speed.md."""
+    """Twice and more what the slowest index, hac's, takes in benchmarks/tables/scale.csv."""
     rows, features = size
     return 5 + int(rows * rows * (features + 500) / 1e9 / 60)
 
