@@ -23,7 +23,10 @@ reproduce:
 	$(SNAKEMAKE) tables --configfile studies/reproduction.yaml reproduction/radii.yaml
 	$(SNAKEMAKE) tables --configfile reproduction/authors.yaml
 	$(SNAKEMAKE) tables --configfile studies/reproduction.yaml reproduction/today.yaml
-	$(SNAKEMAKE) --snakefile reproduction/Snakefile --sdm conda
+	$(SNAKEMAKE) tables --configfile reproduction/old-mbkm.yaml
+	$(SNAKEMAKE) tables --configfile reproduction/old-mbkm-gold.yaml
+	$(SNAKEMAKE) tables --configfile studies/clustbench.yaml
+	$(SNAKEMAKE) --snakefile reproduction/Snakefile
 	$(MAKE) figures
 	$(BIN)/python reproduction/record.py results/reproduction/record.json
 

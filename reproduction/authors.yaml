@@ -15,6 +15,18 @@ methods:
   - hac-gold
   - {name: birch-gold, fixed: {n_clusters: 3}}
   - {name: mbkm-gold, fixed: {random_state: 0}}
+  - name: mbkm-0.24-gold  # under the scikit-learn that they pinned
+    algorithm: sklearn.cluster:MiniBatchKMeans
+    conda: old-sklearn.yaml
+    space:
+      batch_size: {int: [1, 1024], log: true}
+      max_iter: {int: [1, 1000]}
+      tol: {float: [0, 1]}
+      n_init: {int: [1, 100]}
+      init_size: {int: [k, n]}
+      reassignment_ratio: {float: [0, 1]}
+      max_no_improvement: {int: [2, 100]}
+    fixed: {n_clusters: k, random_state: 0}
 
 preprocess: [standardize]
 random: {trials: 125}

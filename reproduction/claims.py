@@ -16,7 +16,7 @@ def _if(holds: bool) -> str:
     return "**Holds**" if holds else "**Does not hold**"
 
 
-def _beats(first: pd.Series, second: pd.Series) -> str:
+def beats(first: pd.Series, second: pd.Series) -> str:
     ahead, p = first.mean() > second.mean(), p_value(first - second)
     return _if(ahead) + (", but within noise" if p and p >= ALPHA else "")
 
@@ -31,23 +31,27 @@ def _orders_by_seed() -> str:
     return ", ".join(f"{method} leads in {count}" for method, count in wins.items())
 
 
+def _orders(random: str, bayes: str) -> str:
+    return f"Both: {random}" if random == bayes else f"Random: {random}. Bayesian: {bayes}"
+
+
 def _rankings() -> Iterator[Claim]:
     random, bayes, equal = (eom(s, T, "generic")[TUNED] for s in ("random", "bayes", "bayes_total"))
     before = order(random.mean())
     yield (
         "On generic data, the ranking changes under Bayesian search",
         _if(before != order(bayes.mean())),
-        f"Random: {before}. Bayesian: {order(bayes.mean())}. Seed by seed, {_orders_by_seed()}",
+        f"{_orders(before, order(bayes.mean()))}. Seed by seed, {_orders_by_seed()}",
     )
     yield "... also at equal budgets", _if(before != order(equal.mean())), order(equal.mean())
     for name in ("birch", "mbkm"):
         yield (
             f"With enough tuning, {name} beats hac",
-            _beats(bayes[name], bayes.hac),
+            beats(bayes[name], bayes.hac),
             f"Bayesian: {against(bayes[name], bayes.hac)}",
         )
     random, bayes = (order(eom(s, T, "text")[TUNED].mean()) for s in ("random", "bayes"))
-    yield "On text, the ranking stays", _if(random == bayes), f"Random: {random}. Bayesian: {bayes}"
+    yield "On text, the ranking stays", _if(random == bayes), _orders(random, bayes)
     easy, hard = (eom("random", T).loc[d, TUNED] for d in ("wdbc", "first-order-theorem-proving"))
     yield (
         "The ranking differs between an easy and a hard dataset",
@@ -60,19 +64,18 @@ def _rankings() -> Iterator[Claim]:
 def _density() -> Iterator[Claim]:
     for suite, first, second in (("generic", "hdbscan", "dbscan"), ("text", "dbscan", "hdbscan")):
         scores = eom("random", T, suite).join(eom("random", T, suite, "reproduction-radii"))
-        early, bayes = eom("random", 10, suite), eom("bayes", T, suite)
+        early = eom("random", 10, suite)
         yield (
             f"On {suite} data, {first} beats {second}",
-            _beats(scores[first], scores[second]),
+            beats(scores[first], scores[second]),
             f"{against(scores[first], scores[second])}; at t = 10, "
-            f"{against(early[first], early[second])}; Bayesian, "
-            f"{against(bayes[first], bayes[second])}",
+            f"{against(early[first], early[second])}",
         )
         for owner, other, name in (("dbscan", "hdbscan", "wide"), ("hdbscan", "dbscan", "narrow")):
             pair = {owner: scores[owner], other: scores[f"{other}-{name}"]}
             yield (
                 f"... with both on {owner}'s range of radii",
-                _beats(pair[first], pair[second]),
+                beats(pair[first], pair[second]),
                 against(pair[first], pair[second]),
             )
 
@@ -94,9 +97,9 @@ def _gains() -> Iterator[Claim]:
             )
 
 
-def shares(method: str, suite: str) -> pd.DataFrame:
+def shares(method: str, suite: str, study: str = "reproduction") -> pd.DataFrame:
     """A row per dataset whose scores vary, and a column per effect."""
-    rows = results("importance").query("method == @method")
+    rows = results("importance", study).query("method == @method")
     rows = rows[[is_in(suite, dataset) for dataset in rows.dataset]]
     return rows.pivot(index="dataset", columns="parameters", values="share").dropna()
 
@@ -105,9 +108,11 @@ def leaders(method: str, suite: str) -> pd.Series:
     return shares(method, suite).filter(regex="^[^:]*$").idxmax(axis=1)
 
 
-def start_against_steps(suite: str) -> tuple[float, float]:
+def start_against_steps(
+    suite: str, method: str = "mbkm-gold", study: str = "reproduction"
+) -> tuple[float, float]:
     """What two parameters of the start explain in mbkm-gold, and what two of its steps do."""
-    means = shares("mbkm-gold", suite).mean()
+    means = shares(method, suite, study).mean()
     start, steps = (
         means[[a, b, f"{a}:{b}"]].sum()
         for a, b in (("init_size", "n_init"), ("batch_size", "reassignment_ratio"))
@@ -130,7 +135,7 @@ def _importance() -> Iterator[Claim]:
         "`n_init` and `init_size` matter most to mbkm-gold, in combination",
         _if(start > steps),
         f"On text they and their pair explain {start:.1%}; `batch_size`, `reassignment_ratio` "
-        f"and theirs {steps:.0%}. But see [the version](authors.md#mini-batch-k-means)",
+        f"and theirs {steps:.0%}. But see [below](#mini-batch-k-means)",
     )
     leads = {suite: leaders("hdbscan", suite).value_counts() for suite in SUITES}
     yield (
@@ -148,7 +153,7 @@ def _clusters_and_ease() -> Iterator[Claim]:
     for gold, tuned in ((gold, tuned) for gold, tuned in GOLD.items() if tuned in TUNED):
         yield (
             f"Gold k beats tuned k for {tuned}",
-            _beats(scores[gold], scores[tuned]),
+            beats(scores[gold], scores[tuned]),
             f"On all sets, {against(scores[gold], scores[tuned])}; at t = 10, "
             f"{against(eom('random', 10)[gold], eom('random', 10)[tuned])}",
         )

@@ -33,7 +33,7 @@ def tries_to_reach(curves: pd.DataFrame, score: pd.Series | float) -> pd.Series:
 
 
 def order(means: pd.Series) -> str:
-    return " > ".join(means.sort_values(ascending=False).index)
+    return ", ".join(means.sort_values(ascending=False).index)
 
 
 def p_value(differences: pd.Series) -> float | None:

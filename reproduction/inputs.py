@@ -35,9 +35,7 @@ def main() -> int:
         print("These are absent, and the reproduction cannot start without them:")
         print(*map(_where_to_get, needed), sep="\n")
     if lacks_conda := not shutil.which("conda"):
-        print(
-            "conda is not on the PATH. One step runs an old scikit-learn in it; install Miniforge."
-        )
+        print("conda is not on the PATH. Some methods run in its environments; install Miniforge.")
     return int(bool(needed or lacks_conda))
 
 

@@ -1,4 +1,4 @@
-"""`one_call.py DATASET FILE`: the ARI of `clustune cluster`, which is told nothing, on one dataset.
+"""`one_call.py STUDY DATASET FILE`: the ARI of `clustune cluster`, which is told nothing.
 
 It gets what a user would bring: the table with its categories, or the embeddings, not preprocessed.
 """
@@ -8,8 +8,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
-from shared import raw_data
-from sklearn.metrics import adjusted_rand_score
+from shared import matrix, raw_data, study_named
 
 from clustune.clustering.fitting import find_clustering
 from clustune.clustering.request import Request
@@ -18,21 +17,24 @@ from clustune.data.formats.objects import as_sheet
 from clustune.data.options import Options
 from clustune.errors import STUDY
 from clustune.picking.picker import load_picker
+from clustune.scoring.scorer import BestMatch
+from clustune.storage.arrays import load_dataset
 from clustune.storage.tables import write_table
 
 # `make picker` learns it without the families of the reproduction's datasets.
 _PICKER = Path(__file__).with_name("picker") / "unseen.json"
 
 
-def main(dataset: str, output: Path) -> None:
-    X, classes = raw_data(dataset)
+def main(study: str, dataset: str, output: Path) -> None:
+    X = raw_data(dataset, study)[0]
+    score = BestMatch(study_named(study).tuned_metric, load_dataset(matrix(dataset, study)))
     start, sheet = time.perf_counter(), as_sheet(X)[0]
     table = to_table(sheet, Options(ids="certain"))
     result = find_clustering(table, sheet, Request(), STUDY, picker=load_picker(_PICKER)).result
     labels = result.labels(result.current)
     row = {
         "dataset": dataset,
-        "score": adjusted_rand_score(classes, labels),
+        "score": score(labels),
         "n_clusters": len(set(labels)),
         "seconds": time.perf_counter() - start,
     }
@@ -40,4 +42,4 @@ def main(dataset: str, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]))

@@ -20,11 +20,7 @@ def table(study: str, trials: pd.DataFrame) -> pd.DataFrame:
         return rows.pivot_table("score", "dataset", "method", "max")[methods]
 
     random = {t: eom("random", t, study=study)[methods] for t in range(1, T + 1)}
-    columns = {
-        "Defaults": best(0, 0),
-        **{f"List, {tries}": best(1, tries) for tries in (1, 5, 10)},
-        **{f"Random, {t}": random[t] for t in (5, 25)},
-    }
+    columns = {"Defaults": best(0, 0), "List, 5": best(1, 5), "Random, 5": random[5]}
     means = pd.DataFrame({name: by_family(scores).mean() for name, scores in columns.items()})
     curves = pd.DataFrame({t: by_family(scores).mean() for t, scores in random.items()})
     worth = tries_to_reach(curves, means["List, 5"])

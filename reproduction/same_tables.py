@@ -8,7 +8,7 @@ import pandas as pd
 from clustune.storage.tables import read_table
 
 # All that hold a dataset's results and no times. Today's methods publish only some of them.
-_TABLES = ["trials", "curves", "importance", "selection", "tuning", "ami/curves", "nmi/curves"]
+_TABLES = ["trials", "curves", "importance", "selection", "tuning"]
 
 
 def differences(ours: pd.DataFrame, published: pd.DataFrame) -> int:

@@ -23,6 +23,7 @@ _BASE = Path("studies/reproduction.yaml")
 _FILES = {
     "reproduction": [_BASE],
     "today": [_BASE, Path("reproduction/today.yaml")],
+    "clustbench": [Path("studies/clustbench.yaml")],
     "reproduction-authors": [Path("reproduction/authors.yaml")],
 }
 NEWER = ["kmeans", "gmm", "spectral", "leiden", "umap-hdbscan"]
@@ -45,6 +46,8 @@ _FAMILIES = {
     "kc/pc": r"[kp]c\d",
     "splice": "splice|dna",
     **{corpus: f"{corpus}-.*" for corpus in CORPORA},
+    **{name: f"clustbench/.*/{name}.*" for name in ("chameleon", "iris", "ring", "zigzag")},
+    **{name: rf"clustbench/sipu/{name}\d" for name in ("a", "s")},
 }
 
 
@@ -81,13 +84,14 @@ def matrix(dataset: str, study: str = "reproduction") -> Path:
     return DATASETS / _plan(study).analysis_of(dataset)["dataset"] / "matrix.npz"
 
 
-def raw_data(dataset: str) -> tuple[Any, Any]:
+def raw_data(dataset: str, study: str = "reproduction") -> tuple[Any, Any]:
     """The features and the classes as they were fetched or embedded, before any preprocessing."""
-    plan = _plan("reproduction")
+    plan = _plan(study)
     settings = plan.names[plan.analysis_of(dataset)["dataset"]]
     if settings["sources"]:
         table = pd.read_parquet(STORE / "fetch" / f"{settings['sources'][0]}.parquet")
-        return table.iloc[:, :-1], table.iloc[:, -1]
+        labelings = plan.names[settings["sources"][0]]["source"].get("labelings", 1)
+        return table.iloc[:, :-labelings], table.iloc[:, -labelings]
     embedded = [STORE / "embed" / f"{name}.npz" for name in settings["texts"]]
     with np.load(embedded[0] if embedded else settings["entry"]["path"]) as arrays:
         return arrays["X"], arrays["y"]

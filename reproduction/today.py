@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from curves import TUNED, eom, worded
+from curves import TUNED, eom
 from shared import NEWER, T, by_family, family, results, study_named
 
 from clustune.analysis.comparison import compare
 from clustune.analysis.tuning import near_best
-from clustune.core.comparison import Comparison
 from clustune.experiment.layout import method_styles
 from clustune.report.figures import canvas, draw_footer, line_style, log_x_axis, save
 from clustune.storage.files import read_json
@@ -39,44 +38,22 @@ def by_seconds() -> pd.DataFrame:
     return frame.groupby("method").apply(lambda rows: by_family(rows.droplevel("method")).mean())
 
 
-def _scores(compared: Comparison) -> pd.DataFrame:
-    tries, last = by_tries(), eom("random", T, study="today")[_METHODS]
-    columns = {
-        "1 try": tries[1],
-        "10 tries": tries[10],
-        f"{T} tries": tries[T],
-        f"{T} Bayesian": by_tries("bayes_total")[T],
-        "Text": eom("random", T, "text", "today").mean(),
-        "AMI": by_family(eom("random", T, study="today/ami")).mean(),
-        "Rank": compared.ranks.map("{:.1f}".format),
-        "Best on": last.idxmax(axis=1).value_counts().reindex(_METHODS, fill_value=0),
-        "p": compared.against_each().set_index("other").p_holm.map(worded),
-    }
-    return pd.DataFrame(columns, _METHODS).fillna({"p": ""})
+def _knob(method: str) -> str:
+    effects = results("importance", "today").query("method == @method")
+    shares = effects.pivot(index="dataset", columns="parameters", values="share")
+    means = by_family(shares.filter(regex="^[^:]*$").dropna()).mean()
+    return f"`{means.idxmax()}`, {means.max():.0%}"
 
 
 def _ease() -> pd.DataFrame:
-    tries, seconds = by_tries(), by_seconds()
-    columns = {f"{budget:g} s": seconds[budget] for budget in (0.1, 1.0, 10.0, 100.0)}
-    columns["First try keeps"] = (tries[1] / tries[T]).map("{:.0%}".format)
-    columns["Tries to 95%"] = tries.apply(
-        lambda row: near_best(row.to_numpy()).argmax() + 1, axis=1
-    )
+    tries = by_tries()
+    columns = {
+        "One try keeps": (tries[1] / tries[T]).map("{:.0%}".format),
+        "Tries to 95%": tries.apply(lambda row: near_best(row.to_numpy()).argmax() + 1, axis=1),
+        "Bayesian search adds": by_tries("bayes_total")[T] - tries[T],
+        "What matters most": pd.Series({method: _knob(method) for method in _METHODS}),
+    }
     return pd.DataFrame(columns, _METHODS)
-
-
-def _importance() -> pd.DataFrame:
-    """Each newer method's main effects, the largest first."""
-    rows = {}
-    for method in NEWER:
-        effects = results("importance", "today").query("method == @method")
-        shares = effects.pivot(index="dataset", columns="parameters", values="share")
-        shares = shares.filter(regex="^[^:]*$").dropna()
-        leaders = shares.idxmax(axis=1)
-        for name, share in by_family(shares).mean().sort_values(ascending=False).items():
-            leads = f"{(leaders == name).sum()} of {len(leaders)}"
-            rows[f"{method}: `{name}`"] = {"Share": f"{share:.0%}", "The largest on": leads}
-    return pd.DataFrame.from_dict(rows, orient="index")
 
 
 def _sampled() -> dict[str, Any]:
@@ -86,7 +63,7 @@ def _sampled() -> dict[str, Any]:
     )
     names = [name for name in used if used[name]["rows"] < whole[name]["rows"]]
     moved = (eom("random", T, study="today") - eom("random", T)).loc[names, TUNED].mean()
-    return {"names": names, "rows": used[names[0]]["rows"], "moved": moved.abs().max()}
+    return {"count": len(names), "rows": used[names[0]]["rows"], "moved": moved.abs().max()}
 
 
 def facts() -> dict[str, Any]:
@@ -97,14 +74,10 @@ def facts() -> dict[str, Any]:
     tests = compared.against_each().set_index("other")
     ahead = tests.index[(tests.effect < 0) & tests.significant]
     return {
-        "trials": results("trials", "today"),
         "sampled": _sampled(),
-        "scores": _scores(compared).loc[means.index],
         "ease": _ease().loc[means.index],
-        "importance": _importance(),
         "champion": champion,
         "ahead": [method for method in NEWER if method in ahead],
-        "families": compared.units,
     }
 
 

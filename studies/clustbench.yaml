@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../workflow/schemas/study.schema.json
 # The run behind results/clustbench/ and docs/ranking.md: the five batteries of clustbench, whole.
 name: clustbench
+mirror: ../data
 relative_paths: true
 
 datasets: [clustbench]

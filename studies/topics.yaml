@@ -1,5 +1,11 @@
 # yaml-language-server: $schema=../workflow/schemas/study.schema.json
-# UMAP with HDBSCAN on short texts. docs/comparing.md says where the data is.
+# UMAP with HDBSCAN on short texts. For your own, change path, text and label.
+#
+# The data is on GitHub. Save each file as the path below.
+#   banking77  3,080 questions of 77 kinds: banking_data/test.csv of
+#              PolyAI-LDN/task-specific-datasets (Casanueva et al., 2020)
+#   snippets   4,000 snippets on 8 topics: a sample of data/search_snippets of
+#              rashadulrakib/short-text-clustering-enhancement (Phan et al., 2008)
 name: topics
 
 datasets:

@@ -69,6 +69,8 @@ class Reader:
                 return self._run(*words[1:])
             case ["clustune", "run", study] if study.startswith("studies/"):
                 return self._run("check", study)
+            case ["clustune", "run", study] if "[clustbench]" in Path(study).read_text():
+                return _call(*words, "--dry-run")
             case ["clustune", "run", study] if "clustbench" in Path(study).read_text():
                 return _call(*words, "--config", "mirror=data/clustbench")  # for its downloads
             case ["snakemake", *_]:

@@ -51,6 +51,8 @@ def test_its_examples_run(page, run):
         assert "Full-bodied" in again and "came again" in again
         assert "alcohol" in outcome and "nothing was found" not in outcome.lower()
         assert log.startswith("2 clusters in 9") and "weight" in weighted
+    if page.name == "ranking.md":  # All but the reader's own method is borrowed.
+        assert re.search(r"^random_search +65$", reader.said[-1], re.M)
     if page.name == "python.md":
         assert list(reader.names["placed"].columns) == ["cluster", "name", "confidence", "novel"]
 

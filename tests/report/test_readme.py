@@ -46,6 +46,7 @@ def test_its_numbers_on_speed_are_those_of_the_page():
     assert claim("Speed") == [speed[row][-1].split("x")[0] for row in ("all", "mbkm", "hdbscan")]
 
 
-def test_the_page_is_what_the_committed_tables_give(tmp_path):
+def test_the_pages_are_what_the_committed_tables_give(tmp_path):
     subprocess.run([sys.executable, "reproduction/pages.py", tmp_path], cwd=ROOT, check=True)
-    assert (tmp_path / "reproduction.md").read_text() == (ROOT / "docs/reproduction.md").read_text()
+    for page in ("reproduction.md", "ranking.md"):
+        assert (tmp_path / page).read_text() == (ROOT / "docs" / page).read_text()

@@ -12,6 +12,8 @@ import pandas as pd
 import pytest
 from conftest import ROOT
 
+from clustune.algorithms import BUILT_IN
+from clustune.config.loading import read_yaml
 from clustune.storage.tables import read_table, write_table
 
 PUBLISHED = ROOT / "results/reproduction"
@@ -55,15 +57,7 @@ def test_every_absent_input_is_named_with_its_source_and_only_needed_ones_stop_t
 
 
 def test_the_tenth_fails_on_one_changed_score_or_absent_row_but_not_on_other_times(tmp_path):
-    for name in (
-        "trials",
-        "curves",
-        "importance",
-        "selection",
-        "tuning",
-        "ami/curves",
-        "nmi/curves",
-    ):
+    for name in ("trials", "curves", "importance", "selection", "tuning"):
         table = read_table(PUBLISHED / f"{name}.parquet").query("dataset == 'diabetes'")
         write_table(tmp_path / f"{name}.parquet", table)
     trials = read_table(tmp_path / "trials.parquet")
@@ -81,11 +75,11 @@ def test_the_tenth_fails_on_one_changed_score_or_absent_row_but_not_on_other_tim
 
 def test_the_tenth_needs_every_table_that_is_published_and_no_other(tmp_path):
     today = PUBLISHED.with_name("today")
-    for name in ("trials", "curves", "importance", "ami/curves", "nmi/curves"):
+    for name in ("trials", "curves", "importance"):
         table = read_table(today / f"{name}.parquet").query("dataset == 'diabetes'")
         write_table(tmp_path / f"{name}.parquet", table)
     whole = script("same_tables.py", tmp_path, today)
-    assert (whole.returncode, whole.stdout.count(": 0 of ")) == (0, 5)
+    assert (whole.returncode, whole.stdout.count(": 0 of ")) == (0, 3)
 
     (tmp_path / "importance.parquet").unlink()
     assert script("same_tables.py", tmp_path, today).returncode != 0
@@ -106,9 +100,17 @@ def test_a_clone_makes_every_call_although_it_has_their_table(tmp_path):
     touch(tmp_path / "data/reference/authors_trials.csv.gz")
     for study in ("reproduction", "today", "reproduction-authors"):
         touch(tmp_path / "results" / study / "trials.parquet")
-    touch(tmp_path / "results/reproduction/one_call.parquet")
+    tables = [f"results/{study}/one_call.parquet" for study in ("reproduction", "clustbench")]
+    for table in tables:
+        touch(tmp_path / table)
     command = [sys.executable, "-m", "snakemake", "-n", "--snakefile", "reproduction/Snakefile"]
     planned = subprocess.check_output(command, cwd=tmp_path, text=True, stderr=subprocess.STDOUT)
-    datasets = read_table(PUBLISHED / "one_call.parquet").dataset.nunique()
+    datasets = sum(len(read_table(ROOT / table)) for table in tables)
     assert planned.count("rule one_call:") == datasets
     assert "rule all_calls:" in planned
+
+
+@pytest.mark.parametrize("study", ["old-mbkm", "old-mbkm-gold", "authors"])
+def test_the_old_mini_batch_k_means_has_the_papers_space(study):
+    old = read_yaml(ROOT / f"reproduction/{study}.yaml")["methods"][-1]
+    assert old["space"] == BUILT_IN[old["name"].replace("-0.24", "")].space
