@@ -7,7 +7,8 @@ relative_paths: true
 datasets: [
   kc2, climate-model-simulation-crashes, wdbc, ilpd, balance-scale,
   blood-transfusion-service-center, diabetes, analcatdata_dmft, analcatdata_authorship, vehicle,
-  tic-tac-toe, vowel,
+  tic-tac-toe, vowel, credit-g, qsar-biodeg, cnae-9, pc1, banknote-authentication, pc4, cmc, pc3,
+  semeion, car, steel-plates-fault,
 ]
 
 methods:
