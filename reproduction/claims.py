@@ -17,6 +17,8 @@ def _if(holds: bool) -> str:
 
 
 def beats(first: pd.Series, second: pd.Series) -> str:
+    if round(first.mean(), 3) == round(second.mean(), 3):
+        return "**A tie**"
     ahead, p = first.mean() > second.mean(), p_value(first - second)
     return _if(ahead) + (", but within noise" if p and p >= ALPHA else "")
 

@@ -9,7 +9,6 @@ from shared import NEWER, T, by_family, family, results, study_named
 
 from clustune.analysis.comparison import compare
 from clustune.analysis.curves import suite_curves
-from clustune.core.comparison import Comparison
 from clustune.experiment.layout import figure_layouts
 from clustune.report.figures import draw, save
 
@@ -37,24 +36,24 @@ def _curves(study: str, calls: pd.Series) -> pd.DataFrame:
     return pd.concat([curves, level.assign(eom=level.dataset.map(calls))])
 
 
-def _compared(curves: pd.DataFrame, t: int) -> Comparison:
-    return compare(curves, {name: family(name) for name in curves.dataset.unique()}, t, 1)
-
-
-def _cells(compared: Comparison) -> pd.Series:
+def _cells(curves: pd.DataFrame, t: int) -> pd.Series:
     """Each method's mean score and mean rank, marked if it is significantly behind the first."""
-    tests = compared.against_each().set_index("other")
-    behind = set(tests.index[tests.significant])
+    curves = curves[curves.t == t]
+    means = by_family(curves.pivot(index="dataset", columns="method", values="eom")).mean()
+    # Scores that agree to three decimals tie, so that an EoM of 0.9999 does not lose to a 1.
+    rounded = curves.assign(eom=curves.eom.round(3))
+    compared = compare(rounded, {name: family(name) for name in curves.dataset}, t, 1)
+    behind = set(compared.against_each().query("significant").other)
     return pd.Series(
         {
-            method: f"{compared.means[method]:.3f} ({rank:.1f}){'†' * (method in behind)}"
+            method: f"{means[method]:.3f} ({rank:.1f}){'†' * (method in behind)}"
             for method, rank in compared.ranks.items()
         }
     )
 
 
 def _suite(curves: pd.DataFrame) -> dict[str, Any]:
-    cells = {title: _cells(_compared(curves, t)) for t, title in _BUDGETS.items()}
+    cells = {title: _cells(curves, t) for t, title in _BUDGETS.items()}
     table = pd.DataFrame(cells, index=cells[_BUDGETS[T]].index)
     scores = curves.pivot(index="dataset", columns=["method", "t"], values="eom")
     means = by_family(scores).mean().unstack("t")
@@ -71,8 +70,8 @@ def facts() -> dict[str, Any]:
     learnt = [f"clustbench/{battery}/{name}" for battery in _LEARNT for name in _LEARNT[battery]]
     calls = _calls("clustbench")
     clustbench = _suite(_curves("clustbench", calls))
-    unseen = _compared(_curves("clustbench", calls.drop(learnt)), T)
-    clustbench["table"].insert(3, f"{T} tries, unseen sets", _cells(unseen))
+    unseen = _cells(_curves("clustbench", calls.drop(learnt)), T)
+    clustbench["table"].insert(3, f"{T} tries, unseen sets", unseen)
     return {
         **{suite: _suite(_curves("today", _in_suite(suite))) for suite in SUITES},
         "clustbench": clustbench,

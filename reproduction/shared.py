@@ -46,8 +46,6 @@ _FAMILIES = {
     "kc/pc": r"[kp]c\d",
     "splice": "splice|dna",
     **{corpus: f"{corpus}-.*" for corpus in CORPORA},
-    **{name: f"clustbench/.*/{name}.*" for name in ("chameleon", "iris", "ring", "zigzag")},
-    **{name: rf"clustbench/sipu/{name}\d" for name in ("a", "s")},
 }
 
 

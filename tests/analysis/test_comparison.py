@@ -166,3 +166,15 @@ def test_the_column_p_focal_is_corrected_for_one_methods_tests_alone():
     p = {other: stats.wilcoxon(SCORES.b, SCORES[other]).pvalue for other in "ac"}
     assert dict(own.p_focal) == pytest.approx({"a": 2 * p["a"], "c": p["c"]})
     assert own.lead["a"] == pytest.approx((SCORES.b - SCORES.a).median())
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_win_is_shared_by_scores_that_differ_by_rounding(sign):
+    scores = pd.DataFrame({"a": 1.0, "b": 1 - sign * 2e-7, "c": 1 - sign * 0.1}, list("ABCDEF"))
+    assert dict(compared(scores, sign=sign).wins) == {"a": 6, "b": 6, "c": 0}
+
+
+def test_the_caption_says_when_no_pair_could_be_significant():
+    # Of six datasets the least p is 2 / 64, which Holm triples. Of seven it is 2 / 128.
+    assert "too few for a significant" in as_tex(compared(SCORES[:6]))
+    assert "too few" not in as_tex(compared(SCORES[:7]))

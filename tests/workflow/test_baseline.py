@@ -16,6 +16,8 @@ from sklearn.datasets import load_wine
 from clustune.config.loading import load_study
 from clustune.core.sameness import difference, sketch
 from clustune.errors import InputError
+from clustune.experiment.layout import comparison_layout, method_styles
+from clustune.storage.folders import read_provenance
 from clustune.workflow.plan import Plan
 
 STUDY = {
@@ -210,3 +212,19 @@ def test_the_published_curves_follow_from_the_published_trials():
     first = curves.query("search == 'random' and t == 1").set_index(["dataset", "method"]).eom
     assert len(means) == 8 * len(json.loads((folder / "provenance.json").read_text())["datasets"])
     assert list(first[means.index]) == pytest.approx(list(means))
+
+
+def test_beside_the_published_ranking_ones_own_method_is_the_reference(project, shared):
+    lent = read_provenance(ROOT / "results/clustbench")["config"]["methods"]
+    project.write(
+        baseline=str(ROOT / "results/clustbench"),
+        mirror=str(shared / "data/clustbench"),
+        datasets=["clustbench/graves/dense"],
+        methods=[*(method["name"] for method in lent), split()],
+    ).run("results/test/protocol.tex")
+    study = load_study([project.study])
+    assert comparison_layout(study)["focal"] == "split"
+    assert len({style["color"] for style in method_styles(study).values()}) == 13
+    protocol = " ".join((project.results / "protocol.tex").read_text().split())
+    assert "The preprocessing was standardizing the features. We" in protocol
+    assert "umap-learn" not in protocol and "ran outside" not in protocol

@@ -8,7 +8,7 @@ import pandas as pd
 import scipy
 
 from clustune.analysis.curves import gaps
-from clustune.core.comparison import ALPHA, LEAST_UNITS, Comparison
+from clustune.core.comparison import ALPHA, LEAST_UNITS, Comparison, ties
 
 
 def compare(
@@ -45,7 +45,8 @@ def compare(
     pairs = pairs.assign(
         friedman_p=friedman, p_focal=pd.Series(holm(own.p.to_numpy(float)), own.index)
     )
-    wins = (sign * scores).rank(axis=1, ascending=False, method="min").eq(1).sum()
+    best = sign * (sign * scores).max(axis=1)
+    wins = pd.Series({method: ties(scores[method], best).sum() for method in scores}, dtype=int)
     return Comparison(t, scores, ranks, wins, gaps(rows, units), friedman, pairs, focal, search)
 
 

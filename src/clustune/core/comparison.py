@@ -13,9 +13,13 @@ _TIE = 5e-4  # as a share of the score: about what three printed digits hide
 Gaps = dict[str, list[str]]  # by dataset, the methods that have no result on it
 
 
+def ties(first: Any, second: Any) -> np.ndarray:
+    return np.isclose(first, second, rtol=_TIE, atol=1e-12)
+
+
 def is_tie(first: Any, second: Any) -> bool:
     """Whether two methods score alike, on one dataset or on each of several."""
-    return bool(np.allclose(first, second, rtol=_TIE, atol=1e-12))
+    return bool(ties(first, second).all())
 
 
 def units_needed(methods: int) -> int:
@@ -28,7 +32,7 @@ class Comparison:
     t: int
     scores: pd.DataFrame  # by independent unit and method
     ranks: pd.Series  # by method, best first
-    wins: pd.Series  # by method, the units on which none is better
+    wins: pd.Series  # by method, the units on which it is the best or ties with it
     left_out: Gaps
     friedman_p: float  # NaN with too few units or methods
     pairs: pd.DataFrame

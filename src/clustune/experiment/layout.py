@@ -15,6 +15,7 @@ from clustune.report.size import MARKERS
 _COLORS = {name: algorithm.color for name, algorithm in ALGORITHMS.items() if algorithm.color}
 _LABELS = {name: algorithm.label for name, algorithm in ALGORITHMS.items() if algorithm.label}
 _SPARE_COLORS = ["#000000", "#56B4E9", "#882255", "#999933", "#332288", "#888888", "#44AA99"]
+_SPARE_COLORS += ["#AA4499", "#117733", "#CC6677", "#DDCC77"]
 _PAPER_PANELS = ["wdbc", "first-order-theorem-proving", "ag_news-glove", "ag_news-mpnet"]
 _TABLE_COLUMNS = 9
 
@@ -113,7 +114,8 @@ def comparison_layout(study: Study) -> dict[str, Any]:
     units = {dataset.name: _family(dataset) for dataset in study.datasets}
     budgets = study.comparison.budgets or [1, min(10, study.max_t), study.max_t]
     tuned = tuned_methods(study)
-    own = [e.name for e in study.methods if e.name in tuned and not is_built_in(e.method())]
+    described = [entry for entry in study.methods if entry.name in tuned and not entry.is_lent]
+    own = [entry.name for entry in described if not is_built_in(entry.method())]
     focal = study.comparison.method or (own[0] if len(own) == 1 else None)
     methods = list(dict.fromkeys([*tuned, *filter(None, [study.comparison.method])]))
     return {

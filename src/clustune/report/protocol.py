@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
@@ -75,8 +76,11 @@ class Protocol:
                 f"On {counted(several, 'dataset')} with several reference labelings, a try's best "
                 "match counted, each without its noise points."
             )
-        yield f"The preprocessing was {_steps(config['preprocess'])}."
-        if adapted := [facts["steps"] for facts in datasets.values() if "steps" in facts]:
+        adapted = [facts["steps"] for facts in datasets.values() if "steps" in facts]
+        all_adapted = len(adapted) == len(datasets) > 0
+        usual = adapted[0] if all_adapted else config["preprocess"]
+        yield f"The preprocessing was {_steps(usual)}."
+        if adapted and not all_adapted:
             few = counted(len(adapted), "dataset")
             yield f"On {few} with few features it was {_steps(adapted[0])}."
 
@@ -110,7 +114,7 @@ class Protocol:
         for baseline, methods, where in grouped_loans(loans, len(self.provenance["datasets"])):
             yield (
                 f"Trials of {self._methods(methods)}{where} come from an earlier study of the same "
-                f"data ({_names([baseline])}), with that study's budgets."
+                f"data ({_names([baseline])}), with that study's budgets and software."
             )
 
     def _statistics(self) -> Iterator[str]:
@@ -127,17 +131,26 @@ class Protocol:
             yield "Differences between methods were not tested."
         yield r"Hyperparameter importance is by functional ANOVA~\cite{hutter2014efficient}."
 
+    def _run_here(self) -> list[dict[str, Any]]:
+        """The methods that were not borrowed on every dataset."""
+        loans = Counter(method for _, method, _ in self.provenance.get("borrowed", []))
+        datasets = len(self.provenance["datasets"])
+        return [m for m in self.provenance["config"]["methods"] if loans[m["name"]] < datasets]
+
     def _software(self) -> Iterator[str]:
         provenance, bayes = self.provenance, self.provenance["config"]["bayes"]["seeds"]
         always = ["python", "numpy", "scipy", "scikit-learn", *["scikit-optimize"] * bool(bayes)]
         versions = {name: v for name, v in provenance["versions"].items() if name in always}
-        for identity in provenance["algorithms"].values():
-            versions = versions | identity.get("versions", {}) | versions
+        methods = self._run_here()
+        used = {code for m in methods for code in (m.get("algorithm"), *m.get("steps", []))}
+        used |= {f"method:{method['name']}" for method in methods}
+        for code, identity in provenance["algorithms"].items():
+            if code in used:
+                versions = versions | identity.get("versions", {}) | versions
         versions.pop("clustune", None)  # An algorithm's is that under which its trials are stored.
         named = (f"{latex(name)}~{latex(str(version))}" for name, version in versions.items())
         fast = ", whose own engines stand in for some of the libraries' algorithms,"
         fast *= provenance["config"]["engine"] == "fast"
         yield f"We used clustune~{latex(provenance['clustune'])}{fast} with {joined(named)}."
-        methods = provenance["config"]["methods"]
         if outside := [m["name"] for m in methods if m.get("command") or m.get("conda")]:
             yield f"{self._methods(outside)} ran outside that environment."
