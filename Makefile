@@ -3,6 +3,8 @@ CORES ?= all
 BIN := .venv/bin
 SNAKEMAKE = $(BIN)/snakemake --cores $(CORES)
 
+# Without software-env, or Snakemake would run again every job that it has run outside conda.
+IN_CONDA = --sdm conda --rerun-triggers mtime params input
 TENTH = cd results/tenth && ../../$(SNAKEMAKE) --snakefile ../../Snakefile
 
 .PHONY: run figures reproduce tenth picker schema test quick lint wheel
@@ -18,11 +20,12 @@ figures: .venv/installed
 # docs/reproduction.md says what it needs. Stopped, it goes on where it was.
 reproduce:
 	@$(PYTHON) reproduction/inputs.py
-	$(MAKE) .venv/text
-	$(SNAKEMAKE) --configfile studies/reproduction.yaml
+	$(MAKE) .venv/text results/today-0.2.0
+	$(SNAKEMAKE) tables --configfile studies/reproduction.yaml --config name=reproduction-forest
+	$(SNAKEMAKE) $(IN_CONDA) --configfile studies/reproduction.yaml reproduction/fanova.yaml
 	$(SNAKEMAKE) tables --configfile studies/reproduction.yaml reproduction/radii.yaml
 	$(SNAKEMAKE) tables --configfile reproduction/authors.yaml
-	$(SNAKEMAKE) tables --configfile studies/reproduction.yaml reproduction/today.yaml
+	$(SNAKEMAKE) tables --configfile studies/reproduction.yaml reproduction/today.yaml reproduction/borrowed.yaml
 	$(SNAKEMAKE) tables --configfile reproduction/old-mbkm.yaml
 	$(SNAKEMAKE) tables --configfile reproduction/old-mbkm-gold.yaml
 	$(SNAKEMAKE) tables --configfile studies/clustbench.yaml
@@ -30,12 +33,15 @@ reproduce:
 	$(MAKE) figures
 	$(BIN)/python reproduction/record.py results/reproduction/record.json
 
+results/today-0.2.0:
+	git archive --prefix $@/ dd22b65:results/today | tar --extract
+
 # In an empty folder of its own, so that it shares no work with any other run.
 tenth: .venv/text
 	rm -rf results/tenth
 	mkdir -p results/tenth
 	$(TENTH) --configfile ../../reproduction/tenth.yaml
-	$(BIN)/python reproduction/same_tables.py results/tenth/results/tenth results/reproduction
+	$(BIN)/python reproduction/same_tables.py results/tenth/results/tenth results/reproduction-forest results/reproduction
 	$(TENTH) tables --configfile ../../reproduction/tenth.yaml ../../reproduction/today.yaml
 	$(BIN)/python reproduction/same_tables.py results/tenth/results/today results/today
 

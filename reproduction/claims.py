@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import pandas as pd
-from curves import SUITES, TUNED, against, eom, is_in, order, p_value
-from shared import ENCODERS, T, results
+from curves import SUITES, TUNED, against, eom, is_in, order, p_value, shares
+from shared import ENCODERS, FOREST, T, results
 
 from clustune.algorithms import GOLD
 from clustune.core.comparison import ALPHA
@@ -99,19 +99,12 @@ def _gains() -> Iterator[Claim]:
             )
 
 
-def shares(method: str, suite: str, study: str = "reproduction") -> pd.DataFrame:
-    """A row per dataset whose scores vary, and a column per effect."""
-    rows = results("importance", study).query("method == @method")
-    rows = rows[[is_in(suite, dataset) for dataset in rows.dataset]]
-    return rows.pivot(index="dataset", columns="parameters", values="share").dropna()
-
-
 def leaders(method: str, suite: str) -> pd.Series:
-    return shares(method, suite).filter(regex="^[^:]*$").idxmax(axis=1)
+    return shares(method, suite).idxmax(axis=1)  # The package's table has main effects alone.
 
 
 def start_against_steps(
-    suite: str, method: str = "mbkm-gold", study: str = "reproduction"
+    suite: str, method: str = "mbkm-gold", study: str = FOREST
 ) -> tuple[float, float]:
     """What two parameters of the start explain in mbkm-gold, and what two of its steps do."""
     means = shares(method, suite, study).mean()
@@ -136,8 +129,8 @@ def _importance() -> Iterator[Claim]:
     yield (
         "`n_init` and `init_size` matter most to mbkm-gold, in combination",
         _if(start > steps),
-        f"On text they and their pair explain {start:.1%}; `batch_size`, `reassignment_ratio` "
-        f"and theirs {steps:.0%}. But see [below](#mini-batch-k-means)",
+        f"On text, by our forest, they and their pair explain {start:.1%}; `batch_size`, "
+        f"`reassignment_ratio` and theirs {steps:.0%}. But see [below](#mini-batch-k-means)",
     )
     leads = {suite: leaders("hdbscan", suite).value_counts() for suite in SUITES}
     yield (

@@ -1,4 +1,4 @@
-"""Read the study's curves at one number of tries, and compare them over datasets."""
+"""Read a study's scores at one number of tries and its importance, and compare over datasets."""
 
 import pandas as pd
 from shared import ENCODERS, by_family, results
@@ -12,9 +12,9 @@ SUITES = ("generic", "text")
 
 
 def is_in(suite: str, dataset: str) -> bool:
-    """A suite is one of SUITES, or an encoder."""
+    """A suite is one of SUITES, an encoder, or "" for every dataset."""
     encoder = dataset.rpartition("-")[2]
-    return suite in (("text", encoder) if encoder in ENCODERS else ("generic",))
+    return suite in (("", "text", encoder) if encoder in ENCODERS else ("", "generic"))
 
 
 def eom(search: str, t: int, suite: str = "", study: str = "reproduction") -> pd.DataFrame:
@@ -22,7 +22,14 @@ def eom(search: str, t: int, suite: str = "", study: str = "reproduction") -> pd
     curves = results("curves", study)
     rows = curves[(curves.search == search) & (curves.t == t)]
     scores = rows.pivot(index="dataset", columns="method", values="eom")
-    return scores[[is_in(suite, name) for name in scores.index]] if suite else scores
+    return scores[[is_in(suite, name) for name in scores.index]]
+
+
+def shares(method: str, suite: str = "", study: str = "reproduction") -> pd.DataFrame:
+    """A row per dataset whose scores vary, and a column per effect."""
+    rows = results("importance", study).query("method == @method")
+    rows = rows[[is_in(suite, dataset) for dataset in rows.dataset]]
+    return rows.pivot(index="dataset", columns="parameters", values="share").dropna()
 
 
 def tries_to_reach(curves: pd.DataFrame, score: pd.Series | float) -> pd.Series:

@@ -3,8 +3,8 @@
 from typing import Any
 
 import pandas as pd
-from claims import beats, shares, start_against_steps
-from curves import against, eom
+from claims import beats, start_against_steps
+from curves import against, eom, shares
 from shared import TABLE_2, T, papers_shares
 
 _OLD, _OLD_GOLD = "mbkm-0.24", "mbkm-0.24-gold"

@@ -1,4 +1,4 @@
-"""`record.py FILE`: note the commit, the versions and the data behind the published results."""
+"""`record.py FILE`: note the commit, versions, data and loans behind the published results."""
 
 import gzip
 import hashlib
@@ -11,6 +11,8 @@ from pathlib import Path
 from inputs import found, listed
 
 from clustune.storage.files import write_json
+from clustune.storage.folders import read_provenance
+from clustune.storage.places import RESULTS
 
 FORMAT = 1
 _CODE = ["Makefile", "Snakefile", "workflow", "src", "studies", "reproduction", "constraints.txt"]
@@ -28,6 +30,14 @@ def _sha256(path: Path) -> str:
     return hashlib.sha256(gzip.decompress(content) if path.suffix == ".gz" else content).hexdigest()
 
 
+def _borrowed(study: str) -> dict[str, dict[str, list[str]]]:
+    """For each baseline and method, the datasets on which the study ran no trial of its own."""
+    loans: dict[str, dict[str, list[str]]] = {}
+    for baseline, method, dataset in read_provenance(RESULTS / study)["borrowed"]:
+        loans.setdefault(baseline, {}).setdefault(method, []).append(dataset)
+    return loans
+
+
 def main(output: Path) -> None:
     names = [*(entry["file"] for entry in listed()), _EMBEDDINGS]
     packages = {package.name.lower(): package.version for package in distributions()}
@@ -39,6 +49,7 @@ def main(output: Path) -> None:
         "machine": platform.machine(),
         "sha256": {name: _sha256(path) for name in names if (path := found(name))},
         "packages": dict(sorted(packages.items())),
+        "borrowed": {study: _borrowed(study) for study in ("reproduction", "today")},
     }
     write_json(output, record, indent=2)
 

@@ -1,4 +1,7 @@
-"""`same_tables.py OURS PUBLISHED`: fail unless a run's tables equal the published ones."""
+"""`same_tables.py OURS PUBLISHED...`: fail unless a run's tables equal the published ones.
+
+Each table is compared with that of the first published folder that has one.
+"""
 
 import sys
 from pathlib import Path
@@ -19,14 +22,17 @@ def differences(ours: pd.DataFrame, published: pd.DataFrame) -> int:
     return max(len(ours), len(theirs)) - shared
 
 
-def main(ours: Path, published: Path) -> int:
-    names = [name for name in _TABLES if (published / f"{name}.parquet").exists()]
-    if not names:
-        sys.exit(f"{published} holds no table to compare with")
+def main(ours: Path, *published: Path) -> int:
+    paths: dict[str, Path] = {}
+    for folder in published:
+        own = {name: path for name in _TABLES if (path := folder / f"{name}.parquet").exists()}
+        if not own:
+            sys.exit(f"{folder} holds no table to compare with")
+        paths = own | paths
     faults = 0
-    for name in names:
-        table, theirs = (read_table(folder / f"{name}.parquet") for folder in (ours, published))
-        found = differences(table, theirs)
+    for name, path in paths.items():
+        table = read_table(ours / path.name)
+        found = differences(table, read_table(path))
         print(f"{name}: {found:,} of {len(table):,} rows differ")
         faults += bool(found)
     return faults

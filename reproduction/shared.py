@@ -31,6 +31,7 @@ _NEWER_TWINS = [gold for gold, tuned in GOLD.items() if tuned in NEWER]
 # The study from which each method's portfolio is learnt.
 STUDY_OF = dict.fromkeys(DEFAULT_METHODS, "reproduction")
 STUDY_OF |= dict.fromkeys([*NEWER, *_NEWER_TWINS], "today")
+FOREST = "reproduction-forest"  # the same trials, with our forest's importance, which has pairs
 T = 50  # the tries at which methods are compared
 TABLE_2 = "ag_news-mpnet"  # the one column of the paper's table whose very data is here
 # A text set's name is a corpus's and an encoder's. Both are in the order of the paper's Table 2.

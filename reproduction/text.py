@@ -1,20 +1,21 @@
 """The paper's Table 2 and its claims on text, under each of three encoders."""
 
 import pandas as pd
-from claims import leaders, shares, start_against_steps
-from curves import TUNED, eom, order
-from shared import CORPORA, ENCODERS, T, papers_shares
+from claims import leaders, start_against_steps
+from curves import TUNED, eom, order, shares
+from shared import CORPORA, ENCODERS, FOREST, T, papers_shares
 
 
 def table2() -> pd.DataFrame:
-    """Each cell has our main effect, and in brackets the paper's."""
+    """Each cell has the package's main effect, our forest's, and in brackets the paper's."""
     rows = {}
     for (method, parameter), theirs in papers_shares().iterrows():
-        ours = 100 * shares(method, "text")[parameter]
-        rows[f"{method}: `{parameter}`"] = [
-            f"{ours[dataset]:.0f} ({share:.0f})" if dataset in ours else f"undefined ({share:.0f})"
-            for dataset, share in theirs.items()
-        ]
+        package, forest = (
+            (100 * shares(method, "text", study)[parameter]).map("{:.0f}".format)
+            for study in ("reproduction", FOREST)
+        )
+        ours = (package + "/" + forest).reindex(theirs.index).fillna("undefined")
+        rows[f"{method}: `{parameter}`"] = list(ours + theirs.map(" ({:.0f})".format))
     titles = [
         f"{corpus}, {encoder}" for corpus in CORPORA.values() for encoder in ENCODERS.values()
     ]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from curves import TUNED, eom
+from curves import TUNED, eom, shares
 from shared import NEWER, T, by_family, family, results, study_named
 
 from clustune.analysis.comparison import compare
@@ -39,9 +39,7 @@ def by_seconds() -> pd.DataFrame:
 
 
 def _knob(method: str) -> str:
-    effects = results("importance", "today").query("method == @method")
-    shares = effects.pivot(index="dataset", columns="parameters", values="share")
-    means = by_family(shares.filter(regex="^[^:]*$").dropna()).mean()
+    means = by_family(shares(method, study="today").filter(regex="^[^:]*$")).mean()
     return f"`{means.idxmax()}`, {means.max():.0%}"
 
 

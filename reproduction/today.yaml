@@ -12,10 +12,11 @@ methods:
   - hdbscan
   - kmeans
   - {name: gmm, steps: [pca]}  # On hundreds of columns, one try can take a minute.
-  - spectral
+  # `fresh` marks those whose trials in release 0.2.0 do not repeat, and so are not borrowed.
+  - {name: spectral, fresh: "0.3.0"}
   - leiden
-  - umap-hdbscan
+  - {name: umap-hdbscan, fresh: "0.3.0"}
   # These are here for their portfolios.
   - kmeans-gold
   - {name: gmm-gold, steps: [pca]}
-  - spectral-gold
+  - {name: spectral-gold, fresh: "0.3.0"}

@@ -14,9 +14,11 @@ from conftest import ROOT
 
 from clustune.algorithms import BUILT_IN
 from clustune.config.loading import read_yaml
+from clustune.storage.folders import read_provenance
 from clustune.storage.tables import read_table, write_table
 
 PUBLISHED = ROOT / "results/reproduction"
+FOREST, TODAY = PUBLISHED.with_name("reproduction-forest"), PUBLISHED.with_name("today")
 with (ROOT / "reproduction/inputs.csv").open(newline="") as file:
     INPUTS = list(csv.DictReader(file))
 NEEDED = [entry for entry in INPUTS if entry["downloadable"] == "no"]
@@ -74,16 +76,51 @@ def test_the_tenth_fails_on_one_changed_score_or_absent_row_but_not_on_other_tim
 
 
 def test_the_tenth_needs_every_table_that_is_published_and_no_other(tmp_path):
-    today = PUBLISHED.with_name("today")
     for name in ("trials", "curves", "importance"):
-        table = read_table(today / f"{name}.parquet").query("dataset == 'diabetes'")
+        table = read_table(TODAY / f"{name}.parquet").query("dataset == 'diabetes'")
         write_table(tmp_path / f"{name}.parquet", table)
-    whole = script("same_tables.py", tmp_path, today)
+    whole = script("same_tables.py", tmp_path, TODAY)
     assert (whole.returncode, whole.stdout.count(": 0 of ")) == (0, 3)
 
     (tmp_path / "importance.parquet").unlink()
-    assert script("same_tables.py", tmp_path, today).returncode != 0
+    assert script("same_tables.py", tmp_path, TODAY).returncode != 0
     assert "no table" in script("same_tables.py", tmp_path, tmp_path / "mistyped").stderr
+
+
+def test_the_tenth_takes_each_table_from_the_first_folder_that_has_it(tmp_path):
+    for name in ("trials", "curves", "importance", "selection", "tuning"):
+        table = read_table((FOREST if name == "importance" else PUBLISHED) / f"{name}.parquet")
+        write_table(tmp_path / f"{name}.parquet", table.query("dataset == 'diabetes'"))
+    same = script("same_tables.py", tmp_path, FOREST, PUBLISHED)
+    assert (same.returncode, same.stdout.count(": 0 of ")) == (0, 5)
+    assert script("same_tables.py", tmp_path, PUBLISHED, FOREST).returncode == 1
+
+
+def test_table_2_is_by_the_package_and_our_forest_is_near_it():
+    assert read_provenance(PUBLISHED)["config"]["importance"]["backend"] == "fanova"
+    package, forest = (read_table(folder / "importance.parquet") for folder in (PUBLISHED, FOREST))
+    assert package.r2.isna().all() and forest.r2.notna().any()
+    both = package.merge(forest, on=["dataset", "method", "parameters"])
+    assert len(both) == len(package)
+    assert 0 < (both.share_x - both.share_y).abs().mean() < 0.01
+
+
+def test_the_record_names_every_loan_and_those_of_the_reproduction_are_its_trials():
+    borrowed = json.loads((PUBLISHED / "record.json").read_text())["borrowed"]
+    assert borrowed["reproduction"] == {}
+    loans = [
+        (baseline, method, dataset)
+        for baseline, methods in borrowed["today"].items()
+        for method, datasets in methods.items()
+        for dataset in datasets
+    ]
+    assert sorted(loans) == sorted(map(tuple, read_provenance(TODAY)["borrowed"]))
+    loans = pd.DataFrame(loans, columns=["baseline", "method", "dataset"])
+    lent, taken = (
+        read_table(folder / "trials.parquet").merge(loans.query("baseline == 'reproduction'"))
+        for folder in (PUBLISHED, TODAY)
+    )
+    assert len(lent) == len(taken.merge(lent)) == len(taken) > 0
 
 
 @pytest.mark.parametrize("entry", NEEDED, ids=lambda entry: entry["file"])
