@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import pandas as pd
-from curves import SUITES, TUNED, against, eom, is_in, order, p_value, shares
+from curves import SUITES, TUNED, against, eom, is_in, main_effects, order, p_value, shares
 from shared import ENCODERS, FOREST, T, results
 
 from clustune.algorithms import GOLD
@@ -100,7 +100,7 @@ def _gains() -> Iterator[Claim]:
 
 
 def leaders(method: str, suite: str) -> pd.Series:
-    return shares(method, suite).idxmax(axis=1)  # The package's table has main effects alone.
+    return main_effects(method, suite).idxmax(axis=1)
 
 
 def start_against_steps(

@@ -32,6 +32,11 @@ def shares(method: str, suite: str = "", study: str = "reproduction") -> pd.Data
     return rows.pivot(index="dataset", columns="parameters", values="share").dropna()
 
 
+def main_effects(method: str, suite: str = "", study: str = "reproduction") -> pd.DataFrame:
+    """The shares without those of pairs, whose names have a colon."""
+    return shares(method, suite, study).filter(regex="^[^:]*$")
+
+
 def tries_to_reach(curves: pd.DataFrame, score: pd.Series | float) -> pd.Series:
     """For each curve, which is a row with a column per number of tries."""
     reached = curves.ge(score - 1e-9, axis=0)

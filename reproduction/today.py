@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from curves import TUNED, eom, shares
+from curves import TUNED, eom, main_effects
 from shared import NEWER, T, by_family, family, results, study_named
 
 from clustune.analysis.comparison import compare
@@ -39,7 +39,7 @@ def by_seconds() -> pd.DataFrame:
 
 
 def _knob(method: str) -> str:
-    means = by_family(shares(method, study="today").filter(regex="^[^:]*$")).mean()
+    means = by_family(main_effects(method, study="today")).mean()
     return f"`{means.idxmax()}`, {means.max():.0%}"
 
 
