@@ -3,44 +3,29 @@
 Both are read from the published tables of the paper's study.
 """
 
-from pathlib import Path
-
 import pandas as pd
+from curves import is_in
+from shared import FOREST, TABLE_2, papers_shares, results
 
-from clustune.storage.tables import read_table
-
-# Our name for each column of the paper's Table 2.
-TEXT = {
-    f"{ours}-{encoder}": f"{corpus} {column}"
-    for corpus, ours in {
-        "ag_news": "ag_news",
-        "dbpedia": "dbpedia-sample5000",
-        "yahoo": "yahoo-sample1000",
-    }.items()
-    for column, encoder in {"mpnet": "mpnet", "roberta": "distilroberta", "glove": "static"}.items()
-}
-KEYS = ["dataset", "method", "parameters"]
+_KEYS = ["dataset", "method", "parameters"]
 
 
 def main_effects() -> pd.DataFrame:
     """In percent. The package's table has no pairs."""
     package, forest = (
-        100 * read_table(Path("results", study, "importance.parquet")).set_index(KEYS).share
-        for study in ("reproduction", "reproduction-forest")
+        100 * results("importance", study).set_index(_KEYS).share
+        for study in ("reproduction", FOREST)
     )
-    return package.to_frame("package").assign(forest=forest, paper=papers_shares()).reset_index()
-
-
-def papers_shares() -> pd.Series:
-    table = pd.read_csv("reproduction/papers_table2.csv", index_col=["method", "parameter"])
-    return pd.concat({name: table[column] for name, column in TEXT.items()}, names=KEYS)
+    paper = pd.concat(dict(papers_shares().items()), names=_KEYS)
+    return package.to_frame("package").assign(forest=forest, paper=paper).reset_index()
 
 
 def report(shares: pd.DataFrame) -> None:
     undefined = shares[["forest", "package"]].isna()
     print(f"undefined in only one of the two: {(undefined.forest != undefined.package).sum()}")
     shares = shares.dropna(subset=["forest", "package"])
-    text, in_table = shares.dataset.isin(TEXT), shares.paper.notna()
+    text = shares.dataset.map(lambda dataset: is_in("text", dataset))
+    in_table = shares.paper.notna()
     groups = {"Table 2": in_table, "text sets, all methods": text, "generic sets": ~text}
     for name, chosen in groups.items():
         rows = shares[chosen]
@@ -52,7 +37,7 @@ def report(shares: pd.DataFrame) -> None:
             f"parameter in {(leaders.forest == leaders.package).sum()} of {len(leaders)}"
         )
     # The paper's mbkm-gold ran under an older scikit-learn, whose trials differ from ours.
-    alike, ag_news = shares.method != "mbkm-gold", shares.dataset == "ag_news-mpnet"
+    alike, ag_news = shares.method != "mbkm-gold", shares.dataset == TABLE_2
     groups = {"AG News, less mbkm-gold": ag_news & alike, "AG News": ag_news, "Table 2": text}
     for name, chosen in groups.items():
         rows = shares[in_table & chosen]
