@@ -228,3 +228,5 @@ def test_beside_the_published_ranking_ones_own_method_is_the_reference(project, 
     protocol = " ".join((project.results / "protocol.tex").read_text().split())
     assert "The preprocessing was standardizing the features. We" in protocol
     assert "umap-learn" not in protocol and "ran outside" not in protocol
+    ours, theirs = map(read_provenance, (project.results, ROOT / "results/clustbench"))
+    assert ours["algorithms"].items() > theirs["algorithms"].items()

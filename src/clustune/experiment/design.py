@@ -11,11 +11,6 @@ from clustune.experiment.layout import banded_tries, comparison_layout, gold_twi
 from clustune.steps import step_named
 
 
-def code_identities(study: Study) -> dict[str, dict[str, Any]]:
-    """Those of the methods' algorithms and steps, under the names that the study gives them."""
-    return {key: found for entry in study.methods for key, found in entry.identities().items()}
-
-
 @dataclass(frozen=True)
 class Design:
     """How one method is tried, on any dataset."""

@@ -61,9 +61,10 @@ class Baseline:
         self._config: dict[str, Any] = provenance["config"]
         self.datasets: dict[str, dict[str, Any]] = provenance["datasets"]
         self._entries = as_list(self._config["metric"])
+        self.identities: dict[str, dict[str, Any]] = provenance["algorithms"]
         self._scoring = [provenance["metric"], *provenance.get("other_metrics", [])]
         self.methods = {
-            method["name"]: _described(MethodEntry.lent(method, provenance["algorithms"]))
+            method["name"]: _described(MethodEntry.lent(method, self.identities))
             for method in self._config["methods"]
         }
         self._study = study

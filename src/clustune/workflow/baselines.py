@@ -50,6 +50,18 @@ class Baselines:
             [lender.folder.name, method, dataset] for (dataset, method), lender in pairs if lender
         ]
 
+    def code_identities(self) -> dict[str, dict[str, Any]]:
+        """Those of the methods' algorithms and steps. Code that never ran here has its lender's."""
+        own, lent, ran = {}, {}, set[str]()
+        for entry in self._study.methods:
+            own |= (identities := entry.identities())
+            for lender in (by for (_, name), by in self._lenders.items() if name == entry.name):
+                if lender:
+                    lent |= {key: lender.identities.get(key, own[key]) for key in identities}
+                else:
+                    ran |= identities.keys()
+        return own | {key: found for key, found in lent.items() if key not in ran}
+
     def check_data(self, dataset: DatasetEntry, facts: dict[str, Any]) -> None:
         """`facts` are those of its matrix."""
         for lender in {self.lender(dataset, method) for method in self._study.methods_for(dataset)}:

@@ -13,7 +13,7 @@ from clustune.config.study import Study
 from clustune.core.digests import version
 from clustune.core.method import Method
 from clustune.core.plugin_source import plugin_identity
-from clustune.experiment.design import Design, code_identities
+from clustune.experiment.design import Design
 from clustune.experiment.portfolio import portfolio_of
 from clustune.storage import housekeeping
 from clustune.storage.folders import check_room_for_study
@@ -91,7 +91,7 @@ class Plan:
         return {
             "clustune": version("clustune"),
             "config": self.study.model_dump(exclude=_NO_PROVENANCE),
-            "algorithms": code_identities(self.study),
+            "algorithms": self.baselines.code_identities(),
             "metric": self.scoring[0],
             "other_metrics": self.scoring[1:],
             "borrowed": self.baselines.borrowed(),
