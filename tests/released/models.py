@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from conftest import PROGRAM
 from customers import customers, messages, orders
 from scipy import sparse
 
@@ -184,18 +185,17 @@ def write(rows, path, form):
 
 
 def store(form, home):
-    clustune = Path(sys.executable).with_name("clustune")
     with TemporaryDirectory() as scratch:
         write(form.fitted, Path(scratch, f"rows{form.suffix}"), form)
         subprocess.check_call(
-            [clustune, "cluster", f"rows{form.suffix}", *form.options], cwd=scratch
+            [PROGRAM, "cluster", f"rows{form.suffix}", *form.options], cwd=scratch
         )
         home.mkdir(parents=True)
         for archive in Path(scratch, "results/rows").glob("*.npz"):
             shutil.copy(archive, home)
     new = home / f"new{form.suffix}"
     write(form.new, new, form)
-    assign = [clustune, "assign", home, new]
+    assign = [PROGRAM, "assign", home, new]
     (home / "assigned.csv").write_bytes(subprocess.check_output(assign))
     alternative = subprocess.check_output([*assign, "--alternative", "1"])
     (home / "alternative.csv").write_bytes(alternative)
