@@ -38,15 +38,11 @@ def _curves(study: str, calls: pd.Series) -> pd.DataFrame:
 
 def _cells(curves: pd.DataFrame, t: int) -> pd.Series:
     """Each method's mean score and mean rank, marked if it is significantly behind the first."""
-    curves = curves[curves.t == t]
-    means = by_family(curves.pivot(index="dataset", columns="method", values="eom")).mean()
-    # Scores that agree to three decimals tie, so that an EoM of 0.9999 does not lose to a 1.
-    rounded = curves.assign(eom=curves.eom.round(3))
-    compared = compare(rounded, {name: family(name) for name in curves.dataset}, t, 1)
+    compared = compare(curves, {name: family(name) for name in curves.dataset}, t, 1)
     behind = set(compared.against_each().query("significant").other)
     return pd.Series(
         {
-            method: f"{means[method]:.3f} ({rank:.1f}){'†' * (method in behind)}"
+            method: f"{compared.means[method]:.3f} ({rank:.1f}){'†' * (method in behind)}"
             for method, rank in compared.ranks.items()
         }
     )

@@ -169,9 +169,26 @@ def test_the_column_p_focal_is_corrected_for_one_methods_tests_alone():
 
 
 @pytest.mark.parametrize("sign", [1, -1])
-def test_a_win_is_shared_by_scores_that_differ_by_rounding(sign):
-    scores = pd.DataFrame({"a": 1.0, "b": 1 - sign * 2e-7, "c": 1 - sign * 0.1}, list("ABCDEF"))
-    assert dict(compared(scores, sign=sign).wins) == {"a": 6, "b": 6, "c": 0}
+def test_scores_that_differ_by_rounding_share_wins_and_ranks_and_do_not_differ(sign):
+    scores = pd.DataFrame({"a": 1.0, "b": 1 - sign * 2e-7, "c": 1 - sign * 0.1}, list("ABCDEFGH"))
+    result = compared(scores, sign=sign)
+    assert dict(result.wins) == {"a": 8, "b": 8, "c": 0}
+    assert dict(result.ranks) == {"a": 1.5, "b": 1.5, "c": 3}
+    assert dict(result.against_each().set_index("other").significant) == {"b": False, "c": True}
+
+
+def test_small_steps_do_not_add_up_to_a_tie():
+    scores = pd.DataFrame({"a": 1.0, "b": 0.9996, "c": 0.9992, "d": 0.9988}, ["A"])
+    assert dict(compared(scores).ranks) == {"a": 1.5, "b": 1.5, "c": 3.5, "d": 3.5}
+
+
+@given(st.integers(0, 999))
+def test_rounding_errors_change_neither_the_ranks_nor_friedmans_p(seed):
+    random = np.random.default_rng(seed)
+    scores = pd.DataFrame(random.integers(1, 4, (8, 3)) / 4, columns=list("abc"))
+    blurred = compared(scores + random.normal(0, 1e-7, scores.shape))
+    assert dict(blurred.ranks) == pytest.approx(dict((-scores).rank(axis=1).mean()))
+    assert blurred.friedman_p == pytest.approx(stats.friedmanchisquare(*scores.T.values).pvalue)
 
 
 def test_the_caption_says_when_no_pair_could_be_significant():

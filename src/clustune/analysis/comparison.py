@@ -1,6 +1,6 @@
 """Compare methods over datasets: mean ranks, Friedman's test and Holm-corrected Wilcoxon tests."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -27,14 +27,15 @@ def compare(
     rows = curves[(curves.search == search) & (curves.t == t)]
     scores = rows.pivot(index="dataset", columns="method", values="eom").dropna()
     scores = scores.groupby(scores.index.map(units)).mean().round(12)
-    ranks = (sign * scores).rank(axis=1, ascending=False).mean().sort_values(kind="stable").dropna()
+    merits = _level_ties(sign * scores)
+    ranks = merits.rank(axis=1, ascending=False).mean().sort_values(kind="stable").dropna()
     enough, friedman = len(scores) >= LEAST_UNITS, np.nan
     if enough and len(ranks) > 2:
-        varied = scores.nunique(axis=1).max() > 1
-        friedman = scipy.stats.friedmanchisquare(*scores.to_numpy().T).pvalue if varied else 1.0
+        varied = merits.nunique(axis=1).max() > 1
+        friedman = scipy.stats.friedmanchisquare(*merits.to_numpy().T).pvalue if varied else 1.0
     pairs = pd.DataFrame(
         [
-            (t, a, b, *paired(sign * (scores[a] - scores[b]), enough))
+            (t, a, b, *paired(merits[a] - merits[b], enough))
             for a, b in combinations(ranks.index, 2)
         ],
         columns=["t", "method", "other", "lead", "effect", "p"],
@@ -45,9 +46,21 @@ def compare(
     pairs = pairs.assign(
         friedman_p=friedman, p_focal=pd.Series(holm(own.p.to_numpy(float)), own.index)
     )
-    best = sign * (sign * scores).max(axis=1)
-    wins = pd.Series({method: ties(scores[method], best).sum() for method in scores}, dtype=int)
+    wins = merits.eq(merits.max(axis=1), axis=0).sum()
     return Comparison(t, scores, ranks, wins, gaps(rows, units), friedman, pairs, focal, search)
+
+
+def _level_ties(merits: pd.DataFrame) -> pd.DataFrame:
+    """In each row, from the highest down, those that tie with a merit are raised to it.
+
+    An EoM only nears its best score, so without this 0.9999999 would lose to 1 on every dataset.
+    """
+    levelled = merits.to_numpy(float, copy=True)
+    for row in levelled:
+        for higher, lower in pairwise(np.argsort(-row)):
+            if ties(row[lower], row[higher]):
+                row[lower] = row[higher]
+    return pd.DataFrame(levelled, merits.index, merits.columns)
 
 
 def compare_bayes(curves: pd.DataFrame, plan: dict[str, Any], sign: int) -> list[Comparison]:

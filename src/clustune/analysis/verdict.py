@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from clustune.core.comparison import is_tie
+from clustune.core.comparison import ties
 from clustune.core.findings import Assessment, Picked, Verdict
 
 
@@ -16,7 +16,7 @@ def decide(
         ranked.sort(key=lambda found: -(found.ari_with_picker or 0))
         tied = [f for f in ranked if f.ari_with_picker == ranked[0].ari_with_picker]
         return Verdict(ranked, tied, beats_chance=picked.has_structure, picked=picked)
-    tied = [f for f in ranked if is_tie(f.ease.eom_max_t, ranked[0].ease.eom_max_t)]
+    tied = [f for f in ranked if ties(f.ease.eom_max_t, ranked[0].ease.eom_max_t)]
     clear_lead = (len(tied) == 1 and _leads_clearly(ranked)) if len(ranked) > 1 else None
     beats_chance = None
     if ranked[0].chance:

@@ -17,11 +17,6 @@ def ties(first: Any, second: Any) -> np.ndarray:
     return np.isclose(first, second, rtol=_TIE, atol=1e-12)
 
 
-def is_tie(first: Any, second: Any) -> bool:
-    """Whether two methods score alike, on one dataset or on each of several."""
-    return bool(ties(first, second).all())
-
-
 def units_needed(methods: int) -> int:
     """The least Wilcoxon p is 2 / 2^units, and Holm multiplies it by the number of pairs."""
     return int(np.log2(max(methods * (methods - 1), 2) / ALPHA)) + 1
@@ -49,17 +44,17 @@ class Comparison:
 
     @property
     def leaders(self) -> list[str]:
-        """The first method, and those that share its mean rank or all its scores."""
-        first = self.ranks.index[0]
-        return [
-            method
-            for method, rank in self.ranks.items()
-            if rank == self.ranks[first] or is_tie(self.scores[method], self.scores[first])
-        ]
+        """The first method, and those that share its mean rank."""
+        return list(self.ranks.index[self.ranks == self.ranks.min()])
 
     @property
     def tested(self) -> bool:
         return self.units >= LEAST_UNITS
+
+    @property
+    def can_tell_apart(self) -> bool:
+        """Whether any pair could be significant, with so many methods."""
+        return self.units >= units_needed(len(self.ranks))
 
     @property
     def statement(self) -> str:
@@ -68,7 +63,7 @@ class Comparison:
         if not self.tested:
             return f"{over}: too few to test differences, which takes {needed}"
         over += "" if np.isnan(self.friedman_p) else f", Friedman p = {self.friedman_p:.2g}"
-        return over + (f"; telling a pair apart takes {needed}" if self.units < needed else "")
+        return over + ("" if self.can_tell_apart else f"; telling a pair apart takes {needed}")
 
     @property
     def reference(self) -> str | None:

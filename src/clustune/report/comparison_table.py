@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from clustune.core.comparison import ALPHA, Comparison, units_needed
+from clustune.core.comparison import ALPHA, Comparison
 from clustune.core.metric import Metric
 from clustune.report.comparison import left_out
 from clustune.report.escape import latex
@@ -32,7 +32,7 @@ def marks_caption(comparisons: list[Comparison], labels: dict[str, str]) -> list
     if not any(c.tested and len(c.pairs) for c in comparisons):
         untested = ["There are too few datasets to test differences."] * (len(labels) > 1)
         return [*dict.fromkeys(lines), *untested]
-    if all(c.units < units_needed(len(c.ranks)) for c in comparisons):
+    if not any(c.can_tell_apart for c in comparisons):
         lines.append("With so many methods, the datasets are too few for a significant difference.")
     reference = ", or without its results, ".join(
         dict.fromkeys(
