@@ -4,8 +4,11 @@ from clustune.algorithms.algorithm import CLUSTERS, POINTS, TABLE_ROWS, Algorith
 
 
 def tables(rows: int, features: int) -> tuple[bool, bool]:
-    """Whether the engine keeps the distances of all pairs of rows: in a byte, and in float64."""
-    return rows <= 50_000, rows <= (TABLE_ROWS if features > 32 else 2000)
+    """Whether the engine keeps the distances of all pairs of rows: in a byte, and in float64.
+
+    The bytes make seeding about eight times faster. They are kept while they fit in 5 GB.
+    """
+    return rows <= 70_000, rows <= (TABLE_ROWS if features > 32 else 2000)
 
 
 class MiniBatchKMeans(Algorithm):
