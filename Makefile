@@ -52,10 +52,11 @@ picker: .venv/installed
 schema: .venv/installed
 	$(BIN)/python -m clustune.config.schema > workflow/schemas/study.schema.json
 
+# A file's tests go to one worker, which then builds their fixtures once.
 test: .venv/installed
 	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest -n auto --dist worksteal
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --dist worksteal tests/kernels
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n 2 --dist worksteal tests/kernels
 
 # The lower layers and one clustering, without those tests that run a study or load a model.
 quick: .venv/installed

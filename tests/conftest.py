@@ -11,6 +11,8 @@ import yaml
 from hypothesis import settings
 from joblib import cpu_count
 
+from clustune.core.garbage import collect_seldom
+
 ROOT = Path(__file__).parents[1]
 PROGRAM = Path(sys.executable).with_name("clustune")
 QUICK_POLLING = ["--seconds-between-status-checks", 1]
@@ -23,11 +25,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 # Tests run side by side, so a library's idle threads must sleep, and not spin.
 os.environ.update(OMP_WAIT_POLICY="passive", OPENBLAS_THREAD_TIMEOUT="4")
+collect_seldom()
 
 
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since a test of a study spends much of its time waiting."""
     return cpu_count() + 1
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("cli", "released", "workflow"))
 
 
 @pytest.fixture(scope="session")

@@ -4,8 +4,8 @@ Every job of a study is a process, and on the tests' small data it spends nine t
 imports. Here a server imports them once, and forks for each command. The program that `python()`
 names takes a script or `-m`, and hands the server its arguments, folder, environment and streams.
 
-A forked command is not its caller's child. So a test of signals, of process trees or of what a
-command imports needs the real Python.
+A forked command is killed if its caller dies, but is not its child. So a test of other signals, of
+process trees or of what a command imports needs the real Python.
 """
 
 import atexit
@@ -14,6 +14,8 @@ import json
 import os
 import pkgutil
 import runpy
+import shlex
+import signal
 import socket
 import subprocess
 import sys
@@ -24,13 +26,16 @@ from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 from socketserver import ForkingMixIn, StreamRequestHandler, UnixStreamServer
+from threading import Thread
 
 import clustune
+from clustune.core.garbage import collect_seldom
 from clustune.core.plugin_source import distributions
 
 LIBRARIES = [
     *("pyarrow.parquet", "scipy.stats", "hdbscan", "skopt", "snakemake.cli", "snakemake.workflow"),
     *("snakemake.executors.local", "snakemake.script", "jsonschema", "filelock"),
+    *("snakemake.report", "snakemake.executors.dryrun", "bs4", "fontTools.subset"),
     *("sklearn.cluster", "sklearn.datasets", "sklearn.ensemble"),
     *("matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf", "seaborn"),
 ]
@@ -44,17 +49,29 @@ with socket.socket(socket.AF_UNIX) as server:
 """
 
 
-@cache
-def python():
+def _new_client():
+    """Its path, and the command that serves it."""
     folder = tempfile.TemporaryDirectory()  # pytest's own paths are too long for a socket.
+    atexit.register(folder.cleanup)
     client = Path(folder.name, "python")
     client.write_text(CLIENT.format(python=sys.executable))
     client.chmod(0o755)
-    server = subprocess.Popen([sys.executable, "-P", __file__, client], stdout=subprocess.PIPE)
-    atexit.register(folder.cleanup)
+    return str(client), [sys.executable, "-P", __file__, str(client)]
+
+
+@cache
+def python():
+    client, serve = _new_client()
+    server = subprocess.Popen(serve, stdout=subprocess.PIPE)
     atexit.register(server.kill)
     assert server.stdout.readline() == b"ready\n"
-    return str(client)
+    return client
+
+
+def in_bash():
+    """The line that starts a server in a script's own namespaces, and names its client $python."""
+    client, serve = _new_client()
+    return f"read < <({shlex.join(serve)}); python={shlex.quote(client)}"
 
 
 def command(program, *arguments):
@@ -63,17 +80,20 @@ def command(program, *arguments):
 
 
 def _import_all():
+    collect_seldom()
     ours = [module.name for module in pkgutil.walk_packages(clustune.__path__, "clustune.")]
     # That one notes the terminal of the process that imports it.
     for name in [*LIBRARIES, *(name for name in ours if name != "clustune.workflow.job")]:
         with suppress(ModuleNotFoundError):  # It needs an extra.
             import_module(name)
     import_module("numba").njit(lambda: 0)()  # Its first call sets up the compiler.
+    import_module("snakemake.cli").get_argument_parser()  # It looks for plugins.
     distributions()
     gc.freeze()
 
 
 def _run(streams, arguments, folder, environment):
+    os.setsid()
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)
@@ -104,8 +124,15 @@ class _Command(StreamRequestHandler):
         request = json.loads(self.rfile.readline())
         process = get_context("fork").Process(target=_run, args=(streams, *request))
         process.start()
+        Thread(target=self._kill_after_the_caller, args=[process.pid], daemon=True).start()
         process.join()
-        self.wfile.write(b"%d" % process.exitcode)
+        with suppress(BrokenPipeError):
+            self.wfile.write(b"%d" % process.exitcode)
+
+    def _kill_after_the_caller(self, group):
+        with suppress(OSError):
+            self.request.recv(1)
+            os.killpg(group, signal.SIGKILL)
 
 
 class _Server(ForkingMixIn, UnixStreamServer):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import warm
 from conftest import QUICK_POLLING, ROOT, Project, hog, needs_slurm, split
 
 
@@ -83,8 +84,9 @@ def test_a_job_that_slurm_has_forgotten_is_judged_by_its_outputs(project):
     run = project.command("run", "study.yaml", "results/test/trials.parquet", "--latency-wait", 1)
     run += map(str, ["--profile", ROOT / "slurm", *QUICK_POLLING])
     script = f"""
+        {warm.in_bash()}
         (until [ -s calls.txt ]; do sleep 0.2; done; scancel --user root --state RUNNING) &
-        PATH={squeue.parent}:$PATH {shlex.join(run)}
+        PATH={squeue.parent}:$PATH $python {shlex.join(run)}
         squeue --noheader --states all --format %T > states.txt"""
     command = [ROOT / "tests/with-slurm", "bash", "-ec", script]
     subprocess.run(command, cwd=project.folder, check=True, timeout=300)

@@ -78,8 +78,10 @@ def test_stored_tables_open(stored):
 
 
 @pytest.mark.parametrize("kind", ["clone", "engines"])
-def test_stored_tables_are_drawn_again(stored):
+def test_stored_tables_are_drawn_again(kind, stored):
     ranks = stored.table("ranks")
+    if kind == "clone":  # On iris these score 0.5321 and 0.5323, which its release took for no tie.
+        ranks.loc[ranks.eval("t == 5 and method in ['hac', 'hdbscan']"), "rank"] = [2.25, 4.25]
     shutil.rmtree(stored.folder / "results/.store")
     (stored.folder / "cells.csv").unlink()
     (stored.results / "ranks.parquet").unlink()

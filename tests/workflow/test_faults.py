@@ -11,6 +11,7 @@ from contextlib import suppress
 import numpy as np
 import psutil
 import pytest
+import warm
 from conftest import Project, split
 
 from clustune.core.digests import array_digest
@@ -31,8 +32,9 @@ def undisturbed(tmp_path_factory):
     return project
 
 
-def start(project):
-    command = project.command("run", project.study, "results/test/trials.parquet", "--cores", 2)
+def start(project, forked=False):
+    arguments = "run", project.study, "results/test/trials.parquet", "--cores", 2
+    command = warm.command("clustune", *arguments) if forked else project.command(*arguments)
     return psutil.Popen(
         command, cwd=project.folder, stderr=subprocess.DEVNULL, start_new_session=True
     )
@@ -49,10 +51,10 @@ def test_kill_9_at_random_moments_loses_only_the_trials_in_flight(project, undis
     project.write(**STUDY)
     moments, kills = random.Random(0), 12
     for kill in range(kills):
-        run = start(project)
+        run = start(project, forked=True)  # so that no kill is spent on an import
         if kill % 2:
             wait_for_a_call(project, run)
-        time.sleep(moments.uniform(0, 0.4 if kill % 2 else 4))
+        time.sleep(moments.uniform(0, 0.4 if kill % 2 else 1.5))
         with suppress(ProcessLookupError):
             os.killpg(run.pid, signal.SIGKILL)
         run.wait()

@@ -53,9 +53,10 @@ def test_slurm_gives_the_local_tables_and_then_runs_only_what_a_change_needs(tmp
     subprocess.run([warm.python(), *RUN, "change.yaml", "-c2"], cwd=local.folder, check=True)
 
     script = f"""
-        {line(*RUN, *ON_SLURM)} 2> said.txt
+        {warm.in_bash()}
+        $python {line(*RUN, *ON_SLURM)} 2> said.txt
         {line(*JOBS)} > first.txt
-        {line(*RUN, "change.yaml", *ON_SLURM)}
+        $python {line(*RUN, "change.yaml", *ON_SLURM)}
         {line(*JOBS)} > all.txt
     """
     beside_slurm = [ROOT / "tests/with-slurm", "bash", "-ec", script]
