@@ -38,11 +38,11 @@ def make_plan(study):
             raise InputError("the module takes no prefix; its files go under results/, by name")
         plan = Plan(study, SUFFIX)
         if workflow.is_main_process:
+            for line in plan.baselines.notice():
+                print(line, file=sys.stderr)
             if DeploymentMethod.CONDA not in workflow.deployment_settings.deployment_method:
                 check_code(study, plan.baselines.unborrowed())
                 check_fanova(study)
-            for line in plan.baselines.notice():
-                print(line, file=sys.stderr)
         if IS_LIVE:
             plan.take_over_store()
         return plan

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -268,9 +267,10 @@ def _check(arguments: argparse.Namespace) -> None:
     study = load_study([arguments.study])
     check_room_for_study(study.name)
     baselines = Baselines(study)
+    for line in baselines.notice():  # First, as it says why a method needs its library after all.
+        print(line)
     check_code(study, baselines.unborrowed())
-    findings = check_study(study, baselines.unborrowed(), baselines.check_data)
-    for line in chain(baselines.notice(), findings):
+    for line in check_study(study, baselines.unborrowed(), baselines.check_data):
         print(line)
     print(f"{arguments.study} is ready to run")
 

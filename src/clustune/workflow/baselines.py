@@ -52,15 +52,14 @@ class Baselines:
 
     def code_identities(self) -> dict[str, dict[str, Any]]:
         """Those of the methods' algorithms and steps. Code that never ran here has its lender's."""
-        own, lent, ran = {}, {}, set[str]()
-        for entry in self._study.methods:
-            own |= (identities := entry.identities())
-            for lender in (by for (_, name), by in self._lenders.items() if name == entry.name):
-                if lender:
-                    lent |= {key: lender.identities.get(key, own[key]) for key in identities}
-                else:
-                    ran |= identities.keys()
-        return own | {key: found for key, found in lent.items() if key not in ran}
+        own = {entry.name: entry.identities() for entry in self._study.methods}
+        found = {key: identity for keys in own.values() for key, identity in keys.items()}
+        ran = {key for method in self.unborrowed() for key in own[method.name]}
+        for (_, name), lender in self._lenders.items():
+            for key in own[name].keys() - ran:
+                if lender and key in lender.identities:
+                    found[key] = lender.identities[key]
+        return found
 
     def check_data(self, dataset: DatasetEntry, facts: dict[str, Any]) -> None:
         """`facts` are those of its matrix."""
