@@ -23,6 +23,7 @@ from clustune.report.figures import draw, save
 from clustune.report.protocol import Protocol, bibliography
 from clustune.report.scores import Scores
 from clustune.report.size import Size
+from clustune.report.spaces import space_in_words
 from clustune.report.table2 import Table2
 
 AWKWARD = r"[my_own] 50% & $x^2$ #1 ~\{"
@@ -46,6 +47,7 @@ PROVENANCE = {
     "algorithms": {"leiden": {"versions": {"igraph": "1.0.0"}}},
     "datasets": {name: {} for name in DATASETS},
     "borrowed": list(product(["earlier"], ["hac", "gmm"], DATASETS)),
+    "budgets": {"hac": {"trials": 90, "seeds": 3}, "gmm": {"trials": 400, "seeds": 2}},
     "versions": {"python": "3.11.7", "scikit-optimize": "0.10.2", "numba": "0.68.1"},
 }
 
@@ -124,6 +126,21 @@ def test_methods_differ_without_their_colours():
     assert STYLES["hac"]["marker"] == STYLES["hac-gold"]["marker"]
 
 
+def test_a_space_is_stated_with_its_scales_conditions_and_fixed_values():
+    space = {
+        "k": {"int": [2, "sqrt_n"]},
+        "shape": {"choice": ["a&b", "full", 3]},
+        "c_1": {"float": [1e-6, 0.5], "log": True, "when": {"shape": ["full", 3]}},
+    }
+    assert space_in_words(space, {"50%": True}).split("; ") == [
+        r"\texttt{k} a whole number from 2 to $\lceil\sqrt{n}\rceil$",
+        r"\texttt{shape} one of a\&b, full or 3",
+        r"\texttt{c\_1} from 1e-06 to 0.5 on a log scale, if \texttt{shape} is full or 3",
+        r"\texttt{50\%} fixed at True",
+    ]
+    assert space_in_words({}, {}) == "its defaults"
+
+
 def protocol(comparisons, bands="pointwise", **changes):
     return Protocol(PROVENANCE | changes, comparisons, UNITS, ARI, LABELS, bands).tex()
 
@@ -134,6 +151,8 @@ def test_the_protocol_states_what_ran_and_cites_only_that(comparisons):
         assert fact in text
     for fact in ("5 runs of 10 random and 50 guided", "Trials of HAC and", "igraph~1.0.0"):
         assert fact in text
+    assert "budgets: up to 400 random tries and 3 Bayesian runs." in text
+    assert r"hac-gold: \texttt{linkage} one of" in text and r"clusters} fixed at $k$." in text
     assert bibliography(text).count("@") == 5
     config = PROVENANCE["config"] | {"bayes": {"seeds": 0}}
     plain = protocol(comparisons, "none", config=config, datasets={"iris": {}}, borrowed=[])

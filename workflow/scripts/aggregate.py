@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from clustune.experiment.provenance import completed, portable
+from clustune.experiment.provenance import budgets_of, completed, portable
 from clustune.storage.files import read_about, write_json
 from clustune.storage.housekeeping import remove_other_metrics
 from clustune.storage.seals import present
@@ -11,9 +11,13 @@ inputs, output, params = snakemake.input, snakemake.output, snakemake.params
 
 with running(snakemake):
     read = [(params.datasets[p.parent.name], read_about(p)) for p in present(inputs.matrices)]
-    provenance = completed(params.provenance, read)
+    tables = {
+        kind: combine(kind, map(read_table, present(inputs[kind])))
+        for kind in ("trials", "curves", "cost_curves", "importance", "agreement")
+    }
+    provenance = completed(params.provenance, read) | {"budgets": budgets_of(tables["trials"])}
     provenance = portable(provenance) if params.relative_paths else provenance
     write_json(output.provenance, provenance, indent=2)
-    for kind in ("trials", "curves", "cost_curves", "importance", "agreement"):
-        write_table(output[kind], combine(kind, map(read_table, present(inputs[kind]))), provenance)
+    for kind, table in tables.items():
+        write_table(output[kind], table, provenance)
     remove_other_metrics(Path(output.provenance).parent, kept=params.other_metrics)

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from clustune.core.digests import version
 from clustune.steps.few_features import FEW_FEATURE_STEPS, are_few
 from clustune.storage.folders import TABLES_FORMAT
@@ -22,6 +24,15 @@ def completed(planned: dict[str, Any], datasets: Iterable[tuple[dict, dict]]) ->
         read[settings["name"]] = {"files": settings["checksums"], **facts, **steps}
     versions = {"python": platform.python_version(), **{n: version(n) for n in _LIBRARIES}}
     return {"format": TABLES_FORMAT, **planned, "datasets": read, "versions": versions}
+
+
+def budgets_of(trials: pd.DataFrame) -> dict[str, dict[str, int]]:
+    """By method, its most random trials and Bayesian runs on a dataset. A loan brings its own."""
+    counts = trials.assign(
+        trials=trials.search == "random", seeds=trials.seed.where(trials.search == "bayes")
+    )
+    by_dataset = counts.groupby(["method", "dataset"]).agg({"trials": "sum", "seeds": "nunique"})
+    return by_dataset.groupby("method").max().to_dict("index")
 
 
 def portable(value: Any) -> Any:

@@ -1,17 +1,19 @@
-"""The paragraph of a paper that states how a study was run."""
+"""The paragraphs of a paper that state how a study was run."""
 
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
 from clustune.core.comparison import ALPHA, Comparison
 from clustune.core.metric import Metric
 from clustune.report.escape import latex
+from clustune.report.spaces import space_in_words
 from clustune.report.words import counted, grouped_loans, joined, tries
 
 _MOST_NAMED = 6
@@ -39,6 +41,10 @@ def _steps(steps: list[Any]) -> str:
     return ", then ".join(named) or "none"
 
 
+def _wrapped(sentences: Iterable[str]) -> list[str]:
+    return textwrap.wrap(" ".join(sentences), 99, break_long_words=False, break_on_hyphens=False)
+
+
 @dataclass(frozen=True)
 class Protocol:
     provenance: dict[str, Any]  # what ran, which the study's file may no longer say
@@ -52,8 +58,7 @@ class Protocol:
         if not self.provenance:
             return "% curves.parquet has lost its provenance; run the study again.\n"
         parts = self._data(), self._search(), self._statistics(), self._software()
-        text = " ".join(sentence for part in parts for sentence in part)
-        lines = textwrap.wrap(text, 99, break_long_words=False, break_on_hyphens=False)
+        lines = [*_wrapped(chain(*parts)), "", *_wrapped(self._spaces())]
         # Names and versions cannot be hyphenated, and would stick out of a narrow column.
         head = ["% Cites the entries of protocol.bib.", r"\begin{sloppypar}"]
         return "\n".join([*head, *lines, r"\end{sloppypar}", ""])
@@ -93,8 +98,10 @@ class Protocol:
             + "; the labels pick the best try" * self.metric.needs_labels
             + "."
         )
+        loans = self.provenance.get("borrowed", [])
+        search = "In our own runs, random search" if loans else "Random search"
         yield (
-            f"Random search made {tries(config['random']['trials'])} for each method and dataset, "
+            f"{search} made {tries(config['random']['trials'])} for each method and dataset, "
             f"or tried every setting of a smaller space, from seed {config['seed']}."
         )
         if bayes["seeds"]:
@@ -110,12 +117,27 @@ class Protocol:
         if gold := [m["name"] for m in config["methods"] if "k" in m.get("fixed", {}).values()]:
             yield f"{self._methods(gold)} got the true number of classes."
         yield "A try that failed counted, with the metric's floor as its score."
-        loans = self.provenance.get("borrowed", [])
         for baseline, methods, where in grouped_loans(loans, len(self.provenance["datasets"])):
             yield (
                 f"Trials of {self._methods(methods)}{where} come from an earlier study of the same "
-                f"data ({_names([baseline])}), with that study's budgets and software."
+                f"data, named ``{_names([baseline])}'', with that study's software and budgets"
+                f"{self._budgets(methods)}."
             )
+
+    def _budgets(self, methods: list[str]) -> str:
+        known = self.provenance.get("budgets", {})
+        if not (budgets := [known[method] for method in methods if method in known]):
+            return ""
+        trials, seeds = (max(budget[key] for budget in budgets) for key in ("trials", "seeds"))
+        runs = f" and {counted(seeds, 'Bayesian run')}" * bool(seeds)
+        return f": up to {tries(trials, 'random')}{runs}"
+
+    def _spaces(self) -> Iterator[str]:
+        yield "These were the search spaces, for $n$ rows and $k$ classes."
+        for method in self.provenance["config"]["methods"]:
+            after = f", after {_steps(method['steps'])}" if method.get("steps") else ""
+            settings = space_in_words(method.get("space", {}), method.get("fixed", {}))
+            yield f"{self._methods([method['name']])}{after}: {settings}."
 
     def _statistics(self) -> Iterator[str]:
         if self.bands != "none":
