@@ -1,6 +1,5 @@
 """What the scripts here share: the studies' jobs and tables, and the families of datasets."""
 
-import re
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +11,7 @@ import pandas as pd
 from clustune.algorithms import DEFAULT_METHODS, GOLD
 from clustune.config.loading import load_study
 from clustune.config.study import Study
+from clustune.data.sources.catalogue import FAMILIES
 from clustune.experiment.experiment import Experiment
 from clustune.storage.places import DATASETS, RESULTS, STORE
 from clustune.storage.tables import read_table
@@ -41,17 +41,11 @@ CORPORA = {
     "yahoo-sample1000": "Yahoo sample",
 }
 ENCODERS = {"mpnet": "MPNet", "distilroberta": "RoBERTa's stand-in", "static": "GloVe's stand-in"}
-# Datasets from one source. dna is splice with its letters coded as bits.
-_FAMILIES = {
-    "mfeat": r"mfeat-.*",
-    "kc/pc": r"[kp]c\d",
-    "splice": "splice|dna",
-    **{corpus: f"{corpus}-.*" for corpus in CORPORA},
-}
+_FAMILIES = FAMILIES | {f"{c}-{encoder}": c for c in CORPORA for encoder in ENCODERS}
 
 
 def family(dataset: str) -> str:
-    return next((name for name, form in _FAMILIES.items() if re.fullmatch(form, dataset)), dataset)
+    return _FAMILIES.get(dataset, dataset)
 
 
 def by_family(values: pd.DataFrame) -> pd.DataFrame:

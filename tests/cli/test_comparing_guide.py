@@ -104,7 +104,9 @@ def check_the_table_of_a_method_in_r(output, tmp_path):
     best = expected_best(results, 10)
     assert best.shape == (11, 2)
     assert best.pam["clustbench/graves/line"] < 0.3 < 0.7 < best.pam["clustbench/graves/dense"]
-    assert f"{best.pam.mean():.3f}" in (results / "comparison.tex").read_text()
+    families = best.pam.groupby(lambda name: name.split("_")[0]).mean()  # ring_noisy joins ring.
+    assert len(families) == 7
+    assert f"{families.mean():.3f}" in (results / "comparison.tex").read_text()
     assert "clustbench" in (results / "protocol.tex").read_text()
 
 

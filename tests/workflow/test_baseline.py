@@ -195,7 +195,7 @@ def test_the_published_figures_are_drawn_again_without_data(project):
     for name in ("figure1", "figure2", "figure3", "comparison", "selection"):
         drawn, expected = (points(place / f"{name}.pdf") for place in (folder, published))
         if name == "comparison":
-            frames, ticks, leads, bars = 15, 3 * 5, 3 * 5 * 2, 4  # Three panels of five methods.
+            frames, ticks, leads, bars = 15, 3 * 5, 3 * 5 * 2, 5  # Three panels of five methods.
             assert len(expected) == frames + ticks + leads + bars
         else:
             assert len(expected) > 50
@@ -228,5 +228,27 @@ def test_beside_the_published_ranking_ones_own_method_is_the_reference(project, 
     protocol = " ".join((project.results / "protocol.tex").read_text().split())
     assert "The preprocessing was standardizing the features. We" in protocol
     assert "umap-learn" not in protocol and "ran outside" not in protocol
+    assert "made 8 tries" in protocol and "budgets: up to 100 random tries." in protocol
+    assert "UMAP-HDBSCAN, after umap:" in protocol
     ours, theirs = map(read_provenance, (project.results, ROOT / "results/clustbench"))
     assert ours["algorithms"].items() > theirs["algorithms"].items()
+
+
+def test_why_a_method_must_run_is_said_before_that_it_cannot(project):
+    baseline = str(ROOT / "results/reproduction")
+    project.write(datasets=["wdbc"], methods=["hac", split(bogus=1)], baseline=baseline)
+    for verb in ("check", "run"):
+        said = project.call(verb, project.study, ok=False)
+        assert "Not borrowing 'split': the baseline has no" in said and "'bogus'" in said
+
+
+def test_related_sets_of_the_catalogue_count_once_unless_given_families(project):
+    def units(*datasets):
+        study = load_study([project.write(datasets=list(datasets)).study])
+        return len(set(comparison_layout(study)["units"].values()))
+
+    assert units("kc1", "pc3", "mfeat-pixel", "mfeat-zernike", "dna", "splice", "wdbc") == 4
+    assert units("clustbench/graves") == 6  # three rings and three zigzags among ten
+    assert units("clustbench/sipu/s1", "clustbench/sipu/s2", "clustbench/sipu/spiral") == 2
+    assert units("kc1", {"name": "kc2", "family": "alone"}) == 2
+    assert units("kc1", {"name": "kc2", "openml": 50}) == 2  # Only its name is the catalogue's.

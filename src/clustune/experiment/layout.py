@@ -9,6 +9,7 @@ from clustune.config.entries import DatasetEntry
 from clustune.config.study import Study
 from clustune.core.method import Method
 from clustune.core.metric import Metric
+from clustune.data.sources.catalogue import FAMILIES
 from clustune.report.size import MARKERS
 
 # Colours are from Okabe and Ito's colour-blind-safe palette, and from Paul Tol's muted one.
@@ -99,13 +100,15 @@ def tuned_styles(study: Study) -> dict[str, dict[str, Any]]:
 def _family(dataset: DatasetEntry) -> str:
     if dataset.family:
         return f"family {dataset.family}"
+    if dataset.name in FAMILIES and not (dataset.path or dataset.openml):
+        return f"catalogue {FAMILIES[dataset.name]}"
     if dataset.is_text:  # The encodings of one corpus are a family.
         return f"text {dataset.path or dataset.listing.get('corpus') or dataset.openml}"
     return f"table {dataset.name}"
 
 
 def _given_families(study: Study) -> dict[str, str]:
-    """Means count these once too. As in the paper, they count each encoding of a corpus."""
+    """Figure 1 counts these once too. As in the paper, it counts each of the other datasets."""
     return {dataset.name: _family(dataset) for dataset in study.datasets if dataset.family}
 
 

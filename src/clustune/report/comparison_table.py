@@ -33,7 +33,8 @@ def marks_caption(comparisons: list[Comparison], labels: dict[str, str]) -> list
         untested = ["There are too few datasets to test differences."] * (len(labels) > 1)
         return [*dict.fromkeys(lines), *untested]
     if not any(c.can_tell_apart for c in comparisons):
-        lines.append("With so many methods, the datasets are too few for a significant difference.")
+        few = "With so many methods, the datasets are too few for a significant difference."
+        return [*dict.fromkeys(lines), few]
     reference = ", or without its results, ".join(
         dict.fromkeys(
             latex(labels[c.focal]) if c.focal and c.focal in c.ranks else "the method ranked first"
@@ -59,11 +60,11 @@ def comparison_tex(comparisons: list[Comparison], labels: dict[str, str], metric
     units = " or ".join(map(str, sorted({c.units for c in comparisons})))
     caption = [
         f"Expected best {latex(metric.label)}: its mean (the best in bold), the mean rank "
-        f"(1 is best) and the wins (a tie counts for each) over {units} independent "
+        f"(1 is best) and the wins (first places, shared in a tie) over {units} independent "
         f"dataset{'s' * (units != '1')}.",
         *["Bayesian search counts its initial random tries too."] * (comparisons[-1] is not last),
         *marks_caption(comparisons, labels),
-        *["The column $p$ is that corrected value."] * tested,
+        *["The column $p$ is Wilcoxon's against ``ref.'', after Holm's correction."] * tested,
     ]
     label = f"tab:comparison-{metric.slug}"
     return "\n".join([PREAMBLE, *table("\n".join(caption), label, body, len(comparisons) > 1), ""])
@@ -101,7 +102,7 @@ def _block(
     ]
     if any(c.friedman_p >= 0 for c in comparisons):
         cells = [rf"\multicolumn{{{len(heads)}}}{{r}}{{{_p(c.friedman_p)}}}" for c in comparisons]
-        lines += [r"\midrule", row(["Friedman", *cells])]
+        lines += [r"\midrule", row(["Friedman's $p$", *cells])]
     return tabular("l" + "r" * len(heads) * len(comparisons), lines, padding=2.5)
 
 

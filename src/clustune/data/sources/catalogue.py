@@ -1,5 +1,6 @@
 """The datasets and suites that a study can ask for by name."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -87,6 +88,21 @@ DATASETS: dict[str, dict[str, Any]] = {
     "digits": {"bundled": "digits"},
     "wine": {"bundled": "wine"},
     "iris": {"bundled": "iris"},
+}
+# Sets that are views or variants of one another. dna is splice with its letters coded as bits.
+_RELATED = {
+    "mfeat": r"mfeat-.*",
+    "kc/pc": r"[kp]c\d",
+    "splice": "splice|dna",
+    "iris": r"iris|clustbench/other/iris5?",
+    **{name: f"clustbench/{name}.*" for name in ("graves/ring", "graves/zigzag")},
+    **{name: rf"clustbench/{name}\d" for name in ("sipu/a", "sipu/s")},
+}
+FAMILIES = {
+    name: family
+    for family, pattern in _RELATED.items()
+    for name in DATASETS
+    if re.fullmatch(pattern, name)
 }
 SUITES = {
     "generic": list(_OPENML),
