@@ -91,7 +91,7 @@ def draw(path: Path) -> None:
         row = body.subplots(1, 3, sharey=True, gridspec_kw={"wspace": 0.06})
         for axes, (name, curves) in zip(row, panels.items(), strict=True):
             for style in styles:
-                style["dashed"] = style["name"] in TUNED
+                style |= {"dashed": style["name"] in TUNED, "marker": ""}
                 axes.plot(curves.loc[style["name"]], **line_style(style))
             axes.set_xlabel(name)
             axes.margins(x=0)

@@ -225,6 +225,7 @@ def test_beside_the_published_ranking_ones_own_method_is_the_reference(project, 
     study = load_study([project.study])
     assert comparison_layout(study)["focal"] == "split"
     assert len({style["color"] for style in method_styles(study).values()}) == 13
+    assert method_styles(study)["split"]["color"] == "#000000"
     protocol = " ".join((project.results / "protocol.tex").read_text().split())
     assert "The preprocessing was standardizing the features. We" in protocol
     assert "umap-learn" not in protocol and "ran outside" not in protocol

@@ -49,6 +49,8 @@ def method_styles(study: Study) -> dict[str, dict[str, Any]]:
     families = {n: n.removesuffix("-gold") if n in gold else n for n in _running(study)}
     colors = {f: _COLORS[f] for name, f in families.items() if name in built_in and f in _COLORS}
     spare = cycle([color for color in _SPARE_COLORS if color not in colors.values()])
+    if (focal := families.get(comparison_layout(study)["focal"])) and focal not in colors:
+        colors[focal] = next(spare)  # black, which stands out
     markers = dict(zip(dict.fromkeys(families.values()), cycle(MARKERS)))
     for name, family in families.items():
         label = _LABELS.get(family, family.upper()) if name in built_in else name

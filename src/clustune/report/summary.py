@@ -35,14 +35,12 @@ def rank_lines(comparison: Comparison, datasets: int, gold: list[str]) -> list[s
     left_out = left_out_lines(comparison.left_out)
     if comparison.ranks.empty:
         return ["There are no ranks, as no dataset has a result of every method.", *left_out]
-    leaders, at = comparison.leaders, tries(comparison.t)
-    ranks = dict.fromkeys(f"{comparison.ranks[method]:.2f}" for method in leaders)
+    leaders, at, rank = comparison.leaders, tries(comparison.t), comparison.ranks.min()
     place = "ranks first" if len(leaders) == 1 else "tie for first"
-    rank = "a mean rank" if len(ranks) == 1 else "mean ranks"
     used = datasets - len(comparison.left_out)
     only = f", but on only {used} of the {datasets} datasets" if left_out else ""
     return [
-        f"{joined(leaders)} {place} at {at}, with {rank} of {joined(ranks)}{only}.",
+        f"{joined(leaders)} {place} at {at}, with a mean rank of {rank:.2f}{only}.",
         *left_out,
         *(
             f"{method} is told the number of classes."
