@@ -49,7 +49,7 @@ def method_styles(study: Study) -> dict[str, dict[str, Any]]:
     families = {n: n.removesuffix("-gold") if n in gold else n for n in _running(study)}
     colors = {f: _COLORS[f] for name, f in families.items() if name in built_in and f in _COLORS}
     spare = cycle([color for color in _SPARE_COLORS if color not in colors.values()])
-    if (focal := families.get(comparison_layout(study)["focal"])) and focal not in colors:
+    if (focal := families.get(_focal(study) or "")) and focal not in colors:
         colors[focal] = next(spare)  # black, which stands out
     markers = dict(zip(dict.fromkeys(families.values()), cycle(MARKERS)))
     for name, family in families.items():
@@ -110,25 +110,29 @@ def _family(dataset: DatasetEntry) -> str:
 
 
 def _given_families(study: Study) -> dict[str, str]:
-    """Figure 1 counts these once too. As in the paper, it counts each of the other datasets."""
+    """A suite's mean counts these once too. As in the paper, it counts each other dataset."""
     return {dataset.name: _family(dataset) for dataset in study.datasets if dataset.family}
+
+
+def _focal(study: Study) -> str | None:
+    """The method that the study names, or else its only own one."""
+    tuned = tuned_methods(study)
+    described = [entry for entry in study.methods if entry.name in tuned and not entry.is_lent]
+    own = [entry.name for entry in described if not is_built_in(entry.method())]
+    return study.comparison.method or (own[0] if len(own) == 1 else None)
 
 
 def comparison_layout(study: Study) -> dict[str, Any]:
     """The datasets of a family are not independent, so they share a unit."""
     units = {dataset.name: _family(dataset) for dataset in study.datasets}
     budgets = study.comparison.budgets or [1, min(10, study.max_t), study.max_t]
-    tuned = tuned_methods(study)
-    described = [entry for entry in study.methods if entry.name in tuned and not entry.is_lent]
-    own = [entry.name for entry in described if not is_built_in(entry.method())]
-    focal = study.comparison.method or (own[0] if len(own) == 1 else None)
-    methods = list(dict.fromkeys([*tuned, *filter(None, [study.comparison.method])]))
+    methods = list(dict.fromkeys([*tuned_methods(study), *filter(None, [study.comparison.method])]))
     return {
         "families": _given_families(study),
         "units": units,
         "budgets": sorted(set(budgets)),
         "methods": methods,
-        "focal": focal,
+        "focal": _focal(study),
     }
 
 
